@@ -1,0 +1,30 @@
+"""Can syntax be learned from raw speech? See README.md and config.yaml."""
+
+from speechsyntax.pipeline.dag import Dag, SubmittedDag
+from speechsyntax.pipeline.layout import WORKSPACE
+
+if workflow.is_main_process:
+
+    configfile: "config.yaml"
+
+    dag = Dag(config, workflow.configfiles)  # validates the config, and stops if it is faulty
+else:
+    dag = SubmittedDag()
+
+RULES = WORKSPACE / "workflow" / "rules"
+
+
+include: RULES / "common.smk"
+include: RULES / "inputs.smk"
+include: RULES / "corpora.smk"
+include: RULES / "apc.smk"
+include: RULES / "benchmark.smk"
+include: RULES / "gan.smk"
+include: RULES / "report.smk"
+include: RULES / "publish.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        dag.targets(),

@@ -1,0 +1,133 @@
+# Every setting. As it stands this is the demo: it needs no data, and its speech is synthetic.
+# Edit it, or lay a file over it: snakemake --cores 8 TARGET --configfile workflow/presets/mini.yaml
+# An overlay replaces lists and merges the rest. Paths are relative to where snakemake runs.
+
+# What stands in for an input that has no path: demo (voiced by Piper) or download.
+source: demo
+
+# Piper voices for the demo and for benchmark.pairs: names, or paths to .onnx files.
+voices: [en_US-ljspeech-medium, en_US-john-medium]
+
+# One model is trained for each corpus, n and seed. The names are yours; null takes a corpus out.
+corpora:
+  childes:
+    kind: chat # chat, librispeech, or folder (any audio files)
+    path: null # the folder of .cha files
+    media: null # a mirror tree of audio or video, if they do not lie beside the transcripts
+    epochs: 20 # paper: 5
+    exclude: [] # recordings, folders or patterns such as "Eng-NA/Brown/*"
+    shards: 16 # jobs that share the feature extraction; changing it retrains
+    trimming:
+      roles: [Mother, Father, Grandmother, Grandfather, Adult, Target_Adult, Investigator,
+              Caretaker, Teacher, Therapist, Doctor, Nurse, Justice, Attorney]
+      min_seconds: 0.1
+      max_seconds: 30 # longer bullets are mostly typing errors
+      keep_child_overlap: true # paper: true
+  librispeech:
+    kind: librispeech
+    path: null
+    subsets: [] # empty: every train-* subset there. Paper: all three
+    epochs: 20 # paper: 25
+  # podcasts: {kind: folder, path: /data/podcasts, piece_seconds: 15, epochs: 5}
+
+# The paper leaves these open.
+features:
+  mels: 80
+  window_ms: 25
+  hop_ms: 10
+  log_floor: 1.0e-8 # the power of 16-bit rounding noise, so digital silence is no outlier
+
+# Set apc to null to run only the GAN study.
+apc:
+  n: [1, 3, 5, 10] # frames predicted ahead. Paper: 1 to 16
+  seeds: [0] # three or more let the intervals allow for the seed
+  layers: 2 # paper: 3
+  hidden: 128 # paper: 512
+  batch_size: 16 # utterances. Paper: 256
+  learning_rate: 0.003 # paper: 0.001
+  weight_decay: 0.01
+  clip_norm: 5
+  normalisation: corpus # or utterance, whose statistics show the model the future
+  max_steps: null # stop before the epochs are done
+  validation_share: 0.01 # paper: 0.01
+  trajectory: # Figure 2. Changing these retrains the runs with this n
+    n: 3 # paper: 3
+    every: 20 # paper: 100
+    until: 6300 # paper: 6300
+
+benchmark:
+  path: null # a folder above BabySLM's unpacked archives
+  tasks: [syntactic] # add lexical for the spot-the-word task
+  splits: [dev, test]
+  # Instead of path and splits, tables to voice: {dev: pairs.csv}, or a gold.csv without its audio.
+  pairs: {}
+  # Other models' score files: {STELA: {syntactic-dev: stela.txt}}
+  outside_scores: {}
+
+scoring:
+  reduction: mean # or sum over the frames. Paper: mean
+  trim_silence_db: null # such as 40: drop edge frames this far below the loudest. Paper: none
+
+controls:
+  scorers: [untrained, copy, linear, duration, reversed]
+  reversed_n: [3] # those of apc.n that are also trained on reversed speech, at a training run each
+  linear_context: 4 # frames that the linear predictor sees
+
+# Set gan to null to run only the APC study.
+gan:
+  path: null # TIMIT, or a folder with a folder of recordings for each word
+  width: 8 # channels next to the waveform. Paper: 64
+  batch_size: 16 # paper: 64
+  learning_rate: 0.0005 # paper: 0.0001
+  critic_updates: 5 # paper: 5
+  penalty_weight: 10 # paper: 10
+  seed: 0
+  experiments: # the paper's four are in workflow/presets/paper.yaml; null takes one out
+    one-second-one-word:
+      words: [oily, rag, suit, year, water]
+      samples: 16384 # or 32768
+      placement: left # or random
+      items_per_class: null # for each word and each pair. null: one for each recording
+      recordings_per_word: 1 # null: all, as in this experiment of the paper's
+      pairs: false # true adds every ordered pair of words, one in each half
+      withheld: [] # two words that never share an item
+      code: one-hot # ciwGAN; or binary, for fiwGAN
+      code_size: 5
+      steps: 2000 # paper: 8011
+      extra_codes: [] # swept beside the grid and the paper's, such as [[0, -2, 0, 0, 7]]
+    two-word-fiwgan:
+      words: [greasy, suit, water]
+      samples: 32768
+      placement: random
+      items_per_class: 100
+      recordings_per_word: 1
+      pairs: true
+      withheld: [suit, greasy]
+      code: binary
+      code_size: 3
+      steps: 700 # paper: 9166
+  sweep:
+    sizes: [1, 2, 5, 50] # each pattern of code entries is set to plus and minus each of these
+    outputs_per_code: 4 # paper: 10 or 20
+  transcriber:
+    encoder: openai/whisper-tiny # a Whisper model's name or folder; or log-mel, with no download
+    training_items: 1500 # 4000 for real speech
+    calibration_items: 50 # of each kind
+  transcripts: null # your own, as an edited copy of results/concatenation.csv
+
+demo:
+  sentences: 200 # in each corpus
+  pairs_per_phenomenon: 32 # in each split
+  takes_per_word: 20
+
+figures:
+  width_inches: 7
+  font_size: 8
+
+# Of these, only precision reruns anything when it changes.
+compute:
+  device: auto # a GPU when there is one; or cpu, or cuda
+  precision: auto # bfloat16 where the hardware has it; or float32. Scores are always float32
+  threads: 1 # for each training job. Raise it when there are fewer jobs than cores
+  memory_gb: null # what an APC job may use, on its device. null: its share of what there is
+  save_every_seconds: 300

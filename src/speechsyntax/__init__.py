@@ -1,0 +1,1 @@
+"""Can syntax be learned from raw speech?"""

@@ -1,0 +1,1 @@
+"""Autoregressive predictive coding (Kando & Miyao)."""

@@ -1,0 +1,1 @@
+"""BabySLM's files, scorers, accuracies and intervals."""

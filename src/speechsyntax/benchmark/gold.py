@@ -1,0 +1,67 @@
+"""BabySLM's gold files, as trials: one pair in one voice."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from speechsyntax.settings import Task
+from speechsyntax.tables import read_table, refuse_rows
+
+SYNTACTIC = ("id", "filename", "voice", "type", "correct", "transcription")
+LEXICAL = ("id", "filename", "voice", "word", "correct")
+TRUTH = {"1": True, "1.0": True, "true": True, "0": False, "0.0": False, "false": False}
+OVERALL = "overall"
+
+
+@dataclass(frozen=True)
+class Gold:
+    """`trials` has: phenomenon, id, voice, good, bad (file names), good_text, bad_text, unit.
+
+    Accuracy is a mean over units: pairs in the syntactic task, and words in the lexical one.
+    """
+
+    task: Task
+    trials: pd.DataFrame
+    synthesiser: str  # empty if unknown
+
+    @property
+    def filenames(self) -> list[str]:
+        return sorted({*self.trials.good, *self.trials.bad})
+
+
+def read_gold(path: Path) -> Gold:
+    return gold_from(read_table(path, SYNTACTIC, LEXICAL), path)
+
+
+def gold_from(table: pd.DataFrame, path: Path) -> Gold:
+    syntactic = set(SYNTACTIC) <= set(table.columns)
+    rows = table.assign(
+        phenomenon=table["type"].str.lower() if syntactic else "lexical",
+        text=table["transcription" if syntactic else "word"],
+        filename=table.filename.str.replace(r"(?i)\.wav$", "", regex=True),
+        correct=table.correct.str.lower().map(TRUTH),
+    )
+    refuse_rows(path, rows.correct.isna(), "'correct' must be 1 or 0.")
+    correct = rows.correct.astype(bool)
+    key = ["phenomenon", "id", "voice"]
+    empty = (rows[[*key, "filename"]] == "").any(axis=1) | ((rows.text == "") & correct)
+    refuse_rows(path, empty, "a cell is empty. Fill it in, or remove the whole pair.")
+    refuse_rows(path, rows.phenomenon == OVERALL, "'overall' names the total; rename this type.")
+    sides = rows.assign(correct=correct).groupby(key).correct
+    refuse_rows(
+        path,
+        (sides.transform("size") != 2) | (sides.transform("sum") != 1),
+        "each id needs one correct and one incorrect row in each voice. Add or remove a row.",
+    )
+    # Joined by id and voice, never by position.
+    good = rows[correct].rename(columns={"filename": "good", "text": "good_text"})
+    bad = rows[~correct].rename(columns={"filename": "bad", "text": "bad_text"})
+    trials = good[[*key, "good", "good_text"]].merge(bad[[*key, "bad", "bad_text"]], on=key)
+    trials["unit"] = trials["id"] if syntactic else trials.good_text
+    is_wavenet = rows.filename.str.contains("Wavenet").all()
+    synthesiser = (
+        table.synthesiser.iloc[0] if "synthesiser" in table else "WaveNet" * int(is_wavenet)
+    )
+    task: Task = "syntactic" if syntactic else "lexical"
+    return Gold(task, trials.sort_values(key, ignore_index=True), synthesiser)

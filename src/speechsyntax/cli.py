@@ -1,0 +1,139 @@
+"""The `speechsyntax` command. Each subcommand imports what it needs, so that all start quickly."""
+
+import argparse
+import logging
+import shutil
+import signal
+import sys
+from pathlib import Path
+
+from speechsyntax.errors import UserError
+from speechsyntax.settings import Config, Trimming
+
+
+def init(arguments: argparse.Namespace) -> None:
+    from speechsyntax.pipeline.layout import WORKSPACE
+
+    # The rules and scripts stay in the package, so that they are upgraded with it.
+    names = ("Snakefile", "config.yaml", "workflow/presets", "workflow/profiles")
+    folder: Path = arguments.folder
+    if taken := [name for name in names if (folder / name).exists()]:
+        raise UserError(f"{folder}: already has {', '.join(taken)}. Choose another folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in names:
+        copy = shutil.copytree if (WORKSPACE / name).is_dir() else shutil.copyfile
+        copy(WORKSPACE / name, folder / name)
+    print(f"In {folder}, run: snakemake --cores 8 results/figure1.pdf", file=sys.stderr)
+
+
+def segments(arguments: argparse.Namespace) -> None:
+    from speechsyntax.corpora.preview import preview
+
+    trimming = Trimming(
+        tuple(arguments.roles),
+        arguments.min_seconds,
+        arguments.max_seconds,
+        not arguments.drop_overlap,
+    )
+    preview(arguments.path, trimming)
+
+
+def evaluate(arguments: argparse.Namespace) -> None:
+    from speechsyntax.benchmark import accuracy
+    from speechsyntax.tables import write_table
+
+    write_table(accuracy.evaluate(arguments.gold, arguments.scores), sys.stdout)
+
+
+def voice(arguments: argparse.Namespace) -> None:
+    from speechsyntax.benchmark.voicing import read_pairs, voice_pairs
+    from speechsyntax.machine import usable_cores
+    from speechsyntax.pretrained import fetch_voice
+    from speechsyntax.voices import Voice
+
+    pairs = read_pairs(arguments.table)
+    if arguments.folder.exists() and any(arguments.folder.iterdir()):
+        raise UserError(f"{arguments.folder}: is not empty. Choose a new folder.")
+    models = [
+        Path(v) if v.endswith(".onnx") else fetch_voice(v) for v in dict.fromkeys(arguments.voices)
+    ]
+    voice_pairs(
+        pairs, [Voice(model.stem, model, usable_cores()) for model in models], arguments.folder
+    )
+
+
+def runs(arguments: argparse.Namespace) -> None:
+    import pandas as pd
+
+    from speechsyntax.config import load_config, merged
+    from speechsyntax.pipeline.plan import plan_results
+    from speechsyntax.pipeline.steps import with_upstream
+    from speechsyntax.pipeline.stored_runs import remove, stored_runs
+    from speechsyntax.tables import write_table
+
+    files = [Path("config.yaml"), *arguments.configfile]
+    found = stored_runs(with_upstream(plan_results(load_config(merged(files), files))))
+    if not arguments.remove_unused:
+        columns = ["folder", "status", "finished", "megabytes", "settings"]
+        write_table(pd.DataFrame(map(vars, found), columns=columns), sys.stdout)
+        return
+    unused = [run for run in found if run.status == "unused"]
+    print("".join(f"{run.folder}\n" for run in unused), end="")
+    amount = f"{len(unused)} folders, {sum(run.megabytes for run in unused):,.0f} MB"
+    if unused and not arguments.yes:
+        question = f"Not used by {' with '.join(map(str, files))}: {amount}. Remove? [y/N] "
+        if not sys.stdin.isatty() or input(question).lower() not in ("y", "yes"):
+            raise UserError(f"Nothing was removed. Add --yes to remove these {amount}.")
+    for run in unused:
+        remove(run)
+    print(f"Removed {amount}.", file=sys.stderr)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "speechsyntax", description="Can syntax be learned from raw speech?"
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    command = commands.add_parser("init", help="make a folder in which snakemake runs the workflow")
+    command.add_argument("folder", type=Path)
+    command.set_defaults(run=init)
+
+    command = commands.add_parser("segments", help="list the utterances kept from CHAT transcripts")
+    command.add_argument("path", type=Path, help="a .cha file or a folder; no media is needed")
+    command.add_argument("--roles", nargs="+", default=Trimming.roles, help="default: adults")
+    command.add_argument("--min-seconds", type=float, default=Trimming.min_seconds)
+    command.add_argument("--max-seconds", type=float, default=Trimming.max_seconds)
+    command.add_argument("--drop-overlap", action="store_true", help="drop what overlaps a child")
+    command.set_defaults(run=segments)
+
+    command = commands.add_parser("evaluate", help="accuracy of a score file on a BabySLM task")
+    command.add_argument("gold", type=Path, help="gold.csv")
+    command.add_argument("scores", type=Path, help="a line 'name score' for each stimulus")
+    command.set_defaults(run=evaluate)
+
+    command = commands.add_parser("voice", help="voice sentence pairs as a benchmark folder")
+    command.add_argument("table", type=Path, help="a table of pairs, or a gold.csv")
+    command.add_argument("folder", type=Path)
+    command.add_argument("--voices", nargs="+", default=Config.voices, help="names or .onnx files")
+    command.set_defaults(run=voice)
+
+    command = commands.add_parser("runs", help="list the stored runs, or remove the unused ones")
+    command.add_argument("--configfile", nargs="+", type=Path, default=[], help="as for snakemake")
+    command.add_argument("--remove-unused", action="store_true")
+    command.add_argument("--yes", action="store_true", help="do not ask before removing")
+    command.set_defaults(run=runs)
+    return parser
+
+
+def main() -> None:
+    arguments = _parser().parse_args()
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("speechsyntax").setLevel(logging.INFO)
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `| head` is no error
+    try:
+        arguments.run(arguments)
+    except UserError as error:
+        sys.exit(str(error))
+    except OSError as error:
+        sys.exit(f"{error.filename}: {error.strerror}")

@@ -1,0 +1,1 @@
+"""Readers that turn a corpus into a segment table, and the split."""

@@ -1,0 +1,44 @@
+"""Utterances and hours, kept and dropped."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import pandas as pd
+
+from speechsyntax.report.paper import CORPUS_SIZES
+
+COLUMNS = [
+    "corpus", "subcorpus", "role", "status", "reason", "utterances", "hours", "overlapping_child",
+    "paper_utterances", "paper_hours",
+]  # fmt: skip
+
+
+def tally(segments: pd.DataFrame) -> pd.DataFrame:
+    counted = segments.assign(
+        # A row without a role stands for a whole transcript that gave no utterance.
+        utterances=(segments.role != "").astype(int),
+        ms=(segments.end_ms - segments.start_ms).clip(lower=0),
+        overlapping_child=segments.overlaps_child.astype(int),
+        rows=1,
+    )
+    groups = counted.groupby(["subcorpus", "role", "reason"], as_index=False)
+    return groups[["utterances", "ms", "overlapping_child", "rows"]].sum()
+
+
+def corpora_table(splits: Mapping[str, Path], kinds: Mapping[str, str]) -> pd.DataFrame:
+    """A row for each sub-corpus, role and reason, then each corpus's totals."""
+    parts = []
+    for name, folder in splits.items():
+        rows = pd.read_parquet(folder / "accounting.parquet")
+        rows["status"] = rows.reason.map(lambda reason: "dropped" if reason else "kept")
+        whole = rows.role == ""
+        rows.loc[whole, "reason"] += rows.rows[whole].map(" ({} transcripts)".format).astype(str)
+        totals = rows.groupby("status")[["utterances", "ms", "overlapping_child"]].sum()
+        totals = totals.reindex(["kept", "dropped"], fill_value=0)
+        paper = CORPUS_SIZES.get(kinds[name], (None, None))
+        totals = totals.assign(paper_utterances=[paper[0], None], paper_hours=[paper[1], None])
+        totals = totals.assign(status=["total kept", "total dropped"])
+        parts += [part.assign(corpus=name) for part in (rows, totals)]
+    table = pd.concat(parts, ignore_index=True)
+    table = table.assign(hours=table.ms / 3.6e6)[COLUMNS]
+    return table.astype({"paper_utterances": "Int64", "paper_hours": "Int64"})

@@ -1,0 +1,58 @@
+"""The segment table, after which nothing knows what kind of corpus it was."""
+
+import re
+from dataclasses import fields
+from pathlib import Path
+
+import pandas as pd
+
+from speechsyntax.corpora.chat import Segment, read_chat
+from speechsyntax.corpora.recordings import Recording
+from speechsyntax.errors import BrokenFileError
+from speechsyntax.files import read_json, write_json
+from speechsyntax.settings import Corpus
+
+LIBRISPEECH_PIECE_MS = 60_000  # above its longest utterance, so none is cut
+COLUMNS = {"recording": str, "subcorpus": str} | {
+    field.name: field.type for field in fields(Segment)
+}
+Problems = dict[str, str]  # what is wrong with each broken recording
+
+
+def segment_table(corpus: Corpus, recordings: list[Recording]) -> tuple[pd.DataFrame, Problems]:
+    rows, problems = [], {}
+    for name, files in recordings:
+        try:
+            segments = _segments(corpus, files)
+        except BrokenFileError as error:
+            problems[name] = error.cause
+            segments = [Segment(reason="broken file")]
+        subcorpus = subcorpus_of(name)
+        rows += [(name, subcorpus, *vars(segment).values()) for segment in segments]
+    return pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS), problems
+
+
+def _segments(corpus: Corpus, files: tuple[str, ...]) -> list[Segment]:
+    if corpus.kind == "chat":
+        segments = read_chat(Path(files[0]), corpus.trimming, has_media=len(files) > 1)
+        return segments or [Segment(reason="transcript without utterances")]
+    if corpus.kind == "librispeech":
+        return [Segment(role="Reader", piece_ms=LIBRISPEECH_PIECE_MS)]
+    return [Segment(role="Speaker", piece_ms=round(1000 * corpus.piece_seconds))]
+
+
+def subcorpus_of(name: str) -> str:
+    """The top folder; under a CHILDES collection such as Eng-NA, the folder below it too."""
+    folders = name.split("/")[:-1]
+    depth = 2 if folders and re.fullmatch(r"Eng-\w+", folders[0], re.IGNORECASE) else 1
+    return "/".join(folders[:depth]) or "."
+
+
+def save_segments(folder: Path, table: pd.DataFrame, problems: Problems) -> None:
+    table.to_parquet(folder / "segments.parquet", index=False)
+    write_json(folder / "problems.json", {"problems": problems})
+
+
+def load_segments(folder: Path) -> tuple[pd.DataFrame, Problems]:
+    problems = read_json(folder / "problems.json")["problems"]
+    return pd.read_parquet(folder / "segments.parquet"), problems

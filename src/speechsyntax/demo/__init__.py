@@ -1,0 +1,1 @@
+"""Synthetic speech, written in the layouts of the real corpora."""

@@ -1,0 +1,1 @@
+"""Log-mel features and the store that holds them."""

@@ -1,0 +1,1 @@
+"""ciwGAN and fiwGAN (Beguš, Lu & Wang)."""

@@ -1,0 +1,163 @@
+"""Transcribing outputs: a small CTC network, trained on the run's own words, on a frozen encoder.
+
+Beside the vocabulary it has a label for a non-word. An output is "unintelligible" if it holds one,
+or if no transcript is likelier than all the others together.
+"""
+
+import logging
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from speechsyntax.gan.encoders import Encoder, load_encoder
+from speechsyntax.gan.listening_items import (
+    CALIBRATION_KINDS,
+    NON_WORD,
+    ItemMaker,
+    canvas_for,
+    split_tokens,
+)
+from speechsyntax.gan.tokens import Token
+from speechsyntax.gan.transcripts import SILENCE, SILENT_PEAK, UNINTELLIGIBLE, words_in
+from speechsyntax.training.checkpoints import load_checkpoint, save_checkpoint
+from speechsyntax.training.device import Hardware
+
+log = logging.getLogger(__name__)
+BATCH = 32
+EPOCHS = 10
+CHANNELS = 128
+
+
+class Head(nn.Module):
+    """Hears about a second around each frame: a word, but not the sequence that it stands in."""
+
+    def __init__(self, features: int, labels: int) -> None:
+        super().__init__()
+        self.entry = nn.Conv1d(features, CHANNELS, 2, stride=2)
+        self.blocks = nn.ModuleList(
+            nn.Sequential(
+                nn.Conv1d(CHANNELS, CHANNELS, 5, padding=2 * dilation, dilation=dilation),
+                nn.BatchNorm1d(CHANNELS),
+                nn.GELU(),
+                nn.Dropout(0.1),
+            )
+            for dilation in (1, 2, 3)
+        )
+        self.exit = nn.Conv1d(CHANNELS, labels, 1)
+
+    def forward(self, features: Tensor) -> Tensor:
+        """(batch, frames, features) → log probabilities (frames / 2, batch, labels)"""
+        x = self.entry(functional.dropout1d(features.transpose(1, 2), 0.1, self.training))
+        for block in self.blocks:
+            x = x + block(x)
+        return self.exit(x).permute(2, 0, 1).float().log_softmax(2)
+
+
+class Transcriber:
+    def __init__(self, encoder: Encoder, head: Head, labels: list[str], canvas: int) -> None:
+        self.encoder, self.head, self.labels, self.canvas = encoder, head.eval(), labels, canvas
+
+    @torch.no_grad()
+    def transcribe(self, outputs: np.ndarray) -> list[str]:
+        transcripts = [SILENCE] * len(outputs)
+        (audible,) = np.nonzero(np.abs(outputs).max(1) >= SILENT_PEAK)
+        for start in range(0, len(audible), BATCH):
+            rows = audible[start : start + BATCH]
+            features = self.encoder(_on_canvas(outputs[rows], self.canvas))
+            log_probabilities = self.head(features.to(self.head.exit.weight)).cpu()
+            paths = log_probabilities.argmax(2).T.tolist()
+            best = [[label for label, _ in groupby(path) if label] for path in paths]
+            probabilities = _ctc_losses(log_probabilities, best).neg().exp()
+            for row, labels, probability in zip(rows, best, probabilities, strict=True):
+                words = [self.labels[label] for label in labels]
+                is_clear = words and NON_WORD not in words and probability > 0.5
+                transcripts[row] = " ".join(words) if is_clear else UNINTELLIGIBLE
+        return transcripts
+
+    def save(self, path: Path) -> None:
+        shape = {"features": self.head.entry.in_channels, "canvas": self.canvas}
+        save_checkpoint(path, {**shape, "labels": self.labels, "head": self.head.state_dict()})
+
+
+def load_transcriber(path: Path, whisper: Path | None, hardware: Hardware) -> Transcriber:
+    stored = load_checkpoint(path)
+    head = Head(stored["features"], len(stored["labels"]))
+    head.load_state_dict(stored["head"])
+    encoder = load_encoder(whisper, stored["canvas"], hardware)
+    return Transcriber(encoder, head.to(hardware.device), stored["labels"], stored["canvas"])
+
+
+def fit_transcriber(
+    tokens: list[Token], encoder: Encoder, canvas: int, items: int, hardware: Hardware
+) -> Transcriber:
+    maker = ItemMaker(tokens, canvas, seed=0)
+    labels = ["", NON_WORD, *maker.words]  # CTC's blank comes first
+    encoded, targets = [], []
+    for _ in range(0, items, BATCH):
+        audio, said = zip(*(maker.training_item() for _ in range(BATCH)), strict=True)
+        encoded += list(encoder(_on_canvas(np.stack(audio), canvas)).cpu().half())
+        targets += [[labels.index(word) for word in words] for words in said]
+    log.info("encoded %d training items", len(targets))
+
+    torch.manual_seed(0)
+    head = Head(encoded[0].shape[1], len(labels)).to(hardware.device)
+    adamw = torch.optim.AdamW(head.parameters(), weight_decay=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(adamw, 3e-3, EPOCHS * len(targets) // BATCH)
+    halved = hardware.dtype != torch.float32
+    for _ in range(EPOCHS):
+        for rows in torch.randperm(len(targets)).view(-1, BATCH).tolist():
+            features = torch.stack([encoded[row] for row in rows]).to(
+                hardware.device, hardware.dtype
+            )
+            with torch.autocast(hardware.device.type, torch.bfloat16, enabled=halved):
+                log_probabilities = head(features)
+            adamw.zero_grad()
+            _ctc_losses(log_probabilities, [targets[row] for row in rows]).mean().backward()
+            nn.utils.clip_grad_norm_(head.parameters(), 5)
+            adamw.step()
+            schedule.step()
+    return Transcriber(encoder, head, labels, canvas)
+
+
+def calibrate(transcriber: Transcriber, tokens: list[Token], items: int) -> pd.DataFrame:
+    """For each kind of item: the share with the right number of words, and exactly right."""
+    maker, rows = ItemMaker(tokens, transcriber.canvas, seed=1), []
+    for kind in CALIBRATION_KINDS:
+        audio, truths = zip(*(maker.calibration_item(kind) for _ in range(items)), strict=True)
+        heard = [words_in(text) for text in transcriber.transcribe(np.stack(audio))]
+        said = [[word for word in truth if word != NON_WORD] for truth in truths]
+        counted = np.mean([len(a) == len(b) for a, b in zip(heard, said, strict=True)])
+        exact = np.mean([a == b for a, b in zip(heard, said, strict=True)])
+        too_many = np.mean([len(a) > len(b) for a, b in zip(heard, said, strict=True)])
+        rows.append((kind, items, counted, exact, too_many))
+    return pd.DataFrame(rows, columns=["kind", "items", "count_right", "exact", "extra_words"])
+
+
+def build_transcriber(
+    tokens: list[Token], whisper: Path | None, items: tuple[int, int], hardware: Hardware
+) -> tuple[Transcriber, pd.DataFrame]:
+    """`items` is how many to train on, and how many of each kind to calibrate on."""
+    train, held_out, description = split_tokens(tokens)
+    canvas = max(canvas_for(train), canvas_for(held_out))
+    encoder = load_encoder(whisper, canvas, hardware)
+    transcriber = fit_transcriber(train, encoder, canvas, items[0], hardware)
+    return transcriber, calibrate(transcriber, held_out, items[1]).assign(tested_on=description)
+
+
+def _on_canvas(audio: np.ndarray, canvas: int) -> np.ndarray:
+    peaked = audio / np.abs(audio).max(1, keepdims=True)
+    return np.pad(peaked, ((0, 0), (0, canvas - audio.shape[1]))).astype(np.float32)
+
+
+def _ctc_losses(log_probabilities: Tensor, targets: list[list[int]]) -> Tensor:
+    joined = torch.tensor([label for target in targets for label in target], dtype=torch.long)
+    frames = torch.full((len(targets),), len(log_probabilities))
+    lengths = torch.tensor([len(target) for target in targets])
+    return functional.ctc_loss(
+        log_probabilities, joined.to(log_probabilities.device), frames, lengths, reduction="none"
+    )

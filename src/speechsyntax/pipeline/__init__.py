@@ -1,0 +1,1 @@
+"""Turns the settings into keyed steps, and runs one step as a job."""

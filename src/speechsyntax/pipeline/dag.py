@@ -1,0 +1,85 @@
+"""The plan, in the terms that the rules ask in."""
+
+import sys
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from speechsyntax.config import load_config
+from speechsyntax.errors import UserError
+from speechsyntax.files import read_json, write_json
+from speechsyntax.pipeline.layout import DONE, STORE, recipe_path
+from speechsyntax.pipeline.plan import plan_results
+from speechsyntax.pipeline.publish import PUBLISHED, is_published, published_paths, withdraw
+from speechsyntax.pipeline.steps import with_upstream
+
+CLOCK = Path(".snakemake/speechsyntax-clock")
+
+
+class SubmittedDag:
+    """On a compute node: the recipes stand in for the config, and no corpus is listed again."""
+
+    def __init__(self) -> None:
+        self.results: dict[str, Any] = {}
+
+    def _recipe(self, stage: str, name: str) -> dict[str, Any]:
+        return read_json(recipe_path(STORE / stage / name))
+
+    def needs(self, stage: str, name: str) -> list[str]:
+        needs = self._recipe(stage, name)["record"]["needs"].values()
+        return [f"{folder}/{DONE}" for folders in needs for folder in folders]
+
+    def threads(self, stage: str, name: str) -> int:
+        return self._recipe(stage, name)["compute"]["threads"]
+
+    def targets(self) -> list[str]:
+        return []
+
+
+class Dag:
+    def __init__(self, raw: Mapping[str, Any], files: Sequence[str]) -> None:
+        try:
+            self.config = load_config(raw, files)
+            self.results = {step.stage: step for step in plan_results(self.config)}
+        except UserError as error:
+            print(error, file=sys.stderr)
+            sys.exit(1)
+        self.steps = with_upstream(self.results.values())
+        self.outdated = {s for s, step in self.results.items() if not is_published(step.folder)}
+        # Snakemake takes an existing figure1.pdf as done, whatever made it. An outdated name is
+        # therefore given an input that is always newer, in Snakemake's own scratch folder.
+        CLOCK.parent.mkdir(exist_ok=True)
+        CLOCK.write_text(str(time.time_ns()))
+
+    def needs(self, stage: str, name: str) -> list[str]:
+        step = self.steps[STORE / stage / name]
+        return sorted({str(need.done) for needs in step.needs.values() for need in needs})
+
+    def threads(self, stage: str, name: str) -> int:
+        return self.config.compute.threads
+
+    def targets(self) -> list[str]:
+        return [str(published_paths(stage)[0]) for stage in self.results]
+
+    def published_before(self, stage: str) -> list[str]:
+        """Asking for a figure also brings the tables that it was drawn from."""
+        upstream = with_upstream([self.results[stage]])
+        others = [s for s, step in self.results.items() if s != stage and step.folder in upstream]
+        return [str(published_paths(other)[0]) for other in others]
+
+    def start(self, outputs: Iterable[str]) -> None:
+        """Before the first job: fix the jobs' recipes, and withdraw other settings' results."""
+        for output in outputs:
+            if step := self.steps.get(Path(output).parent):
+                recipe = {
+                    "record": step.record(),
+                    "compute": asdict(self.config.compute),
+                    "files": step.inputs.files if step.inputs else {},
+                    "files_key": step.inputs and step.inputs.key,
+                }
+                write_json(recipe_path(step.folder), recipe)
+        for stage in PUBLISHED:
+            if stage in self.outdated or stage not in self.results:
+                withdraw(stage)

@@ -1,0 +1,82 @@
+"""The steps of the GAN study."""
+
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+
+from speechsyntax.gan.word_files import find_word_files, is_timit
+from speechsyntax.pipeline.input_files import InputFiles, one_file
+from speechsyntax.pipeline.plan_inputs import plan_voices
+from speechsyntax.pipeline.steps import Step, part_of
+from speechsyntax.report.scope import gan_departures
+from speechsyntax.settings import Code, Config, Gan, GanTraining, Items
+
+RUN_STAGES = ("items", "training", "sweep", "transcriber", "transcripts")
+
+
+def plan_gan(config: Config, gan: Gan) -> list[Step]:
+    @cache
+    def tokens_of(words: tuple[str, ...]) -> Step:
+        if gan.path:
+            files = {
+                name: [f"{gan.path}/{name}"] for name in find_word_files(Path(gan.path), words)
+            }
+            return Step("tokens", "words", {"words": words}, inputs=InputFiles(files))
+        settings = {"words": words, "takes": config.demo.takes_per_word}
+        source = Step("demo_words", "words", settings, {"voices": plan_voices(config)})
+        return Step("tokens", "words", {"words": words}, {"source": source})
+
+    encoder, precision = (
+        _plan_encoder(gan.transcriber.encoder),
+        {"precision": config.compute.precision},
+    )
+    amounts = {"items": (gan.transcriber.training_items, gan.transcriber.calibration_items)}
+    experiments, runs = dict(sorted(gan.experiments.items())), []
+    for name, experiment in experiments.items():
+        words = tuple(sorted(experiment.words))
+        tokens = tokens_of(words)
+        wanted = part_of(experiment, Items) | {
+            "words": words,
+            "withheld": sorted(experiment.withheld),
+        }
+        items = Step("items", "items", {"items": wanted, "seed": gan.seed}, {"tokens": tokens})
+        settings = {
+            "code": part_of(experiment, Code),
+            "training": part_of(gan, GanTraining),
+            "steps": experiment.steps,
+        }
+        training = Step(
+            "train_gan", f"{name}-seed{gan.seed}", settings | precision, {"items": items}
+        )
+        settings = {"sweep": asdict(gan.sweep), "extra_codes": experiment.extra_codes}
+        sweep = Step("sweep", name, settings, {"training": training})
+        transcriber = Step(
+            "transcriber", "words", amounts | precision, {"tokens": tokens, "encoder": encoder}
+        )
+        needs = {"sweep": sweep, "transcriber": transcriber, "encoder": encoder}
+        runs.append((items, training, sweep, transcriber, Step("transcribe", name, {}, needs)))
+
+    data = "synthetic speech (Piper)"
+    if gan.path:
+        timit = is_timit(list(tokens.inputs.files if tokens.inputs else []))
+        data = "recorded words (TIMIT layout)" if timit else "recorded words (a folder for each)"
+    about = {
+        "experiments": {name: asdict(experiment) for name, experiment in experiments.items()},
+        "data": data,
+        "width": gan.width,
+        "departures": {name: gan_departures(gan, e, data) for name, e in experiments.items()},
+    }
+    by_stage = dict(zip(RUN_STAGES, zip(*runs, strict=True), strict=True))
+    typed = one_file(gan.transcripts) if gan.transcripts else None
+    tables = Step("gan_tables", "tables", {"about": about}, by_stage, typed)
+    style = {"figures": asdict(config.figures)}
+    return [tables, Step("concatenation_figure", "concatenation", style, {"gan_tables": tables})]
+
+
+def _plan_encoder(encoder: str) -> Step | None:
+    if encoder == "log-mel":
+        return None
+    if Path(encoder).is_dir():
+        files = {name: [f"{encoder}/{name}"] for name in ("config.json", "model.safetensors")}
+        return Step("fetch_model", "encoder", {}, inputs=InputFiles(files))
+    return Step("fetch_model", "encoder", {"encoder": encoder})

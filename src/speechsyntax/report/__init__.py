@@ -1,0 +1,1 @@
+"""Figures, verdicts and the report, all made from tidy tables."""

@@ -1,0 +1,123 @@
+"""controls.pdf: a page for each corpus, with APC against its controls."""
+
+from pathlib import Path
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import SubFigure
+from matplotlib.ticker import MaxNLocator
+
+from speechsyntax.files import read_json
+from speechsyntax.report.apc_figures import interval_note
+from speechsyntax.report.style import (
+    COLOURS,
+    MARKERS,
+    PHENOMENA,
+    in_paper_order,
+    mark_chance,
+    new_page,
+    save_pages,
+    shared_legend,
+)
+from speechsyntax.settings import CONTROLS, Figures
+from speechsyntax.tables import read_result
+
+COLUMNS = 3
+NAMES = {
+    "apc": "APC",
+    "copy": "copy the frame",
+    "duration": "longer clip wins",
+    "reversed": "reversed speech",
+}
+
+
+def controls_figure(accuracy: Path, preferred_n: int, style: Figures, path: Path) -> None:
+    about, table = (
+        read_json(accuracy / "about.json"),
+        read_result(accuracy / "accuracy_over_seeds.csv"),
+    )
+    table, profiles = table[table.split == about["split"]], read_result(accuracy / "profiles.csv")
+    n = preferred_n if (profiles.n == preferred_n).any() else profiles.n.min()
+    scorers = list(dict.fromkeys(["apc", *CONTROLS, *table.scorer]))
+    phenomena, syntactic = in_paper_order(table.phenomenon), in_paper_order(profiles.phenomenon)
+    heights = [
+        1.45 * -(-len(phenomena) // COLUMNS) + 0.7,
+        1.2 * -(-len(syntactic) // COLUMNS) + 0.4,
+    ]
+    caption = (
+        f"{about['caption']} Bands, for APC: {interval_note(table)} "
+        "Below, a value above zero favours the grammatical sentence."
+    )
+    pages = []
+    for corpus in about["corpora"]:
+        pages.append(new_page(style, sum(heights), caption))
+        upper, lower = pages[-1].subfigures(2, 1, height_ratios=heights)
+        panels = _grid(
+            upper,
+            phenomena,
+            f"{corpus}: APC and its controls",
+            "n (frames predicted ahead)",
+            f"Accuracy ({about['split']})",
+        )
+        for axes, phenomenon in zip(panels, phenomena, strict=True):
+            mark_chance(axes)
+            axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
+            own = table[(table.phenomenon == phenomenon) & (table.corpus.fillna(corpus) == corpus)]
+            _draw(axes, own, scorers, "n", "accuracy")
+        shared_legend(upper, panels, 4)
+        panels = _grid(
+            lower,
+            syntactic,
+            f"Where the errors differ, at n = {n}",
+            "Position in the utterance",
+            "Extra error if\nungrammatical",
+        )
+        for axes, phenomenon in zip(panels, syntactic, strict=True):
+            mark_chance(axes, 0)
+            own = profiles[
+                (profiles.phenomenon == phenomenon)
+                & (profiles.corpus == corpus)
+                & (profiles.n == n)
+            ]
+            _draw(axes, own, scorers, "position", "gap")
+    save_pages(pages, path)
+
+
+def _grid(part: SubFigure, phenomena: list[str], title: str, x: str, y: str) -> list[Axes]:
+    part.suptitle(title, weight="bold")
+    columns = min(COLUMNS, len(phenomena))
+    panels = list(
+        part.subplots(-(-len(phenomena) // columns), columns, sharey=True, squeeze=False).flat
+    )
+    for place, axes in enumerate(panels):
+        if place >= len(phenomena):
+            axes.remove()
+            continue
+        axes.set_title(PHENOMENA.get(phenomena[place], phenomena[place]))
+        axes.set(
+            xlabel=x if place + columns >= len(phenomena) else "",
+            ylabel="" if place % columns else y,
+        )
+    return panels[: len(phenomena)]
+
+
+def _draw(axes: Axes, rows: pd.DataFrame, scorers: list[str], x: str, y: str) -> None:
+    for place, scorer in enumerate(scorers):
+        own, label = rows[rows.scorer == scorer], NAMES.get(scorer, scorer)
+        colour = COLOURS[(place - 1) % len(COLOURS)] if place else "black"
+        if own.empty:
+            continue
+        if own[x].isna().all():  # it has no n
+            axes.axhline(own[y].iloc[0], color=colour, linestyle="--", linewidth=1, label=label)
+            continue
+        size = 0 if x == "position" else 5 if len(own) == 1 else 2.5
+        look = {
+            "marker": MARKERS[place % len(MARKERS)],
+            "markersize": size,
+            "linewidth": 0.9 if place else 1.5,
+        }
+        axes.plot(own[x], own[y], color=colour, label=label, zorder=2 if place else 3, **look)
+        if not place and len(own) > 1:
+            axes.fill_between(own[x], own.low, own.high, color=colour, alpha=0.12, linewidth=0)
+        elif not place:
+            axes.vlines(own[x], own.low, own.high, color=colour, alpha=0.12, linewidth=12)

@@ -1,0 +1,1 @@
+"""What APC and the GANs share: device, checkpoints, resume and progress."""

@@ -1,0 +1,64 @@
+"""The device, precision and memory that a job computes with."""
+
+import logging
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from speechsyntax import machine
+from speechsyntax.errors import UserError
+from speechsyntax.settings import Compute
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Hardware:
+    device: torch.device
+    dtype: torch.dtype
+    memory_bytes: float
+
+    @property
+    def is_gpu(self) -> bool:
+        return self.device.type == "cuda"
+
+    def describe(self) -> dict[str, str | int]:
+        return {
+            "device": torch.cuda.get_device_name(self.device) if self.is_gpu else "cpu",
+            "precision": str(self.dtype).removeprefix("torch."),
+            "threads": torch.get_num_threads(),
+        }
+
+    def send(self, array: np.ndarray | torch.Tensor) -> torch.Tensor:
+        """Copy to the device without making the host wait for it."""
+        tensor = torch.as_tensor(array)
+        return tensor.pin_memory().to(self.device, non_blocking=True) if self.is_gpu else tensor
+
+
+def choose_hardware(compute: Compute) -> Hardware:
+    on_gpu = compute.device != "cpu" and torch.cuda.is_available()
+    if compute.device == "cuda" and not on_gpu:
+        raise UserError(
+            "compute.device is cuda, but torch finds no GPU. Check the driver and the job's "
+            "GPU request, or set compute.device to auto."
+        )
+    torch.set_num_threads(compute.threads)
+    machine.keep_freed_memory()
+    if on_gpu:
+        # cuDNN would otherwise round float32 to 10 bits, which can flip a close pair.
+        torch.backends.cudnn.allow_tf32 = False
+        memory = 0.9 * torch.cuda.mem_get_info()[0]
+        has_bfloat16 = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        torch.set_flush_denormal(True)
+        memory = machine.memory_for_job(compute.threads)
+        has_bfloat16 = torch.cpu._is_avx512_bf16_supported()
+    halved = compute.precision == "bfloat16" or (compute.precision == "auto" and has_bfloat16)
+    hardware = Hardware(
+        torch.device("cuda" if on_gpu else "cpu"),
+        torch.bfloat16 if halved else torch.float32,
+        compute.memory_gb * 1e9 if compute.memory_gb else memory,
+    )
+    log.info("device %(device)s, precision %(precision)s, threads %(threads)s", hardware.describe())
+    return hardware

@@ -1,0 +1,149 @@
+"""The training loop: progress, loss history, saving, and resuming exactly where it stopped.
+
+A trainer draws each step's batch and noise from (seed, step) alone. The step number is therefore
+the whole of the random state and of the place in the data.
+"""
+
+import csv
+import logging
+import signal
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import timedelta
+from pathlib import Path
+from typing import Any, Protocol
+
+import torch
+
+from speechsyntax.errors import UserError
+from speechsyntax.files import write_json
+from speechsyntax.training.checkpoints import ResumeState, load_own, save_checkpoint
+from speechsyntax.training.device import Hardware
+
+log = logging.getLogger(__name__)
+PROGRESS_SECONDS = 20
+History = list[dict[str, float]]
+
+
+class Interrupted(UserError):
+    """SIGTERM arrived, and the state is saved."""
+
+
+class Trainer(Protocol):
+    steps: int
+    review_every: int
+    loss_names: tuple[str, ...]
+    identity: str
+    hardware: Hardware
+
+    def parts(self) -> Mapping[str, torch.nn.Module | torch.optim.Optimizer]:
+        """Everything that training changes."""
+
+    def step(self, done: int) -> torch.Tensor:
+        """Take the step that follows `done` steps. The losses stay on the device."""
+
+    def review(self, done: int, history: History) -> dict[str, float]:
+        """Further measures for the loss table, such as the validation loss."""
+
+    def model(self) -> dict[str, Any]:
+        """What `model.pt` holds."""
+
+
+def train(trainer: Trainer, folder: Path, save_every_seconds: float) -> None:
+    """Write `model.pt`, `losses.csv` and `training.json` to `folder`."""
+    resume = ResumeState(folder, trainer.identity)
+    if (folder / "model.pt").exists():
+        load_own(folder / "model.pt", trainer.identity)
+        log.info("already trained")
+    else:
+        with _noting_sigterm() as terminated:
+            _run(trainer, folder, resume, save_every_seconds, terminated)
+    resume.discard()
+
+
+def _run(
+    trainer: Trainer, folder: Path, resume: ResumeState, save_every: float, terminated: list[int]
+) -> None:
+    state = resume.load() or {"done": 0, "history": [], "recent": [], "attempts": [], "parts": {}}
+    for name, stored in state["parts"].items():
+        trainer.parts()[name].load_state_dict(stored)
+    first, history = state["done"], state["history"]
+    recent = [losses.to(trainer.hardware.device) for losses in state["recent"]]
+    attempts = [*state["attempts"], {"from_step": first, **trainer.hardware.describe()}]
+    log.info("%s at step %d of %d", "resuming" if first else "starting", first, trainer.steps)
+
+    started = shown = saved = time.monotonic()
+    for done in range(first + 1, trainer.steps + 1):
+        recent.append(trainer.step(done - 1))
+        if done % trainer.review_every == 0 or done == trainer.steps:
+            means = _checked_means(trainer, recent, done)
+            history.append({"step": done, **means, **trainer.review(done, history)})
+            _write_losses(folder / "losses.csv", history)
+            recent = []
+        now = time.monotonic()
+        if now - shown > PROGRESS_SECONDS or done == trainer.steps:
+            losses = _checked_means(trainer, recent, done) if recent else history[-1]
+            left = timedelta(
+                seconds=round((now - started) / (done - first) * (trainer.steps - done))
+            )
+            listed = ", ".join(f"{k} {v:.4g}" for k, v in losses.items() if k != "step")
+            log.info("step %d of %d, %s left: %s", done, trainer.steps, left, listed)
+            shown = now
+        stopping = bool(terminated)
+        if done < trainer.steps and (stopping or now - saved >= save_every):
+            _check_weights(trainer, done)
+            parts = {name: part.state_dict() for name, part in trainer.parts().items()}
+            progress = {"done": done, "history": history, "recent": recent, "attempts": attempts}
+            resume.save({**progress, "parts": parts})
+            saved = time.monotonic()
+            if stopping:
+                raise Interrupted(f"Stopped by SIGTERM; step {done} is saved. Run again to go on.")
+
+    _check_weights(trainer, trainer.steps)
+    _write_losses(folder / "losses.csv", history)
+    write_json(folder / "training.json", {"steps": trainer.steps, "attempts": attempts})
+    save_checkpoint(folder / "model.pt", {"identity": trainer.identity, **trainer.model()})
+
+
+def _checked_means(trainer: Trainer, recent: list[torch.Tensor], done: int) -> dict[str, float]:
+    means = torch.stack(recent).mean(0).cpu()
+    if not means.isfinite().all():
+        raise _diverged(done)
+    return dict(zip(trainer.loss_names, means.tolist(), strict=True))
+
+
+def _check_weights(trainer: Trainer, done: int) -> None:
+    modules = [part for part in trainer.parts().values() if isinstance(part, torch.nn.Module)]
+    if not all(weight.isfinite().all() for module in modules for weight in module.parameters()):
+        raise _diverged(done)
+
+
+def _diverged(done: int) -> UserError:
+    return UserError(
+        f"Training became NaN or infinite by step {done}. Lower the learning rate, "
+        "or set compute.precision to float32."
+    )
+
+
+def _write_losses(path: Path, history: History) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", newline="") as file:
+        writer = csv.DictWriter(file, list(history[0]))
+        writer.writeheader()
+        writer.writerows(history)
+
+
+@contextmanager
+def _noting_sigterm() -> Iterator[list[int]]:
+    """SLURM sends SIGTERM twice, so the handler only takes note and the loop saves."""
+    received: list[int] = []
+    if threading.current_thread() is not threading.main_thread():
+        yield received
+        return
+    before = signal.signal(signal.SIGTERM, lambda number, _: received.append(number))
+    try:
+        yield received
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -1,0 +1,115 @@
+"""The float32 PyTorch that a researcher would write from the papers.
+
+Every fast path must match these, and benchmarks/speed.py times them as its baseline.
+"""
+
+import torch
+from torch import nn
+from torch.nn import functional
+from torch.nn.utils import rnn
+
+
+def apc_loss(model, utterances, n, packed=False):
+    padded = rnn.pad_sequence(utterances, batch_first=True)
+    lengths = torch.tensor([len(utterance) for utterance in utterances])
+    if packed:
+        sequence = rnn.pack_padded_sequence(padded, lengths, True, enforce_sorted=False)
+        hidden, _ = rnn.pad_packed_sequence(model.lstm(sequence)[0], batch_first=True)
+    else:
+        hidden = model.lstm(padded.transpose(0, 1))[0].transpose(0, 1)
+    error = (model.output(hidden)[:, :-n] - padded[:, n:]).abs().mean(2)
+    real = (torch.arange(error.shape[1]) < lengths[:, None] - n).to(error.device)
+    return (error * real).sum() / real.sum()
+
+
+def phase_shuffle(x, shift):
+    padded = functional.pad(x, (2, 2), mode="reflect")
+    return padded[:, :, 2 - shift : 2 - shift + x.shape[2]]
+
+
+class PlainGenerator(nn.Module):
+    def __init__(self, ours):
+        super().__init__()
+        self.dense = copy_of(ours.dense)
+        self.layers = nn.ModuleList(plain_layer(layer) for layer in ours.layers)
+
+    def forward(self, inputs):
+        x = self.dense(inputs).reshape(len(inputs), 16, -1).transpose(1, 2).contiguous()
+        for layer in self.layers:
+            x = layer(x.relu())
+        return x[:, 0].tanh()
+
+
+class PlainListener(PlainGenerator):
+    def forward(self, audio, shifts):
+        x = audio[:, None]
+        for depth, layer in enumerate(self.layers):
+            x = functional.leaky_relu(layer(x), 0.2)
+            if depth < 4:
+                x = phase_shuffle(x, shifts[depth])
+        return self.dense(x.transpose(1, 2).flatten(1))
+
+
+def copy_of(dense):
+    copy = nn.Linear(dense.in_features, dense.out_features)
+    copy.load_state_dict(dense.state_dict())
+    return copy
+
+
+def plain_layer(layer):
+    short, taps, long = layer.weight.shape
+    if layer.up:
+        plain = nn.ConvTranspose1d(short, long, taps, layer.stride, 12, layer.stride - 1)
+    else:
+        plain = nn.Conv1d(long, short, taps, layer.stride, 12)
+    plain.load_state_dict({"weight": layer.weight.transpose(1, 2), "bias": layer.bias})
+    return plain
+
+
+def critic_losses(critic, real, fake, blend, shifts):
+    """The Wasserstein distance and the gradient penalty."""
+    mixed = (real + blend[:, None] * (fake - real)).requires_grad_()
+    (slope,) = torch.autograd.grad(critic(mixed, shifts[2]).sum(), mixed, create_graph=True)
+    distance = critic(real, shifts[0]).mean() - critic(fake, shifts[1]).mean()
+    return distance, ((slope.norm(dim=1) - 1) ** 2).mean()
+
+
+class PlainGan:
+    """A ciwGAN that starts from a trainer's weights."""
+
+    def __init__(self, trainer):
+        device, rate = trainer.hardware.device, trainer.settings.learning_rate
+        self.generator = PlainGenerator(trainer.generator).to(device)
+        self.critic = PlainListener(trainer.critic).to(device)
+        self.q = PlainListener(trainer.q).to(device)
+        self.generator_adam = torch.optim.Adam(self.generator.parameters(), rate, (0.5, 0.9))
+        self.critic_adam = torch.optim.Adam(self.critic.parameters(), rate, (0.5, 0.9))
+        self.q_weights = [*self.q.parameters(), *self.generator.parameters()]
+        self.q_rmsprop = torch.optim.RMSprop(self.q_weights, rate, alpha=0.9, eps=1e-5)
+
+    def step(self, latent, reals, blends, shifts):
+        for update, real in enumerate(reals):
+            with torch.no_grad():
+                fake = self.generator(latent[update])
+            distance, penalty = critic_losses(
+                self.critic, real, fake, blends[update], shifts[update]
+            )
+            self.critic_adam.zero_grad()
+            (10 * penalty - distance).backward()
+            self.critic_adam.step()
+
+        fake = self.generator(latent[-1])
+        generator_loss = -self.critic(fake, shifts[-1][0]).mean()
+        guess = self.q(fake, shifts[-1][1])
+        q_loss = functional.cross_entropy(guess, latent[-1][:, : guess.shape[1]].argmax(1))
+        own = list(self.generator.parameters())
+        adversarial = torch.autograd.grad(generator_loss, own, retain_graph=True)
+        informative = torch.autograd.grad(q_loss, self.q_weights)
+        for optimiser, weights, gradients in (
+            (self.generator_adam, own, adversarial),
+            (self.q_rmsprop, self.q_weights, informative),
+        ):
+            for weight, gradient in zip(weights, gradients, strict=True):
+                weight.grad = gradient
+            optimiser.step()
+        return torch.stack([distance, penalty, q_loss]).detach()

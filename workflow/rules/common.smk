@@ -1,0 +1,59 @@
+"""What all rules share.
+
+A rule makes one keyed folder, results/store/<rule>/<name>. The key stands for all that went into
+it, so inputs are `ancient`: a job runs when its folder is unfinished, never because of a date.
+"""
+
+import shlex
+import sys
+from pathlib import Path
+
+from speechsyntax import machine
+from speechsyntax.pipeline.dag import CLOCK
+from speechsyntax.pipeline.layout import DONE, STORE
+from speechsyntax.pipeline.publish import published_paths
+
+# Set here and not in the commands, since Snakemake reruns a job whose command has changed.
+shell.prefix(
+    "set -euo pipefail; PYTHON=%s; SCRIPTS=%s; "
+    % (shlex.quote(sys.executable), shlex.quote(str(WORKSPACE / "workflow" / "scripts")))
+)
+RUN_SCRIPT = 'exec "$PYTHON" -P "$SCRIPTS/{rule}.py" {output:q} {log:q} {threads}'
+ENVIRONMENT = "speechsyntax"  # the name in envs/environment.yaml
+
+
+wildcard_constraints:
+    name="[^/]+",
+
+
+def done(stage):
+    return str(STORE / stage / "{name}" / DONE)
+
+
+def log_of(stage):
+    return str(STORE / stage / "{name}" / "log.txt")
+
+
+def needs(stage):
+    return lambda wildcards: ancient(dag.needs(stage, wildcards.name))
+
+
+def threads_of(stage):
+    def threads(wildcards):
+        wanted = dag.threads(stage, wildcards.name)
+        return min(wanted, machine.usable_cores()) if workflow.local_exec else wanted
+
+    return threads
+
+
+def outputs_of(stage):
+    return [str(path) if path.suffix else directory(str(path)) for path in published_paths(stage)]
+
+
+onstart:
+    dag.start(output for job in workflow.dag.needrun_jobs() for output in job.output)
+    if workflow.local_exec:
+        # More jobs than cores would only thrash, and each GPU takes one job at a time.
+        workflow.register_resource("_cores", min(workflow.cores, machine.usable_cores()))
+        if dag.config.compute.device != "cpu" and machine.visible_gpus():
+            workflow.register_resource("local_gpus", len(machine.visible_gpus()))

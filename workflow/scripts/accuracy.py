@@ -1,0 +1,6 @@
+from speechsyntax.benchmark.results import write_accuracy
+from speechsyntax.pipeline.job import running
+
+with running() as job:
+    stimuli, scores, splits = map(job.all_of, ("stimuli", "scores", "splits"))
+    write_accuracy(job.settings, stimuli, scores, splits, job.folder)

@@ -1,0 +1,8 @@
+from speechsyntax.demo.corpora import write_childes, write_librispeech
+from speechsyntax.pipeline.job import running
+from speechsyntax.voices import stored_voices
+
+with running() as job:
+    write = write_childes if job.settings["kind"] == "chat" else write_librispeech
+    voices = stored_voices(job.all_of("voices"), job.compute.threads)
+    write(voices, job.settings["sentences"], job.folder / "data")

@@ -1,0 +1,12 @@
+from speechsyntax.files import write_json
+from speechsyntax.gan.results import ExperimentRun, write_gan_tables
+from speechsyntax.pipeline.job import running
+from speechsyntax.pipeline.plan_gan import RUN_STAGES
+from speechsyntax.settings import Experiment
+
+with running() as job:
+    about = job.settings["about"]
+    each = zip(about["experiments"].items(), *map(job.all_of, RUN_STAGES), strict=True)
+    runs = {name: ExperimentRun(Experiment(**own), *folders) for (name, own), *folders in each}
+    write_gan_tables(runs, job.file if job.files else None, job.folder)
+    write_json(job.folder / "about.json", about)

@@ -1,0 +1,9 @@
+from speechsyntax.files import write_json
+from speechsyntax.gan.tokens import read_tokens, save_tokens
+from speechsyntax.pipeline.job import running
+from speechsyntax.pipeline.sources import word_files_of
+
+with running() as job:
+    tokens, dropped = read_tokens(*word_files_of(job), job.settings["words"])
+    save_tokens(job.folder / "tokens.npz", tokens)
+    write_json(job.folder / "dropped.json", {"dropped": list(dropped.elements())})
