@@ -1,4 +1,4 @@
-"""Can syntax be learned from raw speech? See README.md and config.yaml."""
+# Can syntax be learned from raw speech? See README.md and config.yaml.
 
 from speechsyntax.pipeline.dag import Dag, SubmittedDag
 from speechsyntax.pipeline.layout import WORKSPACE
@@ -7,10 +7,9 @@ if workflow.is_main_process:
 
     configfile: "config.yaml"
 
-    dag = Dag(config, workflow.configfiles)  # validates the config, and stops if it is faulty
-else:
-    dag = SubmittedDag()
 
+# Dag validates the config. A job on a compute node does not read the config at all.
+dag = Dag(config, workflow.configfiles) if workflow.is_main_process else SubmittedDag()
 RULES = WORKSPACE / "workflow" / "rules"
 
 

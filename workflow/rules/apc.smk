@@ -1,4 +1,4 @@
-"""Takes a split corpus and stimuli. Gives trained models and their score files."""
+# Takes a split corpus and stimuli. Gives trained models and their score files.
 
 
 rule train_apc:
@@ -15,7 +15,7 @@ rule train_apc:
     resources:
         local_gpus=1,
     shell:
-        RUN_SCRIPT
+        script_of("train_apc")
 
 
 rule score_apc:
@@ -32,7 +32,7 @@ rule score_apc:
     resources:
         local_gpus=1,
     shell:
-        RUN_SCRIPT
+        script_of("score_apc")
 
 
 rule score_snapshots:
@@ -49,4 +49,4 @@ rule score_snapshots:
     resources:
         local_gpus=1,
     shell:
-        RUN_SCRIPT
+        script_of("score_snapshots")

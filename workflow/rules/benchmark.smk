@@ -1,7 +1,6 @@
-"""Takes a benchmark folder and score files. Gives the accuracy tables.
-
-The jobs that can find a faulty input go first, before any time is spent on training.
-"""
+# Takes a benchmark folder and score files. Gives the accuracy tables.
+#
+# The jobs that can find a faulty input go first, before any time is spent on training.
 
 
 rule stimuli:
@@ -16,7 +15,7 @@ rule stimuli:
     conda:
         ENVIRONMENT
     shell:
-        RUN_SCRIPT
+        script_of("stimuli")
 
 
 rule outside_scores:
@@ -31,7 +30,7 @@ rule outside_scores:
     conda:
         ENVIRONMENT
     shell:
-        RUN_SCRIPT
+        script_of("outside_scores")
 
 
 rule score_control:
@@ -45,7 +44,7 @@ rule score_control:
     conda:
         ENVIRONMENT
     shell:
-        RUN_SCRIPT
+        script_of("score_control")
 
 
 rule accuracy:
@@ -59,7 +58,7 @@ rule accuracy:
     conda:
         ENVIRONMENT
     shell:
-        RUN_SCRIPT
+        script_of("accuracy")
 
 
 rule trajectory:
@@ -73,4 +72,4 @@ rule trajectory:
     conda:
         ENVIRONMENT
     shell:
-        RUN_SCRIPT
+        script_of("trajectory")

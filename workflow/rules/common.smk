@@ -1,8 +1,7 @@
-"""What all rules share.
-
-A rule makes one keyed folder, results/store/<rule>/<name>. The key stands for all that went into
-it, so inputs are `ancient`: a job runs when its folder is unfinished, never because of a date.
-"""
+# What all rules share.
+#
+# A rule makes one keyed folder, results/store/<rule>/<name>. The key stands for all that went into
+# it, so a job runs when its folder is unfinished, and never because of a date.
 
 import shlex
 import sys
@@ -18,8 +17,7 @@ shell.prefix(
     "set -euo pipefail; PYTHON=%s; SCRIPTS=%s; "
     % (shlex.quote(sys.executable), shlex.quote(str(WORKSPACE / "workflow" / "scripts")))
 )
-RUN_SCRIPT = 'exec "$PYTHON" -P "$SCRIPTS/{rule}.py" {output:q} {log:q} {threads}'
-ENVIRONMENT = "speechsyntax"  # the name in envs/environment.yaml
+ENVIRONMENT = str(WORKSPACE / "envs" / "environment.yaml")
 
 
 wildcard_constraints:
@@ -34,8 +32,27 @@ def log_of(stage):
     return str(STORE / stage / "{name}" / "log.txt")
 
 
+def script_of(stage):
+    return 'exec "$PYTHON" -P "$SCRIPTS/%s.py" {output:q} {log:q} {threads}' % stage
+
+
 def needs(stage):
-    return lambda wildcards: ancient(dag.needs(stage, wildcards.name))
+    def inputs(wildcards):
+        # Only where a date would cause a rerun: Snakemake can overlook unfinished jobs that lie
+        # behind an ancient input.
+        output = STORE / stage / wildcards.name / DONE
+        needed = dag.needs(stage, wildcards.name)
+        return [ancient(need) if is_newer(Path(need), output) else need for need in needed]
+
+    return inputs
+
+
+def is_newer(path, other):
+    return path.exists() and other.exists() and path.stat().st_mtime > other.stat().st_mtime
+
+
+def if_outdated(stage, inputs):
+    return inputs if stage in dag.outdated else ancient(inputs)
 
 
 def threads_of(stage):

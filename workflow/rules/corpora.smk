@@ -1,4 +1,4 @@
-"""Takes a corpus. Gives its log-mel store, split for training, and its accounting."""
+# Takes a corpus. Gives its log-mel store, split for training, and its accounting.
 
 
 rule segments:
@@ -12,7 +12,7 @@ rule segments:
     conda:
         ENVIRONMENT
     shell:
-        RUN_SCRIPT
+        script_of("segments")
 
 
 rule features:
@@ -26,7 +26,7 @@ rule features:
     conda:
         ENVIRONMENT
     shell:
-        RUN_SCRIPT
+        script_of("features")
 
 
 rule split:
@@ -40,7 +40,7 @@ rule split:
     conda:
         ENVIRONMENT
     shell:
-        RUN_SCRIPT
+        script_of("split")
 
 
 rule corpora_table:
@@ -55,4 +55,4 @@ rule corpora_table:
     conda:
         ENVIRONMENT
     shell:
-        RUN_SCRIPT
+        script_of("corpora_table")

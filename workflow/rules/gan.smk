@@ -1,4 +1,4 @@
-"""Takes recorded words. Gives trained GANs, their outputs over the codes, and transcripts."""
+# Takes recorded words. Gives trained GANs, their outputs over the codes, and transcripts.
 
 
 rule tokens:
@@ -12,7 +12,7 @@ rule tokens:
     conda:
         ENVIRONMENT
     shell:
-        RUN_SCRIPT
+        script_of("tokens")
 
 
 rule items:
@@ -26,7 +26,7 @@ rule items:
     conda:
         ENVIRONMENT
     shell:
-        RUN_SCRIPT
+        script_of("items")
 
 
 rule train_gan:
@@ -43,7 +43,7 @@ rule train_gan:
     resources:
         local_gpus=1,
     shell:
-        RUN_SCRIPT
+        script_of("train_gan")
 
 
 rule sweep:
@@ -60,7 +60,7 @@ rule sweep:
     resources:
         local_gpus=1,
     shell:
-        RUN_SCRIPT
+        script_of("sweep")
 
 
 rule transcriber:
@@ -77,7 +77,7 @@ rule transcriber:
     resources:
         local_gpus=1,
     shell:
-        RUN_SCRIPT
+        script_of("transcriber")
 
 
 rule transcribe:
@@ -94,7 +94,7 @@ rule transcribe:
     resources:
         local_gpus=1,
     shell:
-        RUN_SCRIPT
+        script_of("transcribe")
 
 
 rule gan_tables:
@@ -108,4 +108,4 @@ rule gan_tables:
     conda:
         ENVIRONMENT
     shell:
-        RUN_SCRIPT
+        script_of("gan_tables")

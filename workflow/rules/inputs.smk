@@ -1,7 +1,6 @@
-"""Takes names and addresses. Gives speech in the real corpora's layouts, and pretrained models.
-
-Whatever needs the network runs on the submitting host.
-"""
+# Takes names and addresses. Gives speech in the real corpora's layouts, and pretrained models.
+#
+# Whatever needs the network runs on the submitting host.
 
 
 rule download:
@@ -16,7 +15,7 @@ rule download:
     conda:
         ENVIRONMENT
     shell:
-        RUN_SCRIPT
+        script_of("download")
 
 
 rule fetch_model:
@@ -31,7 +30,7 @@ rule fetch_model:
     conda:
         ENVIRONMENT
     shell:
-        RUN_SCRIPT
+        script_of("fetch_model")
 
 
 rule demo_corpus:
@@ -46,7 +45,7 @@ rule demo_corpus:
         ENVIRONMENT
     threads: threads_of("demo_corpus")
     shell:
-        RUN_SCRIPT
+        script_of("demo_corpus")
 
 
 rule demo_words:
@@ -61,7 +60,7 @@ rule demo_words:
         ENVIRONMENT
     threads: threads_of("demo_words")
     shell:
-        RUN_SCRIPT
+        script_of("demo_words")
 
 
 rule demo_pairs:
@@ -76,7 +75,7 @@ rule demo_pairs:
     conda:
         ENVIRONMENT
     shell:
-        RUN_SCRIPT
+        script_of("demo_pairs")
 
 
 rule voice_pairs:
@@ -91,4 +90,4 @@ rule voice_pairs:
         ENVIRONMENT
     threads: threads_of("voice_pairs")
     shell:
-        RUN_SCRIPT
+        script_of("voice_pairs")

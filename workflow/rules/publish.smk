@@ -1,4 +1,4 @@
-"""Takes keyed folders. Gives the fixed names under results/, such as figure1.pdf."""
+# Takes keyed folders. Gives the fixed names under results/, such as figure1.pdf.
 
 for stage, step in dag.results.items():
 
@@ -6,9 +6,9 @@ for stage, step in dag.results.items():
         name:
             f"publish_{stage}"
         input:
-            made=ancient(str(step.done)),
-            tables=ancient(dag.published_before(stage)),
-            clock=str(CLOCK) if stage in dag.outdated else ancient(str(CLOCK)),
+            made=if_outdated(stage, str(step.done)),
+            tables=if_outdated(stage, dag.published_before(stage)),
+            clock=if_outdated(stage, str(CLOCK)),
         output:
             outputs_of(stage),
         log:

@@ -1,4 +1,4 @@
-"""Takes tidy tables. Gives figures, verdicts and the report."""
+# Takes tidy tables. Gives figures, verdicts and the report.
 
 
 rule figure1:
@@ -13,7 +13,7 @@ rule figure1:
     conda:
         ENVIRONMENT
     shell:
-        RUN_SCRIPT
+        script_of("figure1")
 
 
 rule figure2:
@@ -28,7 +28,7 @@ rule figure2:
     conda:
         ENVIRONMENT
     shell:
-        RUN_SCRIPT
+        script_of("figure2")
 
 
 rule controls_figure:
@@ -43,7 +43,7 @@ rule controls_figure:
     conda:
         ENVIRONMENT
     shell:
-        RUN_SCRIPT
+        script_of("controls_figure")
 
 
 rule concatenation_figure:
@@ -58,7 +58,7 @@ rule concatenation_figure:
     conda:
         ENVIRONMENT
     shell:
-        RUN_SCRIPT
+        script_of("concatenation_figure")
 
 
 rule claims:
@@ -73,7 +73,7 @@ rule claims:
     conda:
         ENVIRONMENT
     shell:
-        RUN_SCRIPT
+        script_of("claims")
 
 
 rule report:
@@ -88,4 +88,4 @@ rule report:
     conda:
         ENVIRONMENT
     shell:
-        RUN_SCRIPT
+        script_of("report")
