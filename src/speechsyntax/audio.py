@@ -39,7 +39,7 @@ def stream_audio(path: Path) -> Iterator[np.ndarray]:
                 raise BrokenFileError(path, "holds samples that are NaN or infinite")
             samples += len(block)
             yield block
-    except (av.FFmpegError, soundfile.LibsndfileError, FileNotFoundError, PermissionError) as error:
+    except (av.FFmpegError, soundfile.LibsndfileError) as error:
         cause = getattr(error, "error_string", None) or getattr(error, "strerror", error)
         raise BrokenFileError(path, f"cannot be decoded as audio ({cause})") from error
     if not samples:
@@ -64,12 +64,9 @@ def _read_lossless(path: Path) -> Iterator[np.ndarray]:
 
 
 def _decode(path: Path) -> Iterator[np.ndarray]:
-    # An open file and no protocols: a playlist named .mp3 must not make FFmpeg fetch anything.
-    options = {"protocol_whitelist": "none"}
-    with (
-        path.open("rb") as file,
-        av.open(file, "r", options=options, metadata_errors="ignore") as container,
-    ):
+    # Files only: a playlist named .mp3 must not make FFmpeg fetch anything.
+    options = {"protocol_whitelist": "file"}
+    with av.open(f"file:{path}", "r", options=options, metadata_errors="ignore") as container:
         if not container.streams.audio:
             raise BrokenFileError(path, "has no audio track")
         yield from _resampled(_on_timeline(container, path), SAMPLE_RATE)

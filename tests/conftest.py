@@ -1,0 +1,41 @@
+from pathlib import Path
+
+import pytest
+import torch
+
+# Fixtures import what they need themselves: tests/gpu must run with only torch and NumPy.
+SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--require-all",
+        action="store_true",
+        help="fail, and do not skip, the tests that need SLURM or the reference data",
+    )
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu") and not torch.cuda.is_available():
+        pytest.skip("no GPU")
+
+
+@pytest.fixture(scope="session")
+def lacking(request):
+    return pytest.fail if request.config.getoption("--require-all") else pytest.skip
+
+
+@pytest.fixture(scope="session")
+def reference_data(lacking):
+    """Real corpora and published scores, which cannot be distributed with the project."""
+    if not SHARED.is_dir():
+        lacking("the reference data is not beside this checkout")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def voice():
+    from speechsyntax.pretrained import fetch_voice
+    from speechsyntax.voices import Voice
+
+    return Voice("en_US-john-medium", fetch_voice("en_US-john-medium"), threads=2)

@@ -1,0 +1,22 @@
+"""Feature stores made from arrays, with only NumPy."""
+
+import numpy as np
+
+from speechsyntax.features.store import INDEX, ShardWriter
+from speechsyntax.files import write_json
+
+
+def random_walks(seed, count=24, mels=8, longest=60):
+    random = np.random.default_rng(seed)
+    lengths = random.integers(2, longest, count)
+    return [random.normal(0, 0.3, (t, mels)).cumsum(0).astype(np.float32) for t in lengths]
+
+
+def write_split(folder, utterances, held_out=4):
+    mels = utterances[0].shape[1]
+    with ShardWriter(folder, mels, "<f2") as writer:
+        index = np.array([(0, writer.add(x), len(x)) for x in utterances], INDEX)
+    np.save(folder / "validation.npy", index[:held_out])
+    np.save(folder / "train.npy", index[held_out:])
+    write_json(folder / "split.json", {"shards": ["."], "mean": [0] * mels, "std": [1] * mels})
+    return folder

@@ -1,0 +1,130 @@
+import dataclasses
+import re
+
+import pytest
+
+from commands import ROOT, snakemake, speechsyntax, write_yaml
+from sounds import write_recording, write_timit
+from speechsyntax import settings
+from speechsyntax.config import load_config, merged
+from speechsyntax.errors import UserError
+from speechsyntax.pipeline.plan import plan_results
+from speechsyntax.pipeline.steps import with_upstream
+from speechsyntax.report.paper import EXPERIMENTS
+from speechsyntax.report.scope import apc_departures, gan_departures
+
+
+@pytest.fixture
+def load(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def load(overlay, preset=None):
+        write_yaml(tmp_path / "overlay.yaml", overlay)
+        presets = [ROOT / f"workflow/presets/{preset}.yaml"] if preset else []
+        files = [ROOT / "config.yaml", *presets, tmp_path / "overlay.yaml"]
+        return load_config(merged(files), files)
+
+    return load
+
+
+def steps_of(config, stage):
+    return [step for step in with_upstream(plan_results(config)).values() if step.stage == stage]
+
+
+def test_config_yaml_shows_every_setting():
+    text = (ROOT / "config.yaml").read_text()
+    for kind in filter(dataclasses.is_dataclass, vars(settings).values()):
+        for field in dataclasses.fields(kind):
+            assert re.search(rf"\b{field.name}:", text), field.name
+
+
+def test_the_paper_preset_has_the_papers_values(load, tmp_path):
+    write_recording(tmp_path / "childes/a.cha", 0)
+    write_timit(tmp_path / "timit")
+    config = load({"corpora": {"childes": {"path": "childes"}}, "gan": {"path": "timit"}}, "paper")
+    assert config.apc == settings.Apc() and apc_departures(config) == []
+    assert set(config.gan.experiments) == set(EXPERIMENTS)
+    assert not any(gan_departures(config.gan, e, "TIMIT") for e in config.gan.experiments.values())
+    assert len(steps_of(config, "train_apc")) == 32 + 2  # two are the reversed control
+    assert len(steps_of(config, "download")) == 3 + 2
+
+
+def test_the_mini_preset_downloads_what_has_no_path(load):
+    urls = {
+        step.settings["url"].split("/", 3)[3] for step in steps_of(load({}, "mini"), "download")
+    }
+    assert urls == {
+        "resources/31/train-clean-5.tar.gz",
+        "downloads/baby-slm/evaluation_sets/syntactic/dev.zip",
+    }
+
+
+def test_the_paper_preset_names_what_it_cannot_download(load):
+    with pytest.raises(
+        UserError, match=r"(?s)corpora.childes.path: is needed.*gan.path: is needed"
+    ):
+        load({}, "paper")
+
+
+def test_text_from_the_command_line_gives_the_same_keys(load):
+    typed = load(
+        {"apc": {"n": ["3", "1"], "learning_rate": "1e-3", "clip_norm": "5"}, "gan": "null"}
+    )
+    clean = load({"apc": {"n": [1, 3], "learning_rate": 0.001, "clip_norm": 5.0}, "gan": None})
+    assert plan_results(typed)[-1].key == plan_results(clean)[-1].key
+
+
+@pytest.mark.parametrize(
+    ("overlay", "message"),
+    [
+        (
+            {"apc": {"learnig_rate": 1}},
+            "apc.learnig_rate: is not a setting. Did you mean learning_rate?",
+        ),
+        ({"acp": {}}, "acp: is not a setting. Did you mean apc?"),
+        ({"corpora": {"childes": {"trimming": {"role": []}}}}, "Did you mean roles?"),
+        ({"apc": {"n": 3}}, "apc.n: should be a list"),
+        ({"apc": {"n": []}}, "apc.n: should not be empty"),
+        ({"apc": {"n": [0]}}, "apc.n: every entry should be from 1"),
+        ({"apc": {"n": [1.5]}}, "apc.n.0: should be a valid integer"),
+        ({"apc": {"seeds": [1, 1]}}, "apc.seeds: lists a value twice"),
+        ({"apc": {"learning_rate": -1}}, "apc.learning_rate: should be greater than 0"),
+        ({"apc": {"learning_rate": float("nan")}}, "apc.learning_rate"),
+        ({"corpora": {"childes": {"path": "nowhere"}}}, "there is no folder 'nowhere'"),
+        ({"corpora": {"a b": {"kind": "folder", "path": "."}}}, "'a b' names folders"),
+        ({"corpora": {"mine": {"path": "."}}}, "corpora.mine.kind: is needed"),
+        (
+            {"corpora": {"librispeech": {"piece_seconds": 3}}},
+            "applies only to a corpus of kind folder",
+        ),
+        ({"corpora": {"childes": {"trimming": {"roles": ["Mothr"]}}}}, "Did you mean Mother?"),
+        ({"benchmark": {"tasks": ["syntactic", "lexical"]}}, "needs BabySLM's own audio"),
+        ({"benchmark": {"outside_scores": {"m": {"dev": "overlay.yaml"}}}}, "syntactic-dev"),
+        ({"gan": {"experiments": {"x": {"words": ["up", False]}}}}, "Put the word in quotes"),
+        ({"gan": {"experiments": {"x": {"words": ["up"], "samples": 9}}}}, "16384 or 32768"),
+        (
+            {"gan": {"experiments": {"two-word-fiwgan": {"withheld": ["suit", "rag"]}}}},
+            "two of the words",
+        ),
+        ({"apc": None, "gan": None}, "neither study"),
+    ],
+)
+def test_faults_get_a_clear_message(load, overlay, message):
+    with pytest.raises(UserError, match=re.escape(message)):
+        load(overlay)
+
+
+def test_a_key_given_twice_is_refused(tmp_path):
+    (tmp_path / "c.yaml").write_text("apc: {n: [1]}\nfeatures: {}\napc: {seeds: [2]}\n")
+    with pytest.raises(UserError, match="line 3: 'apc' is given twice"):
+        load_config(merged([tmp_path / "c.yaml"]), [tmp_path / "c.yaml"])
+
+
+@pytest.mark.workflow
+def test_snakemake_stops_before_any_job_with_no_traceback(tmp_path):
+    speechsyntax("init", tmp_path)
+    output = snakemake(tmp_path, "--config", "apc={sedes: [1], n: [x]}", succeeds=False)
+    assert "Did you mean seeds?" in output and "apc.n.0" in output
+    assert "Traceback" not in output and "Snakefile" not in output
+    assert not (tmp_path / "results").exists()
+    assert "already has" in speechsyntax("init", tmp_path).stderr

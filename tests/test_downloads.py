@@ -1,0 +1,99 @@
+import hashlib
+import io
+import tarfile
+import threading
+import zipfile
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from speechsyntax.downloads import download
+from speechsyntax.errors import UserError
+
+
+@pytest.fixture
+def serve(monkeypatch):
+    """Serves one reply on the loopback address, and gives its URL."""
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    reply = {}
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(reply["status"])
+            self.send_header("Content-Length", str(len(reply["body"])))
+            self.end_headers()
+            self.wfile.write(reply["body"][: reply["sent"]])
+
+    server = HTTPServer(("127.0.0.1", 0), Handler)
+    threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+
+    def serve(name, body, sent=None, status=200):
+        reply.update(body=body, sent=sent, status=status)
+        return f"http://127.0.0.1:{server.server_port}/{name}"
+
+    yield serve
+    server.shutdown()
+    server.server_close()
+
+
+def tarred(name="LibriSpeech/a.flac", kind=tarfile.REGTYPE):
+    packed, member = io.BytesIO(), tarfile.TarInfo(name)
+    member.type, member.linkname, member.size = kind, "../outside", 5 * (kind == tarfile.REGTYPE)
+    with tarfile.open(fileobj=packed, mode="w:gz") as tar:
+        tar.addfile(member, io.BytesIO(b"sound"))
+    return packed.getvalue()
+
+
+def zipped(name="dev_16/z_ɪ.wav", content=b"sound"):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def sha256(body):
+    return f"sha256:{hashlib.sha256(body).hexdigest()}"
+
+
+def test_archives_are_unpacked_and_then_removed(serve, tmp_path):
+    body = tarred()
+    download(serve("a.tar.gz", body), sha256(body), tmp_path / "a")
+    download(serve("b.zip", zipped()), None, tmp_path / "b")
+    assert (tmp_path / "a/data/LibriSpeech/a.flac").read_bytes() == b"sound"
+    assert (tmp_path / "b/data/dev_16/z_ɪ.wav").read_bytes() == b"sound"
+    assert sorted(path.name for path in (tmp_path / "a").iterdir()) == ["archive.json", "data"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "checksum", "cause"),
+    [
+        ({"body": zipped(), "sent": 50}, None, "cut off"),
+        ({"body": zipped()[:50]}, None, "not a whole archive"),
+        ({"body": b"<html>Sign in</html>"}, None, "web page"),
+        ({"body": b"<html>Sign in</html>"}, sha256(zipped()), "checksum"),
+        ({"body": b"", "status": 404}, None, "404"),
+    ],
+)
+def test_a_bad_transfer_leaves_nothing_and_can_be_retried(serve, tmp_path, reply, checksum, cause):
+    with pytest.raises(UserError, match=f"a.zip.*{cause}"):
+        download(serve("a.zip", **reply), checksum, tmp_path)
+    assert not (tmp_path / "data").exists()
+    download(serve("a.zip", zipped()), None, tmp_path)
+    assert (tmp_path / "data/dev_16").is_dir()
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [
+        ("a.tar.gz", tarred("../../outside")),
+        ("a.tar.gz", tarred("link", tarfile.SYMTYPE)),
+        ("a.zip", zipped("../../outside")),
+        ("a.zip", zipped(content=bytes(10**7))),
+    ],
+    ids=["tar path", "tar link", "zip path", "zip bomb"],
+)
+def test_unsafe_archives_are_refused(serve, tmp_path, name, body):
+    with pytest.raises(UserError, match="unsafe"):
+        download(serve(name, body), None, tmp_path / "folder")
+    assert [path.name for path in tmp_path.iterdir()] == ["folder"]
+    assert not (tmp_path / "folder/data").exists()

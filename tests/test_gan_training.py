@@ -1,0 +1,157 @@
+import numpy as np
+import pytest
+import torch
+
+from plain_loops import PlainGan, PlainGenerator, PlainListener, critic_losses, phase_shuffle
+from speechsyntax.errors import UserError
+from speechsyntax.gan import convolution, train
+from speechsyntax.gan.codes import training_codes
+from speechsyntax.gan.critic_gradient import set_critic_gradient
+from speechsyntax.gan.networks import Generator, Listener, PhaseShuffle
+from speechsyntax.gan.train import GanTrainer, load_generators, train_gan
+from speechsyntax.settings import Code, Compute, GanTraining
+from speechsyntax.training.device import Hardware
+
+CPU = Hardware(torch.device("cpu"), torch.float32, 8e9)
+TINY = GanTraining(width=2, batch_size=3, critic_updates=2)
+ITEMS = np.random.default_rng(0).uniform(-1, 1, (6, 16_384)).astype("f")
+
+
+@pytest.fixture(params=["folded", "matrix"])
+def either_layout(request, monkeypatch):
+    monkeypatch.setattr(
+        convolution, "MATRIX_PRODUCT_CHANNELS", 1 if request.param == "matrix" else 999
+    )
+
+
+def with_biases(network):
+    for layer in network.layers:
+        torch.nn.init.normal_(layer.bias, 0, 0.05)
+    return network
+
+
+def assert_same_gradients(ours, plain):
+    expected = dict(plain.named_parameters())
+    for name, weight in ours.named_parameters():
+        found = weight.grad.transpose(1, 2) if weight.ndim == 3 else weight.grad
+        assert (found - expected[name].grad).norm() <= 1e-3 * expected[name].grad.norm() + 1e-6, (
+            name
+        )
+
+
+@pytest.mark.parametrize(
+    ("samples", "counts"),
+    [
+        (16_384, [19_065_345, 17_427_969, 17_493_509]),
+        (32_768, [73_149_953, 69_875_201, 70_006_277]),
+    ],
+)
+def test_parameter_counts(samples, counts):
+    with torch.device("meta"):
+        networks = Generator(samples, 64), Listener(samples, 64, 1), Listener(samples, 64, 5)
+    assert [sum(weight.numel() for weight in n.parameters()) for n in networks] == counts
+
+
+def test_the_shapes_of_table_1():
+    shapes = []
+    generator, critic = Generator(32_768, 64), Listener(32_768, 64, 1)
+    generator.layers[0].register_forward_pre_hook(lambda _, x: shapes.append(tuple(x[0].shape[1:])))
+    for layer in [*generator.layers, *critic.layers]:
+        layer.register_forward_hook(lambda _, __, y: shapes.append(tuple(y.shape[1:])))
+    with torch.no_grad():
+        assert critic(generator(torch.zeros(1, 100)), [0] * 4).shape == (1, 1)
+    assert shapes == [
+        (16, 2048), (64, 1024), (256, 512), (1024, 256), (4096, 128), (16384, 64), (32768, 1),
+        (8192, 64), (2048, 128), (512, 256), (128, 512), (32, 1024), (16, 2048),
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("shift", "expected"),
+    [
+        (2, [2, 1, 0, 1, 2, 3]),
+        (1, [1, 0, 1, 2, 3, 4]),
+        (0, [0, 1, 2, 3, 4, 5]),
+        (-1, [1, 2, 3, 4, 5, 4]),
+        (-2, [2, 3, 4, 5, 4, 3]),
+    ],
+)
+def test_phase_shuffle_reflects(shift, expected):
+    x = torch.arange(6.0, dtype=torch.float64).reshape(1, 6, 1).requires_grad_()
+    assert PhaseShuffle.apply(x, shift).flatten().tolist() == expected
+    assert phase_shuffle(x.transpose(1, 2), shift).flatten().tolist() == expected
+    assert torch.autograd.gradcheck(lambda x: PhaseShuffle.apply(x, shift), x)
+
+
+@pytest.mark.parametrize("samples", [16_384, 32_768])
+def test_networks_match_plain_convolutions(samples, either_layout):
+    torch.manual_seed(0)
+    ours = with_biases(Generator(samples, 2)), with_biases(Listener(samples, 2, 5))
+    plain, inputs = (PlainGenerator(ours[0]), PlainListener(ours[1])), torch.randn(2, 100)
+    outputs = [q(generator(inputs), [1, -2, 0, 2]) for generator, q in (ours, plain)]
+    torch.testing.assert_close(*outputs)
+    for output in outputs:
+        output.square().sum().backward()
+    for network, reference in zip(ours, plain, strict=True):
+        assert_same_gradients(network, reference)
+
+
+@pytest.mark.parametrize("samples", [16_384, 32_768])
+def test_the_gradient_penalty_matches_a_double_backward(samples, either_layout):
+    torch.manual_seed(1)
+    critic = with_biases(Listener(samples, 2, 1))
+    plain, shifts = PlainListener(critic), torch.randint(-2, 3, (3, 4)).tolist()
+    real, fake, blend = torch.randn(3, samples), torch.randn(3, samples), torch.rand(3)
+    distance, penalty = critic_losses(plain, real, fake, blend, shifts)
+    (10 * penalty - distance).backward()
+    found = set_critic_gradient(critic, real, fake, blend, shifts, 10, torch.float32)
+    assert found.tolist() == pytest.approx([distance.item(), penalty.item()], abs=1e-5)
+    assert_same_gradients(critic, plain)
+
+
+def test_whole_steps_match_the_plain_loop(tmp_path):
+    trainer = GanTrainer(ITEMS, Code(), TINY, 3, CPU, tmp_path)
+    plain = PlainGan(trainer)
+    for step in range(3):
+        torch.testing.assert_close(
+            trainer.step(step), plain.step(*trainer.draw(step)), atol=1e-3, rtol=1e-3
+        )
+
+
+@pytest.mark.parametrize("code", [Code("one-hot", 5), Code("binary", 3)])
+def test_qs_loss_reaches_the_generator(tmp_path, code):
+    trainer = GanTrainer(ITEMS, code, TINY, 1, CPU, tmp_path)
+    trainer.generator_adam.param_groups[0]["lr"] = 0
+    before = [weight.clone() for weight in trainer.q_weights]
+    q_loss = trainer.step(0)[2].item()
+    assert q_loss == pytest.approx(np.log(5 if code.code == "one-hot" else 2), abs=0.02)
+    assert set(trainer.generator.parameters()) <= set(trainer.q_weights)
+    assert not any(torch.equal(a, b) for a, b in zip(before, trainer.q_weights, strict=True))
+
+
+def test_fiwgan_sets_one_or_two_bits():
+    codes = training_codes(Code("binary", 3))
+    assert len(np.unique(codes, axis=0)) == 6 and set(codes.sum(1)) == {1, 2}
+
+
+def test_training_saves_samples_and_keeps_the_untrained_generator(tmp_path):
+    train_gan(ITEMS, Code(), TINY, 2, Compute(device="cpu"), tmp_path)
+    trained, untrained, _ = load_generators(tmp_path / "model.pt")
+    start = GanTrainer(ITEMS, Code(), TINY, 2, CPU, tmp_path).generator
+    assert torch.equal(untrained.dense.weight, start.dense.weight)
+    assert not torch.equal(trained.dense.weight, start.dense.weight)
+    assert (tmp_path / "samples/step000002.wav").stat().st_size == 44 + 5 * 2 * 16_384
+
+
+def test_nan_stops_training(tmp_path):
+    with pytest.raises(UserError, match="NaN"):
+        train_gan(ITEMS * np.nan, Code(), TINY, 2, Compute(), tmp_path)
+
+
+def test_only_lasting_silence_stops_training(tmp_path):
+    trainer = GanTrainer(ITEMS, Code(), TINY, 9999, CPU, tmp_path)
+    torch.nn.init.zeros_(trainer.generator.layers[-1].weight)
+    history = [{"step": step, "peak": 0.5 * (step == 100)} for step in range(50, 700, 50)]
+    assert trainer.review(100 + train.SILENT_STEPS, history) == {"peak": 0}
+    with pytest.raises(UserError, match="silent for 500 steps"):
+        trainer.review(150 + train.SILENT_STEPS, history)

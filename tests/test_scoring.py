@@ -1,0 +1,135 @@
+import shutil
+
+import numpy as np
+import pytest
+import torch
+
+from sounds import babble, write_benchmark, write_lexical, write_sound
+from speechsyntax.apc.model import untrained_model
+from speechsyntax.apc.score import untrained_predictor
+from speechsyntax.audio import read_audio
+from speechsyntax.benchmark.controls import copy_predictor, linear_predictor, score_duration
+from speechsyntax.benchmark.locate import find_gold_files, gold_for
+from speechsyntax.benchmark.score_files import read_scores
+from speechsyntax.benchmark.scoring import Stimuli, binned, score_stimuli
+from speechsyntax.benchmark.stimuli import extract_stimuli
+from speechsyntax.errors import UserError
+from speechsyntax.features.logmel import LogMel
+from speechsyntax.features.store import TrainingSet
+from speechsyntax.settings import Features, Scoring
+from stores import random_walks, write_split
+
+MELS = Features(mels=8)
+FIRST, SECOND = "The_a0_w0_B", "The_w0_a0_B"
+
+
+@pytest.fixture
+def benchmark(tmp_path):
+    write_benchmark(tmp_path / "dev", words=2)
+    return tmp_path / "dev"
+
+
+@pytest.fixture
+def data(tmp_path):
+    return TrainingSet(write_split(tmp_path / "split", random_walks(0)))
+
+
+def stimuli_of(benchmark):
+    extract_stimuli(benchmark / "gold.csv", MELS, benchmark.parent / "stimuli")
+    return Stimuli(benchmark.parent / "stimuli")
+
+
+def scores_of(predictor, benchmark, **scoring):
+    score_stimuli(predictor, stimuli_of(benchmark), Scoring(**scoring), benchmark.parent / "out")
+    return read_scores(benchmark.parent / "out/scores.txt")
+
+
+def frames_of(benchmark, name):
+    return LogMel(MELS)(read_audio(benchmark / f"{name}.wav", 9))
+
+
+@pytest.mark.parametrize("normalisation", ["corpus", "utterance"])
+def test_scores_are_the_models_own_one_file_at_a_time(benchmark, data, normalisation):
+    data.mean, data.std = data.mean - 3, data.std * 2
+    options = {"n": 3, "seed": 1, "hidden": 16, "layers": 2, "normalisation": normalisation}
+    scores = scores_of(untrained_predictor(data, torch.device("cpu"), **options), benchmark)
+    assert len(scores) == 32
+    for name, score in scores.items():
+        x = frames_of(benchmark, name)
+        x = (x + 3) / 2 if normalisation == "corpus" else (x - x.mean(0)) / x.std(0)
+        assert score == pytest.approx(
+            untrained_model(8, 16, 2, 1).score(torch.tensor(x), 3).item(), 1e-5
+        )
+
+
+def test_copy_by_mean_and_by_sum(benchmark, data):
+    x = frames_of(benchmark, FIRST)
+    errors = [np.abs(x[t + 2] - x[t]).mean() for t in range(len(x) - 2)]
+    predictor = copy_predictor(data, 2, "corpus")
+    assert scores_of(predictor, benchmark)[FIRST] == pytest.approx(-np.mean(errors), 1e-5)
+    assert scores_of(predictor, benchmark, reduction="sum")[FIRST] == pytest.approx(
+        -sum(errors), 1e-5
+    )
+
+
+def test_the_linear_predictor_finds_a_linear_rule(tmp_path):
+    waves = [np.sin(0.4 * np.arange(400)[:, None] + [phase, 2 * phase]) for phase in range(30)]
+    data = TrainingSet(write_split(tmp_path, waves))
+    held_out = [waves[0].astype("f")]
+    assert np.median(linear_predictor(data, 4, "corpus", 3).errors(held_out)[0]) < 0.02
+    assert np.median(copy_predictor(data, 4, "corpus").errors(held_out)[0]) > 0.5
+
+
+def test_edge_silence_can_be_trimmed(benchmark, tmp_path):
+    write_sound(benchmark / f"{FIRST}.wav", np.r_[np.zeros(3200), babble(0.3, 0), np.zeros(4800)])
+    for decibels, frames in ((None, 78), (40, 32)):
+        score_duration(stimuli_of(benchmark), Scoring(trim_silence_db=decibels), tmp_path / "out")
+        assert read_scores(tmp_path / "out/scores.txt")[FIRST] == pytest.approx(frames, abs=1)
+
+
+def test_the_same_audio_is_scored_once_so_that_it_ties(benchmark):
+    shutil.copy(benchmark / f"{FIRST}.wav", benchmark / f"{SECOND}.wav")
+    stimuli = stimuli_of(benchmark)
+    assert stimuli.rows[stimuli.names.index(FIRST)] == stimuli.rows[stimuli.names.index(SECOND)]
+    assert len(stimuli.utterances) == 31
+
+
+def test_a_missing_or_broken_stimulus_stops_the_run(benchmark):
+    write_sound(benchmark / f"{FIRST}.wav", np.full(4000, np.nan), subtype="FLOAT")
+    write_sound(benchmark / f"{SECOND}.wav", np.zeros(4000))
+    with pytest.raises(UserError, match=f"(?s){FIRST}.*NaN.*{SECOND}.*silent"):
+        stimuli_of(benchmark)
+    (benchmark / f"{FIRST}.wav").unlink()
+    with pytest.raises(UserError, match=f"lacks 1 of the 32 stimuli.*{FIRST}"):
+        stimuli_of(benchmark)
+
+
+def test_a_stimulus_without_a_score_stops_the_run(benchmark, data, tmp_path):
+    with pytest.raises(UserError, match="no more than n = 28 frames"):
+        scores_of(copy_predictor(data, 28, "corpus"), benchmark)
+    data.mean[0] = np.nan
+    with pytest.raises(UserError, match="is NaN"):
+        scores_of(copy_predictor(data, 1, "corpus"), benchmark)
+    assert not (tmp_path / "out/scores.txt").exists()
+
+
+@pytest.mark.parametrize("frames", [3, 20, 57])
+def test_the_error_profile_matches_stretching(frames):
+    errors = np.random.default_rng(0).random(frames)
+    assert binned(errors) == pytest.approx(np.repeat(errors, 20).reshape(20, frames).mean(1))
+
+
+def test_sets_are_found_as_the_archives_unpack(tmp_path):
+    write_benchmark(tmp_path / "dev_16", 1)
+    write_benchmark(tmp_path / "syntactic/test", 1)
+    write_benchmark(tmp_path / "__MACOSX/dev_16", 1)
+    write_lexical(tmp_path / "more/dev")
+    found = find_gold_files(tmp_path)
+    assert gold_for(tmp_path, found, "syntactic", "dev", False) == tmp_path / "dev_16/gold.csv"
+    assert (
+        gold_for(tmp_path, found, "syntactic", "test", False)
+        == tmp_path / "syntactic/test/gold.csv"
+    )
+    assert gold_for(tmp_path, found, "lexical", "dev", False) == tmp_path / "more/dev/gold.csv"
+    with pytest.raises(UserError, match="no gold.csv for the lexical test set"):
+        gold_for(tmp_path, found, "lexical", "test", True)

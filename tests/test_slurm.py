@@ -1,0 +1,62 @@
+import json
+import re
+
+import pytest
+
+import cluster
+from commands import BIN, small_workspace, write_yaml
+
+pytestmark = pytest.mark.workflow
+
+
+def test_a_killed_job_resumes_and_an_edited_config_reaches_no_waiting_job(tmp_path, lacking):
+    if not cluster.is_available():
+        lacking("SLURM's daemons are not installed, or this is not root")
+    config = small_workspace(tmp_path)
+    config["corpora"]["cds"] |= {"shards": 1, "epochs": 500}
+    config["apc"] |= {"seeds": [0, 1], "trajectory": {"n": 1}}
+    config["controls"]["scorers"] = []
+    write_yaml(tmp_path / "config.yaml", config)
+    profile = tmp_path / "workflow/profiles/slurm/config.yaml"
+    profile.write_text(profile.read_text().replace('gpu_partition: ""', 'gpu_partition: "gpu"'))
+    log = tmp_path / "snakemake.log"
+
+    with cluster.running_cluster() as slurm, log.open("w") as output:
+        quickly = [
+            "--slurm-init-seconds-before-status-checks",
+            1,
+            "--seconds-between-status-checks",
+            1,
+        ]
+        command = [BIN / "snakemake", "results/figure1.pdf", "--profile", profile.parent, *quickly]
+        running = slurm.start(*command, cwd=tmp_path, stdout=output, stderr=output)
+        try:
+
+            def is_training():
+                assert running.poll() is None, log.read_text()
+                return next(tmp_path.glob("results/store/train_apc/*seed0*/losses.csv"), None)
+
+            cluster.wait_for(lambda: "has been submitted" in log.read_text() or is_training())
+            config["apc"]["learning_rate"] = 0.5
+            write_yaml(tmp_path / "config.yaml", config)
+            killed = cluster.wait_for(is_training, 300).parent
+            queue = slurm.run("squeue", "--noheader", "--format=%i %P %k")
+            job, partition = re.search(r"(\d+) (\w+) \S*train_apc\S*seed0", queue).groups()
+            slurm.run("scancel", job)
+            assert running.wait(600) == 0, log.read_text()
+        finally:
+            running.kill()
+        devices = re.findall(
+            r"(?s)rule_train_apc.*?gres[/:]gpu\W(\d)", slurm.run("scontrol", "show", "job")
+        )
+
+    assert partition == "gpu" and set(devices) == {"1"}
+    first, resumed = json.loads((killed / "training.json").read_text())["attempts"]
+    assert first["from_step"] == 0 < resumed["from_step"]  # saved on SIGTERM, before any interval
+    steps = json.loads((tmp_path / "results/provenance/figure1.pdf.json").read_text())["steps"]
+    trainings = [step for step in steps.values() if step["stage"] == "train_apc"]
+    assert [(t["steps"], t["settings"]["training"]["learning_rate"]) for t in trainings] == [
+        (2000, 0.001)
+    ] * 2
+    assert len(list(tmp_path.glob("results/store/train_apc/*"))) == 2
+    assert (tmp_path / "results/figure1.pdf").read_bytes().startswith(b"%PDF")

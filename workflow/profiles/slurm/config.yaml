@@ -1,0 +1,50 @@
+# snakemake --profile workflow/profiles/slurm --configfile workflow/presets/paper.yaml
+# Snakemake reads a value that starts with ? as Python.
+
+__use_yte__: true
+__definitions__:
+  - from shutil import which
+  - from subprocess import run
+
+__variables__: # your cluster, in one place
+  account: "" # empty: your default
+  partition: "" # for CPU jobs. Empty: the cluster's default
+  gpu_partition: ""
+  gpus: 1 # for each training or scoring job; 0 to use CPUs only
+  training_minutes: 720 # within the partition's limit. A longer training resumes in a new job
+
+executor: slurm
+jobs: 100
+local-cores: 2 # on the submitting host: downloads, small tables and figures
+retries: 5 # here and not on the rules, where they would also repeat inside a dying allocation
+slurm-requeue: true
+keep-going: true
+rerun-incomplete: true
+latency-wait: 60
+# Without slurmdbd, sacct is installed but never answers.
+slurm-status-command: >-
+  ?"sacct" if which("sacct") and run(["sacct", "-nXj1"], capture_output=True).returncode == 0 else "squeue"
+
+# CPUs are each rule's threads: compute.threads for the rules with a GPU, and otherwise one.
+default-resources:
+  ?if account:
+    slurm_account: ?repr(account)
+  ?if partition:
+    slurm_partition: ?repr(partition)
+  mem_mb: 4000
+  runtime: 60
+
+set-resources:
+  ?for rule in ("features", "split", "stimuli", "segments", "voice_pairs"):
+    ?rule:
+      runtime: 240
+  accuracy:
+    mem_mb: 8000
+  ?for rule in ("train_apc", "train_gan", "score_apc", "score_snapshots", "sweep", "transcriber", "transcribe"):
+    ?rule:
+      mem_mb: 16000
+      runtime: ?training_minutes if rule.startswith("train_") else 120
+      ?if gpus:
+        gpu: ?gpus
+      ?if gpus and gpu_partition:
+        slurm_partition: ?repr(gpu_partition)
