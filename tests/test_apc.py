@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 import torch
-
 from plain_loops import apc_loss
 from sounds import prepare, write_sound
+from stores import random_walks, write_split
+
 from speechsyntax.apc import batches
 from speechsyntax.apc.batches import frames_that_fit, make_groups, set_gradient, utterance_errors
 from speechsyntax.apc.model import APC, load_model, untrained_model
@@ -16,7 +17,6 @@ from speechsyntax.errors import UserError
 from speechsyntax.features.store import TrainingSet
 from speechsyntax.settings import ApcTraining, Compute, Corpus
 from speechsyntax.training.device import Hardware
-from stores import random_walks, write_split
 
 CPU = Hardware(torch.device("cpu"), torch.float32, 8e9)
 SMALL = ApcTraining(layers=2, hidden=16, batch_size=6)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-
 from sounds import RATE, babble, tone, write_media, write_sound
+
 from speechsyntax.audio import read_audio, stream_audio
 from speechsyntax.errors import BrokenFileError
 from speechsyntax.features.extract import Cutter

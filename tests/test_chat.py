@@ -3,9 +3,9 @@ import io
 
 import numpy as np
 import pytest
-
 from commands import speechsyntax
 from sounds import chat_text, write_chat
+
 from speechsyntax.corpora.chat import read_chat
 from speechsyntax.errors import BrokenFileError
 from speechsyntax.settings import Trimming

@@ -2,9 +2,9 @@ import dataclasses
 import re
 
 import pytest
-
 from commands import ROOT, snakemake, speechsyntax, write_yaml
 from sounds import write_recording, write_timit
+
 from speechsyntax import settings
 from speechsyntax.config import load_config, merged
 from speechsyntax.errors import UserError

@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-
 from sounds import (
     babble,
     prepare,
@@ -15,6 +14,7 @@ from sounds import (
     write_recording,
     write_sound,
 )
+
 from speechsyntax.corpora.accounting import corpora_table
 from speechsyntax.corpora.recordings import list_recordings
 from speechsyntax.errors import UserError

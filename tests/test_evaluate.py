@@ -4,9 +4,9 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
-
 from commands import speechsyntax
 from sounds import write_rows
+
 from speechsyntax.benchmark.accuracy import evaluate
 from speechsyntax.errors import UserError
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 import torch
-
 from plain_loops import PlainGan, PlainGenerator, PlainListener, critic_losses, phase_shuffle
+
 from speechsyntax.errors import UserError
 from speechsyntax.gan import convolution, train
 from speechsyntax.gan.codes import training_codes

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-
 from sounds import PITCHES, RATE, tone, write_sound, write_timit
+
 from speechsyntax.errors import UserError
 from speechsyntax.gan.items import build_items
 from speechsyntax.gan.tokens import Token, read_tokens

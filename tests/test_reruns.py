@@ -10,9 +10,9 @@ import time
 
 import pandas as pd
 import pytest
-
 import sounds
 from commands import BIN, ROOT, jobs_in, small_workspace, snakemake, speechsyntax, write_yaml
+
 from speechsyntax.files import stable_fraction
 
 pytestmark = pytest.mark.workflow
@@ -108,7 +108,7 @@ def test_touching_moving_or_losing_snakemakes_records_reruns_nothing(work):
     code = [*ROOT.glob("src/**/*.py"), *ROOT.glob("workflow/*/*.*")]
     dates = {path: path.stat() for path in code}
     try:
-        # Results in reverse, so that inputs become newer than their outputs, as a copy can leave them.
+        # In reverse, so that inputs become newer than their outputs, as a copy can leave them.
         own = sorted(work.folder.rglob("*.*"), key=lambda path: -path.stat().st_mtime_ns)
         for place, path in enumerate([*own, work.folder / "Snakefile", *code]):
             os.utime(path, ns=(time.time_ns() + place,) * 2)

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from stores import random_walks, write_split
 
 from speechsyntax.apc.train import Run, train_apc
 from speechsyntax.errors import UserError
@@ -15,7 +16,6 @@ from speechsyntax.files import read_json
 from speechsyntax.gan.train import train_gan
 from speechsyntax.settings import ApcTraining, Code, Compute, GanTraining
 from speechsyntax.training.checkpoints import ResumeState, load_checkpoint, save_checkpoint
-from stores import random_walks, write_split
 
 EVERY_STEP = Compute(device="cpu", save_every_seconds=0)
 APC = ApcTraining(layers=2, hidden=16, batch_size=3)

@@ -3,8 +3,9 @@ import shutil
 import numpy as np
 import pytest
 import torch
-
 from sounds import babble, write_benchmark, write_lexical, write_sound
+from stores import random_walks, write_split
+
 from speechsyntax.apc.model import untrained_model
 from speechsyntax.apc.score import untrained_predictor
 from speechsyntax.audio import read_audio
@@ -17,7 +18,6 @@ from speechsyntax.errors import UserError
 from speechsyntax.features.logmel import LogMel
 from speechsyntax.features.store import TrainingSet
 from speechsyntax.settings import Features, Scoring
-from stores import random_walks, write_split
 
 MELS = Features(mels=8)
 FIRST, SECOND = "The_a0_w0_B", "The_w0_a0_B"
@@ -131,5 +131,5 @@ def test_sets_are_found_as_the_archives_unpack(tmp_path):
         == tmp_path / "syntactic/test/gold.csv"
     )
     assert gold_for(tmp_path, found, "lexical", "dev", False) == tmp_path / "more/dev/gold.csv"
-    with pytest.raises(UserError, match="no gold.csv for the lexical test set"):
+    with pytest.raises(UserError, match=r"no gold.csv for the lexical test set"):
         gold_for(tmp_path, found, "lexical", "test", True)

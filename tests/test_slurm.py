@@ -1,9 +1,8 @@
 import json
 import re
 
-import pytest
-
 import cluster
+import pytest
 from commands import BIN, small_workspace, write_yaml
 
 pytestmark = pytest.mark.workflow

@@ -3,8 +3,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-
 from sounds import write_rows
+
 from speechsyntax.benchmark import comparisons
 from speechsyntax.benchmark.accuracy import Design
 from speechsyntax.benchmark.gold import SYNTACTIC, gold_from

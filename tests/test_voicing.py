@@ -15,7 +15,8 @@ def test_piper_repeats_itself(voice):
 
 
 def test_a_table_becomes_a_benchmark_folder_whose_gold_file_can_be_voiced_again(tmp_path, voice):
-    table = "Our items\r\nGrammatical;Ungrammatical\r\nThe dog's bowl;The dog s bowl\r\n;\r\n../Cats nap;=Cats naps\r\n"
+    table = "Our items\r\nGrammatical;Ungrammatical\r\n"
+    table += "The dog's bowl;The dog s bowl\r\n;\r\n../Cats nap;=Cats naps\r\n"
     (tmp_path / "pairs.csv").write_bytes(table.encode("utf-8-sig"))
     voice_pairs(read_pairs(tmp_path / "pairs.csv"), [voice], tmp_path / "out")
     gold = read_gold(tmp_path / "out/gold.csv")

@@ -8,10 +8,10 @@ import subprocess
 
 import pandas as pd
 import pytest
-import torch
-
 import sounds
+import torch
 from commands import jobs_in, snakemake, speechsyntax, write_yaml
+
 from speechsyntax.apc.model import load_model
 from speechsyntax.audio import read_audio
 from speechsyntax.benchmark.score_files import read_scores

@@ -90,7 +90,7 @@ def _on_timeline(
             continue
         for frame in frames:
             rate = frame.sample_rate
-            gap = 0.0 if frame.pts is None else frame.time - clock
+            gap = 0.0 if frame.time is None else frame.time - clock
             if gap > LONGEST_GAP_SECONDS:
                 raise BrokenFileError(path, f"its timestamps jump by {gap:,.0f} s")
             if gap > GAP_SECONDS:
@@ -106,10 +106,10 @@ def _on_timeline(
 def _frame_samples(frame: av.AudioFrame) -> np.ndarray:
     if frame.format.name != "fltp":
         (frame,) = av.AudioResampler(format="fltp").resample(frame)
-    return _mono([np.frombuffer(plane, np.float32, frame.samples) for plane in frame.planes])
+    return _mono(frame.to_ndarray())
 
 
-def _mono(channels: np.ndarray | list[np.ndarray]) -> np.ndarray:
+def _mono(channels: np.ndarray) -> np.ndarray:
     # Not FFmpeg's downmix, which makes stereo 3 dB louder than the same sound in mono.
     return sum(channels[1:], start=channels[0]) / np.float32(len(channels))
 

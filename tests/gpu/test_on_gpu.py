@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 import torch
-
 from plain_loops import PlainGan, apc_loss
+from stores import random_walks, write_split
+
 from speechsyntax.apc.batches import make_groups, set_gradient, utterance_errors
 from speechsyntax.apc.model import load_model, untrained_model
 from speechsyntax.apc.train import ApcTrainer, Run, train_apc
@@ -13,7 +14,6 @@ from speechsyntax.gan.train import GanTrainer
 from speechsyntax.settings import ApcTraining, Code, Compute, GanTraining
 from speechsyntax.training import loop
 from speechsyntax.training.device import choose_hardware
-from stores import random_walks, write_split
 
 pytestmark = pytest.mark.gpu
 ITEMS = np.random.default_rng(0).uniform(-1, 1, (6, 16_384)).astype("f")

@@ -19,8 +19,8 @@ from speechsyntax.training.device import Hardware
 # Starting a slice costs about as much as this many frames, so it may waste as many on padding.
 SLICE_PADDING = 160
 SLICE_FRAMES = 8192
-# Values kept for the backward pass per frame, layer and hidden unit, with room to spare.
-KEPT_PER_UNIT = 20
+# Values held per frame, layer and hidden unit: oneDNN keeps 18, and the heap fragments.
+KEPT_PER_UNIT = 26
 RESERVED_BYTES = 2e9
 
 

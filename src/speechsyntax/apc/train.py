@@ -93,7 +93,7 @@ class ApcTrainer:
         statistics = (self.settings.normalisation, self.data.mean, self.data.std)
         return [normalised(frames[::direction], *statistics) for frames in utterances]
 
-    def _read(self, rows: np.ndarray) -> list[Group]:
+    def read_batch(self, rows: np.ndarray) -> list[Group]:
         utterances, on_gpu = self.prepared(self.data.train.read(rows)), self.hardware.is_gpu
         return make_groups(utterances, self.run.n, self.max_frames, packed=on_gpu, pinned=on_gpu)
 
@@ -102,7 +102,7 @@ class ApcTrainer:
             self._snapshot(0)
         for ahead in range(done, min(done + 1 + PREFETCHED_BATCHES, self.steps)):
             if ahead not in self.coming:
-                self.coming[ahead] = self.readers.submit(self._read, self.rows_of(ahead))
+                self.coming[ahead] = self.readers.submit(self.read_batch, self.rows_of(ahead))
         loss = set_gradient(self.apc, self.coming.pop(done).result(), self.hardware.dtype)
         torch.nn.utils.clip_grad_norm_(self.apc.parameters(), self.settings.clip_norm)
         self.adamw.step()

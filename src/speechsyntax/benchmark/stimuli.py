@@ -28,7 +28,8 @@ def extract_stimuli(gold_file: Path, settings: Features, folder: Path) -> None:
             "audio, name it under benchmark.pairs."
         )
     log_mel, broken = LogMel(settings), []
-    index, rows = [], []
+    index: list[tuple[int, int, int]] = []
+    rows = []
     # The same audio is stored and scored once, so that rounding cannot break its tie.
     row_of_audio: dict[bytes, int] = {}
     with ShardWriter(folder, settings.mels, "<f4") as writer:

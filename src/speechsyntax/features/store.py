@@ -67,7 +67,8 @@ class Utterances:
         return len(self.index)
 
     def read(self, chosen: np.ndarray) -> list[np.ndarray]:
-        rows, found = self.index[chosen], {}
+        rows = self.index[chosen]
+        found: dict[int, np.ndarray] = {}
         for shard in np.unique(rows["shard"]):
             (places,) = np.nonzero(rows["shard"] == shard)
             found.update(zip(places.tolist(), self.shards[shard].read(rows[places]), strict=True))

@@ -13,6 +13,7 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.nn import functional
+from torch.nn.grad import conv2d_weight
 
 TAPS = 25
 HALF = TAPS // 2
@@ -63,7 +64,7 @@ class Kernel:
             found = short.flatten(0, 1).T @ self._windows(long).flatten(0, 1)
         else:
             found = _signal(
-                torch.nn.grad.conv2d_weight(
+                conv2d_weight(
                     _image(self._folded(long)), self.weight.shape, _image(short), 1, (0, self.reach)
                 )
             )

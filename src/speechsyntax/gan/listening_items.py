@@ -10,7 +10,15 @@ from speechsyntax.settings import SAMPLE_RATE
 
 NON_WORD = "?"
 HELD_OUT_SHARE = 0.2
-CALIBRATION_KINDS = ("0 words", "1 word", "2 words", "3 words", "noise", "reversed speech")
+CALIBRATION_KINDS = (
+    "0 words",
+    "1 word",
+    "2 words",
+    "3 words",
+    "noise",
+    "reversed speech",
+    "clipped reversed speech",
+)
 Item = tuple[np.ndarray, list[str]]
 
 
@@ -45,14 +53,16 @@ class ItemMaker:
             return self._noise(self.canvas) * self.random.choice([0, 0.002]), []
         if kind == "noise":
             return self._laid_out([self._noise(self._length())], 0), [NON_WORD]
-        count = self.random.integers(1, 3) if kind == "reversed speech" else int(kind[0])
+        count = int(self.random.integers(1, 3) if "reversed" in kind else kind[0])
         while True:
             words = self._draw_words(count)
             clips = [self._clip(word) for word in words]
             if sum(map(len, clips)) <= self.canvas:
                 break
-        if kind == "reversed speech":
-            return self._laid_out([clip[::-1] for clip in clips], 0), [NON_WORD]
+        if "reversed" in kind:
+            audio = self._laid_out([clip[::-1] for clip in clips], 0)
+            # Extreme codes drive a generator far harder than any training item is driven.
+            return np.tanh(50 * audio) if "clipped" in kind else audio, [NON_WORD]
         return self._laid_out(clips, 0), words
 
     def training_item(self) -> Item:
@@ -84,7 +94,7 @@ class ItemMaker:
 
     def _buzz(self, length: int) -> np.ndarray:
         """Transposed convolutions ring at multiples of the sampling rate over their strides."""
-        period = self.random.choice([4, 16, 64, 256, self.random.integers(40, 200)])
+        period = self.random.choice([4, 16, 64, 256, int(self.random.integers(40, 200))])
         return _peaked(np.resize(self.random.standard_normal(period), length))
 
     def _non_word(self) -> np.ndarray:

@@ -19,6 +19,7 @@ COLUMNS = [
     "transcript",
     "words",
     "labelled_by",
+    "clipped",
     "audio",
     "start_seconds",
 ]

@@ -11,6 +11,7 @@ from speechsyntax.pipeline.steps import Step, part_of
 from speechsyntax.report.scope import apc_departures
 from speechsyntax.settings import Apc, ApcTraining, Config
 
+LABEL_PARTS = {"corpus": "{}", "scorer": "{}", "n": "n{:02d}", "seed": "seed{}"}
 Scored = tuple[dict[str, Any], Step]  # who scored, and the step that holds the score file
 
 
@@ -41,8 +42,7 @@ class ApcPlan:
         def scored(
             stage: str, who: dict[str, Any], settings: dict[str, Any], **needs: Step
         ) -> Scored:
-            parts = [who.get("corpus"), who["scorer"], "n" in who and f"n{who['n']:02d}"]
-            parts += ["seed" in who and f"seed{who['seed']}", name]
+            parts = [form.format(who[key]) for key, form in LABEL_PARTS.items() if key in who]
             settings = {
                 "scorer": who["scorer"],
                 "profile": stimuli is self.shown,
@@ -50,7 +50,7 @@ class ApcPlan:
                 **self.scoring,
             }
             return who, Step(
-                stage, "-".join(filter(None, parts)), settings, needs | {"stimuli": stimuli}
+                stage, "-".join([*parts, name]), settings, needs | {"stimuli": stimuli}
             )
 
         apc, controls = self.apc, self.config.controls

@@ -34,7 +34,7 @@ class Step:
         self.version = STAGE_VERSIONS.get(stage, 1)
         upstream = {name: [step.name for step in steps] for name, steps in self.needs.items()}
         self.key = digest([stage, self.version, self.settings, upstream, inputs and inputs.key])
-        self.name = f"{label}-{self.key[:10]}"
+        self.name: str = f"{label}-{self.key[:10]}"
         self.folder = STORE / stage / self.name
 
     @property

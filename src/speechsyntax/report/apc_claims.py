@@ -165,7 +165,8 @@ def _rivals(
     phenomenon: str,
     direction: int,
 ) -> dict[str, Rival]:
-    rivals, rows = {}, outcomes.design.rows[phenomenon]
+    rivals: dict[str, Rival] = {}
+    rows = outcomes.design.rows[phenomenon]
     for control in CONTROLS:
         shared = (
             ns if control == "duration" else [n for n in ns if n in outcomes.ns(control, corpus)]

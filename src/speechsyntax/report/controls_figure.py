@@ -1,6 +1,7 @@
 """controls.pdf: a page for each corpus, with APC against its controls."""
 
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -18,6 +19,7 @@ from speechsyntax.report.style import (
     new_page,
     save_pages,
     shared_legend,
+    stacked,
 )
 from speechsyntax.settings import CONTROLS, Figures
 from speechsyntax.tables import read_result
@@ -51,7 +53,7 @@ def controls_figure(accuracy: Path, preferred_n: int, style: Figures, path: Path
     pages = []
     for corpus in about["corpora"]:
         pages.append(new_page(style, sum(heights), caption))
-        upper, lower = pages[-1].subfigures(2, 1, height_ratios=heights)
+        upper, lower = stacked(pages[-1], heights)
         panels = _grid(
             upper,
             phenomena,
@@ -111,7 +113,7 @@ def _draw(axes: Axes, rows: pd.DataFrame, scorers: list[str], x: str, y: str) ->
             axes.axhline(own[y].iloc[0], color=colour, linestyle="--", linewidth=1, label=label)
             continue
         size = 0 if x == "position" else 5 if len(own) == 1 else 2.5
-        look = {
+        look: dict[str, Any] = {
             "marker": MARKERS[place % len(MARKERS)],
             "markersize": size,
             "linewidth": 0.9 if place else 1.5,

@@ -101,7 +101,19 @@ def _rate_claims(
         )
     found = clusters.estimate(values)
     controlled = rule.beyond_controls(found, rivals)
+    # The paper chose its codes, so our best one stands beside the rate over all of them.
+    by_code = outputs[outputs.condition == "trained"].groupby("code")[measure].agg(["sum", "size"])
+    times, of = by_code.loc[best := by_code["sum"].idxmax()]
+    alone = rule.departs(found)
+    reason = (
+        f"{alone.reason}; the best code, {best}, gives {times} of {of}" if times else alone.reason
+    )
     return [
-        (SOURCE, claim, value, replace(rule.departs(found), explained_by=controlled.explained_by)),
+        (
+            SOURCE,
+            f"{claim}, across the grid",
+            value,
+            replace(alone, reason=reason, explained_by=controlled.explained_by),
+        ),
         ("controls", f"{claim}, beyond what controls show", "", controlled),
     ]

@@ -14,7 +14,7 @@ from speechsyntax.gan.codes import PURITY_SIZE
 from speechsyntax.gan.rates import training_outputs, with_measures
 from speechsyntax.gan.sweep_audio import read_output
 from speechsyntax.gan.transcripts import USER_LABELLED
-from speechsyntax.report.style import COLOURS, MARKERS, new_page, save_pages, shared_legend
+from speechsyntax.report.style import COLOURS, MARKERS, new_page, save_pages, shared_legend, stacked
 from speechsyntax.settings import SAMPLE_RATE, Experiment, Figures
 from speechsyntax.tables import read_result, write_table
 from speechsyntax.wav import write_wav
@@ -47,7 +47,7 @@ def concatenation_figure(tables: Path, style: Figures, path: Path) -> None:
             table[table.experiment == name] for table in (outputs, *read)
         )
         pages.append(new_page(style, 7.2, _caption(about, experiment, own, calibration)))
-        top, middle, bottom = pages[-1].subfigures(3, 1, height_ratios=[1.15, 1, 1.05])
+        top, middle, bottom = stacked(pages[-1], [1.15, 1, 1.05])
         top.suptitle(f"{name}: what each training code says", weight="bold")
         _draw_purity(top, purity)
         middle.suptitle("Share of outputs against the code's sign and size", weight="bold")

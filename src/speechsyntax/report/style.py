@@ -4,7 +4,6 @@ import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
-import matplotlib
 import seaborn
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_pdf import PdfPages
@@ -28,19 +27,24 @@ def new_page(style: Figures, height_inches: float, caption: str) -> SubFigure:
     """A figure with its caption, and the space above that to draw in."""
     sizes = ["font.size", "axes.labelsize", "axes.titlesize", "legend.fontsize"]
     small = ["xtick.labelsize", "ytick.labelsize"]
-    seaborn.set_theme("paper", "ticks")
-    matplotlib.rcParams.update(
-        dict.fromkeys(sizes, style.font_size)
+    seaborn.set_theme(
+        "paper",
+        "ticks",
+        rc=dict.fromkeys(sizes, style.font_size)
         | dict.fromkeys(small, style.font_size - 1)
         | {"axes.spines.top": False, "axes.spines.right": False, "legend.frameon": False}
-        | {"pdf.fonttype": 42, "text.parse_math": False}  # embedded fonts; a user's $ stays text
+        | {"pdf.fonttype": 42, "text.parse_math": False},  # embedded fonts; a user's $ stays text
     )
     lines = textwrap.wrap(caption, int(style.width_inches * 72 / (0.56 * (style.font_size - 1))))
     heights = [height_inches * style.font_size / 8, (len(lines) + 0.8) * style.font_size / 60]
     figure = Figure((style.width_inches, sum(heights)), layout="constrained")
-    body, foot = figure.subfigures(2, 1, height_ratios=heights)
+    body, foot = stacked(figure, heights)
     foot.text(0.01, 0.95, "\n".join(lines), va="top", size=style.font_size - 1, color="0.25")
     return body
+
+
+def stacked(page: Figure | SubFigure, heights: Sequence[float]) -> list[SubFigure]:
+    return list(page.subfigures(len(heights), 1, squeeze=False, height_ratios=heights).flat)
 
 
 def in_paper_order(phenomena: Sequence[str]) -> list[str]:
