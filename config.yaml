@@ -8,7 +8,8 @@ source: demo
 # Piper voices for the demo and for benchmark.pairs: names, or paths to .onnx files.
 voices: [en_US-ljspeech-medium, en_US-john-medium]
 
-# One model is trained for each corpus, n and seed. The names are yours; null takes a corpus out.
+# One model is trained for each corpus, n and seed. null takes a corpus out.
+# The names are yours. They name the stored runs, so renaming a corpus retrains it.
 corpora:
   childes:
     kind: chat # chat, librispeech, or folder (any audio files)

@@ -1,4 +1,5 @@
 import dataclasses
+import os
 import re
 
 import pytest
@@ -8,6 +9,7 @@ from sounds import write_recording, write_timit
 from speechsyntax import settings
 from speechsyntax.config import load_config, merged
 from speechsyntax.errors import UserError
+from speechsyntax.pipeline.input_files import one_file
 from speechsyntax.pipeline.plan import plan_results
 from speechsyntax.pipeline.steps import with_upstream
 from speechsyntax.report.paper import EXPERIMENTS
@@ -47,6 +49,23 @@ def test_the_paper_preset_has_the_papers_values(load, tmp_path):
     assert not any(gan_departures(config.gan, e, "TIMIT") for e in config.gan.experiments.values())
     assert len(steps_of(config, "train_apc")) == 32 + 2  # two are the reversed control
     assert len(steps_of(config, "download")) == 3 + 2
+
+
+def test_other_trimming_is_a_departure_from_the_paper(load):
+    changes = {"path": ".", "trimming": {"keep_child_overlap": False}}
+    config = load({"corpora": {"childes": changes}, "gan": None}, "paper")
+    assert apc_departures(config) == ["keep_child_overlap False"]
+
+
+def test_files_of_the_same_size_and_date_have_different_keys(load, tmp_path):
+    for name in "ab":
+        (tmp_path / name).write_text(name)
+        os.utime(tmp_path / name, (0, 0))
+    first = one_file("a")
+    first.confirm(first.key)
+    assert one_file("b").key != first.key
+    (tmp_path / "b").write_text("a")
+    assert one_file("b").key == first.key
 
 
 def test_the_mini_preset_downloads_what_has_no_path(load):
@@ -106,6 +125,7 @@ def test_text_from_the_command_line_gives_the_same_keys(load):
             {"gan": {"experiments": {"two-word-fiwgan": {"withheld": ["suit", "rag"]}}}},
             "two of the words",
         ),
+        ({"gan": {"transcripts": "results/concatenation.csv"}}, "get replaced"),
         ({"apc": None, "gan": None}, "neither study"),
     ],
 )

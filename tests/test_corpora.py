@@ -135,6 +135,7 @@ def test_a_corpus_without_media_says_so(tmp_path):
 def test_any_folder_is_cut_into_pieces(tmp_path):
     write_sound(tmp_path / "c/long.flac", babble(7, 0))
     write_media(tmp_path / "c/show/other.mp3", babble(2, 1), 16_000)
+    write_media(tmp_path / "c/long.mp3", babble(7, 0), 16_000)  # the same recording again
     write_sound(tmp_path / "c/quiet.wav", np.zeros(8000))
     data = TrainingSet(prepare(Corpus("folder", piece_seconds=3), tmp_path / "c", tmp_path))
     assert sorted([*data.train.index["frames"], *data.validation.index["frames"]]) == [

@@ -20,7 +20,12 @@ from speechsyntax.training.device import choose_hardware
 WORDS = ("a", "b", "c", "d", "e")
 EXPERIMENT = Experiment(words=WORDS)
 CALIBRATION = pd.DataFrame(
-    {"kind": ["1 word", "2 words", "3 words"], "exact": 0.95, "extra_words": 0.01}
+    {
+        "kind": ["1 word", "2 words", "3 words"],
+        "exact": 0.95,
+        "count_right": 0.96,
+        "extra_words": 0.01,
+    }
 )
 
 
@@ -32,7 +37,7 @@ def outputs_where(say):
             code_text(vector),
             sample,
             on_grid,
-            "run/0.wav",
+            "run-1",
             "model-labelled",
             say(condition, np.array(vector)),
         )
@@ -47,7 +52,7 @@ def outputs_where(say):
         "code",
         "sample",
         "on_grid",
-        "audio",
+        "model",
         "labelled_by",
         "transcript",
     ]
@@ -102,8 +107,8 @@ def test_rates_and_purity():
     assert (purity.transcript.tolist(), purity.share.tolist()) == (list(WORDS), [1] * 5)
 
 
-def verdicts(say):
-    claims = gan_claims("x", EXPERIMENT, outputs_where(say), CALIBRATION, "")
+def verdicts(say, calibration=CALIBRATION):
+    claims = gan_claims("x", EXPERIMENT, outputs_where(say), calibration, "")
     return [(claim.found.verdict, claim.found.explained_by) for claim in claims]
 
 
@@ -119,18 +124,30 @@ def test_verdicts_follow_the_controls():
     assert set(verdicts(lambda *_: "unintelligible")) == {("inconclusive", "")}
 
 
+def test_a_rate_must_pass_the_transcribers_own_mishearings():
+    def repeating(condition, code):
+        return (
+            "a a" if condition == "trained" and code.min() == -5 else concatenating(condition, code)
+        )
+
+    assert verdicts(repeating)[3][0] == "supported"
+    assert verdicts(repeating, CALIBRATION.assign(exact=0.72))[3][0] != "supported"
+
+
 def test_users_transcripts_override_the_models(tmp_path):
     outputs, path = outputs_where(concatenating), tmp_path / "mine.csv"
     edited = outputs[outputs.condition == "trained"].drop(columns="condition")
+    edited.loc[3, "transcript"] = "e e"  # as an earlier transcriber heard it
+    edited["model_transcript"] = edited.transcript
     edited.loc[0, "transcript"], edited.loc[1, "labelled_by"] = "C  c", "me"
     edited.loc[2, "transcript"], edited.loc[0, "code"] = "", "1, 0, 0, 0, 0"
     write_table(edited, path)
     found = with_user_transcripts(outputs, path, {"x": WORDS})
-    assert found.transcript[:3].tolist() == ["c c", "a", "a"]
+    assert found.transcript[:4].tolist() == ["c c", "a", "a", "a"]
     assert found.index[found.labelled_by == "user-labelled"].tolist() == [0, 1]
 
     faults = {
-        "audio": ("older/0.wav", "another run"),
+        "model": ("run-0", "another model"),
         "code": ("[9]", "no output"),
         "transcript": ("zebra", "words"),
     }

@@ -50,10 +50,10 @@ def test_timit_faults_are_named(tmp_path):
 def test_a_folder_for_each_word_is_trimmed_of_silence_and_far_clicks(tmp_path):
     quiet, release, click = np.zeros(4800), tone(0.05, 4000) / 10, tone(0.01, 4000) / 10
     write_sound(
-        tmp_path / "Eight/ann_1.wav", np.r_[quiet, tone(0.3), quiet[:1280], release, quiet, click]
+        tmp_path / "Eight/eight_1.wav", np.r_[quiet, tone(0.3), quiet[:1280], release, quiet, click]
     )
     (token,), _ = tokens_in(tmp_path, ["eight"])
-    assert (token.speaker, len(token.audio) / RATE) == ("ann", pytest.approx(0.47, abs=0.02))
+    assert (token.speaker, len(token.audio) / RATE) == ("", pytest.approx(0.47, abs=0.02))
     with pytest.raises(UserError, match="no folder of recordings for nine"):
         tokens_in(tmp_path, ["eight", "nine"])
 

@@ -71,6 +71,16 @@ def test_precision_can_be_overridden_and_a_missing_gpu_is_an_error(monkeypatch):
         choose_hardware(Compute(device="cuda"))
 
 
+def test_an_allocated_gpu_that_torch_cannot_use_is_an_error(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(machine, "installed_gpus", lambda: ["GPU-1"])
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
+    assert not choose_hardware(Compute()).is_gpu
+    monkeypatch.setenv("SLURM_JOB_ID", "1")
+    with pytest.raises(UserError, match="driver"):
+        choose_hardware(Compute())
+
+
 def test_memory_follows_the_slurm_allocation(monkeypatch):
     monkeypatch.setenv("SLURM_JOB_ID", "1")
     monkeypatch.setenv("SLURM_MEM_PER_NODE", "512")

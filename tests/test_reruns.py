@@ -125,6 +125,14 @@ def test_touching_moving_or_losing_snakemakes_records_reruns_nothing(work):
     assert work.jobs() == sorted([*trained(), *TABLES])
 
 
+def test_removed_features_are_rebuilt_only_when_they_are_needed(work):
+    shutil.rmtree(work.folder / "results/store/features")
+    work.change(figures__font_size=9)
+    assert work.jobs() == FIGURE
+    work.change(apc__learning_rate=0.01)
+    assert set(FEATURES) < set(work.jobs())
+
+
 def test_switching_presets_and_back(work):
     first = work.read("figure1.pdf"), work.read("accuracy.csv")
     write_yaml(work.folder / "other.yaml", {"apc": {"hidden": 5}})

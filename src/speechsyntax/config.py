@@ -15,6 +15,7 @@ from speechsyntax import settings
 from speechsyntax.corpora.roles import CHILD_ROLES, OTHER_ROLES
 from speechsyntax.errors import UserError
 from speechsyntax.gan.transcripts import SILENCE, UNINTELLIGIBLE
+from speechsyntax.pipeline.layout import RESULTS
 from speechsyntax.settings import ADULT_ROLES, CONTROLS, Config, Corpus, Experiment
 
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,59}")
@@ -214,6 +215,11 @@ def _gan_faults(config: Config, gan: settings.Gan) -> Faults:
         yield "gan.path", "is needed: TIMIT, or a folder for each word. Or set gan to null."
     yield from _exists("gan.path", gan.path)
     yield from _exists("gan.transcripts", gan.transcripts, folder=False)
+    if gan.transcripts and Path(gan.transcripts).resolve().parent == RESULTS.resolve():
+        yield (
+            "gan.transcripts",
+            "files in results/ get replaced. Move yours out, and name it there.",
+        )
     yield from _distinct("gan.sweep.sizes", gan.sweep.sizes)
     if not all(1e-3 <= size <= 1e4 for size in gan.sweep.sizes):
         yield "gan.sweep.sizes", "should be from 0.001 to 10000; both signs are always swept."

@@ -43,6 +43,10 @@ def visible_gpus() -> list[str]:
     if "CUDA_VISIBLE_DEVICES" in os.environ:
         listed = os.environ["CUDA_VISIBLE_DEVICES"].replace(" ", "").split(",")
         return [gpu for gpu in listed if gpu not in ("", "-1", "NoDevFiles")]
+    return installed_gpus()
+
+
+def installed_gpus() -> list[str]:
     if not shutil.which("nvidia-smi"):
         return []
     query = ["nvidia-smi", "--query-gpu=uuid", "--format=csv,noheader"]

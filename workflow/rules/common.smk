@@ -20,6 +20,10 @@ shell.prefix(
 ENVIRONMENT = str(WORKSPACE / "envs" / "environment.yaml")
 
 
+# The scheduler counts only the resources that it knows from the start. `onstart` sets the limit.
+workflow.register_resource("local_gpus", 1_000_000)
+
+
 wildcard_constraints:
     name="[^/]+",
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from speechsyntax.settings import Corpus
 AUDIO_SUFFIXES = (
     ".wav", ".flac", ".sph", ".aif", ".aiff", ".mp3", ".m4a", ".ogg", ".opus", ".mp4", ".mov",
 )  # fmt: skip
+SUFFIXES = re.compile(f"(?:{'|'.join(map(re.escape, AUDIO_SUFFIXES))})+$", re.IGNORECASE)
 HEADER_CHARACTERS = 16_384
 
 
@@ -46,6 +47,23 @@ def is_excluded(name: str, pattern: str) -> bool:
     return name == pattern or name.startswith(f"{pattern}/") or fnmatchcase(name, pattern)
 
 
+def check_exclusions(corpus: str, patterns: Sequence[str], names: Sequence[str]) -> None:
+    for pattern in patterns:
+        if not any(is_excluded(name, pattern) for name in names):
+            raise UserError(
+                f"corpora.{corpus}.exclude: '{pattern}' matches no recording. "
+                f"Their names look like '{names[0]}'."
+            )
+
+
+def one_of_each(files: list[str]) -> list[str]:
+    """Of take.wav, take.mp3 and take.WAV.wav, only the first is a recording."""
+    formats = defaultdict(list)
+    for file in files:
+        formats[SUFFIXES.sub("", file)].append(file)
+    return [min(own, key=lambda file: (_preference(file), len(file))) for own in formats.values()]
+
+
 def composed(name: str) -> str:
     """macOS stores an accent apart from its letter, and other systems together."""
     return unicodedata.normalize("NFC", name)
@@ -56,7 +74,8 @@ def _stem_of(name: str) -> str:
 
 
 def _list_folder(corpus: Corpus, root: Path) -> list[Recording]:
-    return [Recording(composed(n), (f"{root}/{n}",)) for n in find_files(root, AUDIO_SUFFIXES)]
+    names = one_of_each(find_files(root, AUDIO_SUFFIXES))
+    return [Recording(composed(name), (f"{root}/{name}",)) for name in names]
 
 
 def _list_librispeech(corpus: Corpus, root: Path) -> list[Recording]:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from speechsyntax.corpora.accounting import tally
-from speechsyntax.corpora.recordings import is_excluded
+from speechsyntax.corpora.recordings import check_exclusions, is_excluded
 from speechsyntax.corpora.segments import load_segments
 from speechsyntax.errors import UserError
 from speechsyntax.features.normalise import SMALLEST_STD
@@ -26,10 +26,12 @@ def split_corpus(
     problems = {k: v for s in shards for k, v in read_json(s / "problems.json")["problems"].items()}
     _refuse_broken(name, {file: cause for file, cause in problems.items() if not excluded(file)})
 
-    indexes, draws, tallies = [], [], []
+    indexes, draws, tallies, names = [], [], [], []
     for number, shard in enumerate(shards):
         table, _ = load_segments(shard)
-        left_out = table.recording.isin([r for r in table.recording.unique() if excluded(r)])
+        own = table.recording.unique().tolist()
+        names += own
+        left_out = table.recording.isin(list(filter(excluded, own)))
         table.loc[left_out & table.reason.isin(["", "broken file"]), "reason"] = "excluded"
         tallies.append(tally(table))
         kept = table[table.reason == ""]
@@ -38,6 +40,7 @@ def split_corpus(
         indexes.append(index)
         spans = zip(kept.recording.tolist(), kept.start_ms, kept.end_ms, strict=True)
         draws.append(np.array([stable_fraction(f"{r}:{start}:{end}") for r, start, end in spans]))
+    check_exclusions(name, exclude, names)
     accounting = pd.concat(tallies).groupby(["subcorpus", "role", "reason"], as_index=False).sum()
 
     # An utterance's side, and its place in the order, depend on its own name and span alone.

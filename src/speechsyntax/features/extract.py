@@ -74,7 +74,7 @@ def _extract(media: Path, spans: list[Row], log_mel: LogMel, writer: ShardWriter
             rows.append(span | {"end_ms": end_ms} | place)
     # FFmpeg reads a cut-off download without complaint. One stray bullet is a typing error.
     past_end = sum(row["reason"] == PAST_END for row in rows)
-    if past_end > TOLERATED_SHARE_PAST_END * len(rows):
+    if past_end > max(1, TOLERATED_SHARE_PAST_END * len(rows)) or past_end == len(rows):
         raise BrokenFileError(
             media,
             f"ends at {cutter.decoded / SAMPLE_RATE:,.1f} s, before {past_end} of the "

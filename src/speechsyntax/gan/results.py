@@ -19,6 +19,8 @@ COLUMNS = [
     "transcript",
     "words",
     "labelled_by",
+    "model_transcript",
+    "model",
     "clipped",
     "audio",
     "start_seconds",
@@ -65,4 +67,9 @@ def write_gan_tables(runs: Mapping[str, ExperimentRun], typed: Path | None, fold
 
 def _outputs(run: ExperimentRun) -> pd.DataFrame:
     outputs = pd.read_parquet(run.transcripts / "transcripts.parquet")
-    return outputs.assign(audio=f"{run.sweep}/" + outputs.audio, labelled_by=MODEL_LABELLED)
+    return outputs.assign(
+        audio=f"{run.sweep}/" + outputs.audio,
+        labelled_by=MODEL_LABELLED,
+        model_transcript=outputs.transcript,
+        model=run.training.name,
+    )

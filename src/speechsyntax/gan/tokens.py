@@ -106,8 +106,9 @@ def _trimmed(root: Path, name: str) -> Token:
         sounds = [sound for sound in sounds if sound[1] > first and sound[0] < last]
         begin, end = max(0, sounds[0][0] - MARGIN_MS), sounds[-1][1] + MARGIN_MS
         audio = audio[begin * SAMPLE_RATE // 1000 : end * SAMPLE_RATE // 1000]
-    speaker = PurePosixPath(name).stem.lower().removeprefix(f"{word_of(name)}_").split("_")[0]
-    return Token(word_of(name), speaker, name, audio)
+    # Only Speech Commands' names tell the speaker. In suit_01.wav, 01 is as likely a take.
+    speaker, marked, _ = PurePosixPath(name).stem.partition("_nohash_")
+    return Token(word_of(name), speaker if marked else "", name, audio)
 
 
 def save_tokens(path: Path, tokens: list[Token]) -> None:

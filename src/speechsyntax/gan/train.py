@@ -45,6 +45,7 @@ class GanTrainer:
         self.identity = digest([asdict(code), asdict(settings), steps, data])
         self.items = torch.tensor(items, device=hardware.device)
         self.codes = training_codes(code)
+        torch.backends.cudnn.benchmark = True  # the shapes never change, so the search pays
 
         samples, device = items.shape[1], hardware.device
         self.generator = untrained_generator(samples, settings.width, settings.seed).to(device)

@@ -15,7 +15,7 @@ KEY = ["experiment", "condition", "code", "sample"]
 def with_user_transcripts(
     outputs: pd.DataFrame, path: Path, vocabularies: Mapping[str, Sequence[str]]
 ) -> pd.DataFrame:
-    typed = read_table(path, ("experiment", "code", "sample", "transcript", "audio"))
+    typed = read_table(path, ("experiment", "code", "sample", "transcript", "model"))
     typed = typed[typed.transcript != ""]  # not listened to yet
     typed = typed.assign(
         condition=typed.get("condition", pd.Series("", typed.index)).replace("", "trained"),
@@ -30,11 +30,11 @@ def with_user_transcripts(
         pd.Series(rows < 0, typed.index),
         "no output has this experiment, code and sample. Copy them from concatenation.csv.",
     )
-    # The file's name holds the run's key, so transcripts cannot pass to a retrained model.
+    # The model's name holds its key, so transcripts cannot pass to a retrained model.
     refuse_rows(
         path,
-        typed.audio != found.audio,
-        "this transcript is of another run's audio. Restore that run's settings, or listen again.",
+        typed.model != found.model,
+        "this transcript is of another model. Restore that model's settings, or listen again.",
     )
     refuse_rows(
         path,
@@ -52,7 +52,8 @@ def with_user_transcripts(
     )
     # In an edited copy of concatenation.csv, the rows left as they were are still the model's.
     still_marked = typed.get("labelled_by", pd.Series("", typed.index)) == MODEL_LABELLED
-    own = ~(still_marked & (typed.transcript == found.transcript)).to_numpy()
+    as_it_was = typed.transcript == typed.get("model_transcript", found.transcript)
+    own = ~(still_marked & as_it_was).to_numpy()
     outputs = outputs.copy()
     outputs.loc[outputs.index[rows[own]], "transcript"] = typed.transcript[own].to_numpy()
     outputs.loc[outputs.index[rows[own]], "labelled_by"] = USER_LABELLED

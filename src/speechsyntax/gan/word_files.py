@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path, PurePosixPath
 
-from speechsyntax.corpora.recordings import AUDIO_SUFFIXES
+from speechsyntax.corpora.recordings import AUDIO_SUFFIXES, one_of_each
 from speechsyntax.errors import UserError
 from speechsyntax.files import find_files
 
@@ -13,7 +13,7 @@ def find_word_files(root: Path, words: Collection[str]) -> list[str]:
     files = find_files(root, (*AUDIO_SUFFIXES, ".wrd"))
     if is_timit(files):
         return files
-    files = [name for name in files if word_of(name) in words]
+    files = one_of_each([name for name in files if word_of(name) in words])
     if missing := sorted(set(words) - {word_of(name) for name in files}):
         raise UserError(
             f"{root}: has no .WRD files, and no folder of recordings for {', '.join(missing)}. "

@@ -55,7 +55,12 @@ class Dag:
 
     def needs(self, stage: str, name: str) -> list[str]:
         step = self.steps[STORE / stage / name]
-        return sorted({str(need.done) for needs in step.needs.values() for need in needs})
+        needed = [need for needs in step.needs.values() for need in needs]
+        # A split is only an index. Whoever reads through it needs its shards to be there.
+        needed += [
+            shard for split in step.needs.get("split", []) for shard in split.needs["shards"]
+        ]
+        return sorted({str(need.done) for need in needed})
 
     def threads(self, stage: str, name: str) -> int:
         return self.config.compute.threads

@@ -1,7 +1,7 @@
 """The identity of a user's files, cheap enough to find for 1,000 hours on every call.
 
-Sizes and modification times decide at first. The job that reads the files records a hash of their
-content, so that if they are later touched, copied or moved, they are recognised by that.
+Paths, sizes, dates and permissions decide at first. The job that reads the files records a hash of
+their content, so that if they are later touched, copied or moved, they are recognised by that.
 """
 
 import os
@@ -25,7 +25,7 @@ class InputFiles:
         self.key = self._recognised()
 
     def _stamps(self) -> tuple[str, str]:
-        sizes, times = [], []
+        sizes, marks = [], []
         for name, paths in self.files.items():
             for path in paths:
                 try:
@@ -33,9 +33,11 @@ class InputFiles:
                 except OSError:  # a dangling link: the job names it with the other broken files
                     status = os.stat_result((0,) * 10)
                 sizes.append(f"{name}\0{status.st_size}")
-                times.append(status.st_mtime_ns)
+                marks.append(
+                    (path, status.st_mtime_ns, status.st_mode, status.st_uid, status.st_gid)
+                )
         listing = digest(sizes)
-        return digest([listing, times]), listing
+        return digest([listing, marks]), listing
 
     def _recognised(self) -> str:
         if self._record.exists():
@@ -43,7 +45,9 @@ class InputFiles:
         earlier = [read_json(path) for path in sorted(self.seen.glob("*.json"))]
         if earlier:
             if len(self.files) > 1:
-                print(f"Comparing {len(self.files):,} inputs that have new dates…", file=sys.stderr)
+                print(
+                    f"Comparing {len(self.files):,} inputs with those seen before…", file=sys.stderr
+                )
             content = self._content()
             key = next((old["key"] for old in earlier if old["content"] == content), self.stamp)
             write_json(self._record, {"key": key, "content": content})
@@ -58,7 +62,7 @@ class InputFiles:
         hashes = []
         for paths in self.files.values():
             for path in paths:
-                with suppress(OSError):
+                with suppress(FileNotFoundError, PermissionError):  # named later, as broken files
                     hashes.append(file_digest(Path(path)))
         return digest(hashes)
 

@@ -5,14 +5,12 @@ from pathlib import Path
 
 from speechsyntax.archives import babyslm_archive, librispeech_archive
 from speechsyntax.benchmark.locate import find_gold_files, gold_for
-from speechsyntax.corpora.recordings import composed, in_shards, is_excluded, list_recordings
-from speechsyntax.errors import UserError
+from speechsyntax.corpora.recordings import check_exclusions, composed, in_shards, list_recordings
 from speechsyntax.files import find_files
 from speechsyntax.pipeline.input_files import InputFiles, one_file
 from speechsyntax.pipeline.steps import Step
+from speechsyntax.report import paper
 from speechsyntax.settings import Apc, Config, Corpus, Split, Task
-
-PAPER_SUBSETS = ("train-clean-100", "train-clean-360", "train-other-500")
 
 
 def plan_voices(config: Config) -> list[Step]:
@@ -58,12 +56,7 @@ def _shards(
     """For each shard: the step that makes its files or else the files, and which share it is."""
     if corpus.path:
         recordings = list_recordings(corpus, Path(corpus.path))
-        for pattern in corpus.exclude:
-            if not any(is_excluded(recording.name, pattern) for recording in recordings):
-                raise UserError(
-                    f"corpora.{name}.exclude: '{pattern}' matches no recording. "
-                    f"Their names look like '{recordings[0].name}'."
-                )
+        check_exclusions(name, corpus.exclude, [recording.name for recording in recordings])
         return [
             (None, (number, corpus.shards), InputFiles(dict(own)))
             for number, own in in_shards(recordings, corpus.shards).items()
@@ -77,7 +70,7 @@ def _shards(
                 None,
             )
         ]
-    subsets = sorted(corpus.subsets or PAPER_SUBSETS)
+    subsets = sorted(corpus.subsets or paper.SUBSETS)
     downloads = [Step("download", subset, librispeech_archive(subset)) for subset in subsets]
     return [(step, (n, corpus.shards), None) for step in downloads for n in range(corpus.shards)]
 

@@ -2,6 +2,7 @@
 
 import filecmp
 import shutil
+import sys
 from pathlib import Path
 
 from speechsyntax.files import read_json, write_json
@@ -67,6 +68,7 @@ def withdraw(stage: str) -> None:
             aside = RESULTS / "replaced" / f"{path.stat().st_mtime_ns}-{path.name}"
             aside.parent.mkdir(exist_ok=True)
             path.rename(aside)
+            print(f"{path} is not as the pipeline made it; kept as {aside}", file=sys.stderr)
         elif path.is_dir():
             shutil.rmtree(path)
         else:

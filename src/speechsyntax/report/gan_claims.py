@@ -24,9 +24,10 @@ def gan_claims(
 ) -> Iterator[Claim]:
     outputs = with_measures(outputs, experiment.withheld)
     doubt = _doubt(outputs, experiment, calibration)
-    # A rate must pass the share of real items in which the transcriber hears a word too many.
-    errors = calibration[calibration.kind.isin(["1 word", "2 words"])]
-    rule = Rule(null=errors.extra_words.mean(), margin=0.1, comparisons=COMPARISONS)
+    # A rate must pass the share of real items in which a word is added or misheard.
+    real = calibration[calibration.kind.isin(["1 word", "2 words"])]
+    errors = real.extra_words + real.count_right - real.exact
+    rule = Rule(null=errors.max(), margin=0.1, comparisons=COMPARISONS)
 
     found = []
     if not experiment.pairs:

@@ -23,6 +23,7 @@ TABLE2 = {
         0.494, 0.502, 0.51, 0.49, 0.494, 0.482, 0.485, 0.493,
     ),
 }  # fmt: skip
+SUBSETS = ("train-clean-100", "train-clean-360", "train-other-500")
 EPOCHS = {"chat": 5, "librispeech": 25}
 CORPUS_SIZES = {"chat": (2_000_000, 995), "librispeech": (281_000, 960)}  # utterances, hours
 SYNTACTIC_PAIRS = {"dev": 2160, "test": 8640}

@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 from speechsyntax.files import read_json
 from speechsyntax.report import paper
-from speechsyntax.settings import ApcTraining, Config, Experiment, Gan, GanTraining
+from speechsyntax.settings import (
+    ADULT_ROLES,
+    Apc,
+    ApcTraining,
+    Config,
+    Experiment,
+    Gan,
+    GanTraining,
+    Trimming,
+)
 
 if TYPE_CHECKING:
     from speechsyntax.benchmark.outcomes import Outcomes
@@ -20,8 +29,15 @@ def apc_departures(config: Config) -> list[str]:
     for name, corpus in sorted(config.corpora.items()):
         if corpus.epochs != paper.EPOCHS.get(corpus.kind):
             found.append(f"{corpus.epochs} epochs of {name}")
-        if set(corpus.trimming.roles) != set(type(corpus.trimming)().roles):
+        if set(corpus.trimming.roles) != set(ADULT_ROLES):
             found.append(f"other roles in {name}")
+        found += _changed(replace(corpus.trimming, roles=ADULT_ROLES), Trimming())
+        if corpus.exclude:
+            found.append(f"parts of {name} excluded")
+        if corpus.subsets and set(corpus.subsets) != set(paper.SUBSETS):
+            found.append(f"subsets {'/'.join(corpus.subsets)}")
+    if config.apc and config.apc.validation_share != Apc.validation_share:
+        found.append(f"validation_share {config.apc.validation_share}")
     return found
 
 

@@ -1,6 +1,7 @@
 """The device, precision and memory that a job computes with."""
 
 import logging
+import os
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,9 @@ from speechsyntax.errors import UserError
 from speechsyntax.settings import Compute
 
 log = logging.getLogger(__name__)
+NO_GPU = (
+    f"torch {torch.__version__} finds no GPU that it can use; the driver or card may be too old."
+)
 
 
 @dataclass(frozen=True)
@@ -36,13 +40,22 @@ class Hardware:
         return tensor.pin_memory().to(self.device, non_blocking=True) if self.is_gpu else tensor
 
 
+def _gpu_works() -> bool:
+    try:
+        return torch.cuda.is_available() and bool(torch.ones(1, device="cuda").sum())
+    except RuntimeError:  # a card that this build has no kernels for
+        return False
+
+
 def choose_hardware(compute: Compute) -> Hardware:
-    on_gpu = compute.device != "cpu" and torch.cuda.is_available()
-    if compute.device == "cuda" and not on_gpu:
-        raise UserError(
-            "compute.device is cuda, but torch finds no GPU. Check the driver and the job's "
-            "GPU request, or set compute.device to auto."
-        )
+    on_gpu = compute.device != "cpu" and _gpu_works()
+    if compute.device != "cpu" and not on_gpu:
+        is_present = machine.visible_gpus() and machine.installed_gpus()
+        # Hours of a cluster's GPU must not pass on its CPUs. A laptop may as well go on.
+        if compute.device == "cuda" or (is_present and "SLURM_JOB_ID" in os.environ):
+            raise UserError(f"{NO_GPU} Check the job's request too, or set compute.device to cpu.")
+        if is_present:
+            log.warning("%s Using the CPU.", NO_GPU)
     torch.set_num_threads(compute.threads)
     machine.keep_freed_memory()
     if on_gpu:
