@@ -28,6 +28,7 @@ corpora:
     kind: librispeech
     path: null
     subsets: [] # empty: every train-* subset there. Paper: all three
+    shards: 16
     epochs: 20 # paper: 25
   # podcasts: {kind: folder, path: /data/podcasts, piece_seconds: 15, epochs: 5}
 
@@ -94,7 +95,7 @@ gan:
       withheld: [] # two words that never share an item
       code: one-hot # ciwGAN; or binary, for fiwGAN
       code_size: 5
-      steps: 2000 # paper: 8011
+      steps: 1800 # paper: 8011
       extra_codes: [] # swept beside the grid and the paper's, such as [[0, -2, 0, 0, 7]]
     two-word-fiwgan:
       words: [greasy, suit, water]
@@ -106,7 +107,7 @@ gan:
       withheld: [suit, greasy]
       code: binary
       code_size: 3
-      steps: 700 # paper: 9166
+      steps: 600 # paper: 9166
   sweep:
     sizes: [1, 2, 5, 50] # each pattern of code entries is set to plus and minus each of these
     outputs_per_code: 4 # paper: 10 or 20

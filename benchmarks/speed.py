@@ -42,7 +42,7 @@ from speechsyntax.training.device import Hardware, choose_hardware  # noqa: E402
 N, BATCH, SAMPLE_EVERY = 3, 256, 16
 ON_GPU = torch.cuda.is_available()
 # Timed steps, after one or more to warm up.
-STEPS = {"apc-child-directed": 6, "apc-audiobook": 2, "gan": 2}
+STEPS = {"apc-child-directed": 6, "apc-audiobook": 2, "gan": 1}
 WARM_UP, MORE_ON_GPU = (3, 5) if ON_GPU else (1, 1)
 APC_FLOPS_PER_FRAME = 6 * 5_460_048
 # A pass through one of the three networks. The least that a step can do: five critic updates of

@@ -20,7 +20,7 @@ from speechsyntax.gan.word_files import find_word_files
 from speechsyntax.settings import Compute, Transcriber
 from speechsyntax.training.device import choose_hardware
 
-ENCODERS = ["log-mel", "openai/whisper-tiny", "openai/whisper-base"]
+ENCODERS = ["log-mel", "openai/whisper-tiny"]
 
 root = Path(sys.argv[1])
 words = sorted(folder.name for folder in root.iterdir() if folder.is_dir())

@@ -68,6 +68,12 @@ def test_files_of_the_same_size_and_date_have_different_keys(load, tmp_path):
     assert one_file("b").key == first.key
 
 
+def test_keys_stay_the_same_from_release_to_release(load):
+    """A changed key orphans users' trained models. Raise a stage's version only on purpose."""
+    steps = steps_of(load({}, "mini"), "train_apc")
+    assert min(step.name for step in steps) == "librispeech-n01-seed0-4abb0ffc8b"
+
+
 def test_the_mini_preset_downloads_what_has_no_path(load):
     urls = {
         step.settings["url"].split("/", 3)[3] for step in steps_of(load({}, "mini"), "download")

@@ -44,6 +44,7 @@ def accuracies(tmp_path, gold=GOLD, scores=SCORES):
         GOLD.replace(",", ", "),
         GOLD.replace("\n", ",,\n,,,\n\n"),
         GOLD.replace("filename,voice", "FileName, VOICE "),
+        GOLD.replace(",1,T", ",1.00E+00,T"),
         "My pairs, 2026\n\n" + GOLD,
         GOLD.replace(",1,T", ",TRUE,T").replace(",0,", ",FALSE,"),
         GOLD.replace("Dogs bark\n", '"Dogs, bark"\n'),

@@ -210,7 +210,7 @@ def test_the_figures_name_their_data(folder, lacking):
             ["pdftotext", folder / f"results/{name}.pdf", "-"], text=True
         )
         expected = (
-            "TIMIT layout" if name == "concatenation" else "childes: 0.2 min of recorded speech"
+            "TIMIT layout" if name == "concatenation" else "childes: 0.2 min of CHAT recordings"
         )
         assert expected in " ".join(text.split())
         assert ("oracle" in text) == (name in ("figure1", "controls"))

@@ -128,6 +128,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def main() -> None:
     arguments = _parser().parse_args()
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     logging.basicConfig(format="%(message)s")
     logging.getLogger("speechsyntax").setLevel(logging.INFO)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `| head` is no error

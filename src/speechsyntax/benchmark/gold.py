@@ -10,7 +10,7 @@ from speechsyntax.tables import read_table, refuse_rows
 
 SYNTACTIC = ("id", "filename", "voice", "type", "correct", "transcription")
 LEXICAL = ("id", "filename", "voice", "word", "correct")
-TRUTH = {"1": True, "1.0": True, "true": True, "0": False, "0.0": False, "false": False}
+TRUTH = {"true": "1", "false": "0"}
 OVERALL = "overall"
 
 
@@ -40,9 +40,9 @@ def gold_from(table: pd.DataFrame, path: Path) -> Gold:
         phenomenon=table["type"].str.lower() if syntactic else "lexical",
         text=table["transcription" if syntactic else "word"],
         filename=table.filename.str.replace(r"(?i)\.wav$", "", regex=True),
-        correct=table.correct.str.lower().map(TRUTH),
+        correct=pd.to_numeric(table.correct.str.lower().replace(TRUTH), errors="coerce"),
     )
-    refuse_rows(path, rows.correct.isna(), "'correct' must be 1 or 0.")
+    refuse_rows(path, ~rows.correct.isin([0, 1]), "'correct' must be 1 or 0.")
     correct = rows.correct.astype(bool)
     key = ["phenomenon", "id", "voice"]
     empty = (rows[[*key, "filename"]] == "").any(axis=1) | ((rows.text == "") & correct)

@@ -90,7 +90,7 @@ class ApcPlan:
         """What the figures and verdicts must say about their data."""
         benchmark, is_demo = self.config.benchmark, self.config.source == "demo"
         if benchmark.pairs:
-            pairs = ", ".join(Path(p).name for _, p in sorted(benchmark.pairs.items()))
+            pairs = Path(benchmark.pairs[self.shown_split]).name
         else:
             pairs = "the demo's templates" if is_demo and not benchmark.path else ""
         corpora = {

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from speechsyntax.benchmark.outcomes import Outcomes
 
 HOURS_TOLERANCE = 0.2
+SPEECH = {"chat": "CHAT recordings", "librispeech": "audiobooks", "folder": "supplied audio"}
 
 
 def apc_departures(config: Config) -> list[str]:
@@ -67,7 +68,9 @@ def described(about: dict[str, Any], splits: list[Path], shown: "Outcomes") -> d
     for (name, corpus), folder in zip(about["corpora"].items(), splits, strict=True):
         hours = read_json(folder / "split.json")["hours"]
         amount = f"{hours * 60:.1f} min" if hours < 1 else f"{hours:,.1f} h"
-        label = f"{amount} of {'synthetic speech' if corpus['synthetic'] else 'recorded speech'}"
+        label = (
+            f"{amount} of {'synthetic speech' if corpus['synthetic'] else SPEECH[corpus['kind']]}"
+        )
         corpora[name] = corpus | {"label": label}
         _, paper_hours = paper.CORPUS_SIZES.get(corpus["kind"], (0, 0))
         if abs(hours - paper_hours) > HOURS_TOLERANCE * paper_hours:
@@ -75,10 +78,9 @@ def described(about: dict[str, Any], splits: list[Path], shown: "Outcomes") -> d
 
     gold, pairs = shown.design.gold, shown.design.pairs["overall"]
     is_babyslm = gold.synthesiser == "WaveNet" and pairs == paper.SYNTACTIC_PAIRS[shown.split]
-    voices = f"{gold.trials.voice.nunique()} "
-    voices += (
-        f"synthetic voice(s) ({gold.synthesiser})" if gold.synthesiser else "supplied voice(s)"
-    )
+    count = gold.trials.voice.nunique()
+    kind = f"synthetic {gold.synthesiser}" if gold.synthesiser else "supplied"
+    voices = f"{count} {kind} voice{'s' * (count > 1)}"
     origin = "BabySLM" if is_babyslm else about["pairs"] or "a supplied benchmark folder"
     stimuli = f"{pairs:,} {shown.split} pairs from {origin}, in {voices}"
     departures += [] if is_babyslm else [stimuli]

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure, SubFigure
 
 from speechsyntax.settings import Figures
 
-COLOURS = seaborn.color_palette("colorblind")
+COLOURS = [seaborn.color_palette("colorblind")[i] for i in (0, 1, 2, 4, 9, 7, 3, 5, 6, 8)]
 MARKERS = "osv^DP*X"
 PHENOMENA = {
     "adj_noun_order": "Adjective–noun order",
