@@ -87,6 +87,13 @@ def test_the_jackknife_matches_leaving_each_word_out(seed):
     )
 
 
+def test_forms_of_one_word_are_one_cluster():
+    forms = ["prince", "princes", "princess", "princesses", "man", "men", "pony", "ponies"]
+    rows = [(w, f"{w}{c}", "B", "x", c, f"The {w} saw herself") for w in forms for c in "10"]
+    design = Design(gold_from(pd.DataFrame(rows, columns=SYNTACTIC), Path("gold.csv")))
+    assert design.clusters["x"].count == 4
+
+
 def test_a_perfect_score_on_few_pairs_is_not_certain():
     low, high = Clusters([[pair] for pair in range(10)]).estimate(np.ones(10)).interval()
     assert low < 0.8 and high == 1

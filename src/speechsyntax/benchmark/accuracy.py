@@ -17,6 +17,13 @@ FUNCTION_WORDS = {
 }  # fmt: skip
 
 
+# Forms of one word are one cluster, or a counterbalanced set would look far noisier than it is.
+ENDINGS = {
+    "(?<!s)s$": "", "es$": "", "ies$": "y", "ves$": "fe", "men$": "man", "^children$": "child",
+    "^people$": "person",
+}  # fmt: skip
+
+
 class Design:
     """The units of a gold file, and the words that tie them together."""
 
@@ -70,7 +77,7 @@ def _content_words(texts: list[str], rows: dict[str, np.ndarray]) -> list[set[st
     vocabulary = set().union(*words)
 
     def stem(word: str) -> str:
-        stems = (word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word))
+        stems = (re.sub(ending, singular, word) for ending, singular in ENDINGS.items())
         return next((s for s in stems if s != word and s in vocabulary), word)
 
     stems = {word: stem(word) for word in vocabulary}

@@ -67,7 +67,7 @@ def figure1(accuracy: Path, style: Figures, path: Path) -> None:
 
 def figure2(trajectory: Path, style: Figures, path: Path) -> None:
     about, table = read_json(trajectory / "about.json"), read_result(trajectory / "trajectory.csv")
-    page, panels = _panels(about, style, f"n = {table.n[0]}. Bands: {interval_note(table)}")
+    page, panels = _panels(about, style, f"n\xa0=\xa0{table.n[0]}. Bands: {interval_note(table)}")
     for axes, corpus in zip(panels, about["corpora"], strict=True):
         for place, phenomenon in enumerate(in_paper_order(table.phenomenon)):
             own = table[(table.corpus == corpus) & (table.phenomenon == phenomenon)]
