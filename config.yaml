@@ -79,7 +79,7 @@ controls:
 gan:
   path: null # TIMIT, or a folder with a folder of recordings for each word
   width: 8 # channels next to the waveform. Paper: 64
-  batch_size: 16 # paper: 64
+  batch_size: 8 # paper: 64
   learning_rate: 0.0005 # paper: 0.0001
   critic_updates: 5 # paper: 5
   penalty_weight: 10 # paper: 10
