@@ -108,7 +108,8 @@ def time_ours(workload: str, compute: Compute, folder: Path) -> dict:
     peak = torch.cuda.max_memory_allocated() if ON_GPU else resident
     return {
         "ours": work / seconds,
-        "share_of_limit": work * flops / seconds / matrix_product_flops(hardware),
+        "gflops": work * flops / seconds / 1e9,
+        "limit_gflops": matrix_product_flops(hardware) / 1e9,
         "waiting_for_data": waited / seconds,
         "peak_gb": peak / 1e9,
         **hardware.describe(),
@@ -185,6 +186,22 @@ def processor() -> str:
     return named[1] if named else platform.processor()
 
 
+def write_table(rows: list[dict], path: Path) -> None:
+    # The best product of the whole run: one timed in a slow moment would flatter us.
+    limit = max(row["limit_gflops"] for row in rows)
+    for row in rows:
+        row |= {"ratio": row["ours"] / row["baseline"], "share_of_limit": row["gflops"] / limit}
+        row |= {"limit_gflops": limit, "cpu": processor(), "torch": torch.__version__}
+        row |= {name: float(f"{v:.3g}") for name, v in row.items() if isinstance(v, float)}
+    first = ["workload", "ours", "baseline", "ratio", "share_of_limit"]
+    path.parent.mkdir(exist_ok=True)
+    with path.open("w", newline="") as file:
+        writer = csv.DictWriter(file, list(dict.fromkeys([*first, *rows[0]])))
+        writer.writeheader()
+        writer.writerows(rows)
+    print(path.read_text())
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--precision", default="auto", choices=["auto", "float32", "bfloat16"])
@@ -201,20 +218,9 @@ def main() -> None:
             with suppress(BrokenProcessPool):
                 packed = in_new_process(time_baseline, workload, compute, padded=baseline)
                 baseline = max(baseline, packed)
-        row = {"workload": workload, "ours": ours["ours"], "baseline": baseline}
-        row |= {
-            "ratio": ours["ours"] / baseline,
-            **ours,
-            "cpu": processor(),
-            "torch": torch.__version__,
-        }
-        rows.append({k: float(f"{v:.3g}") if isinstance(v, float) else v for k, v in row.items()})
-        print(rows[-1], flush=True)
-    Path("results").mkdir(exist_ok=True)
-    with Path("results/speed.csv").open("w", newline="") as file:
-        writer = csv.DictWriter(file, list(rows[0]))
-        writer.writeheader()
-        writer.writerows(rows)
+        rows.append({"workload": workload, "baseline": baseline, **ours})
+        print(f"{workload}: {ours['ours'] / baseline:.3g} times the baseline", flush=True)
+    write_table(rows, Path("results/speed.csv"))
 
 
 if __name__ == "__main__":

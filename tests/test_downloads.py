@@ -1,11 +1,16 @@
 import hashlib
 import io
+import shutil
 import tarfile
 import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 
+import pandas as pd
 import pytest
+import sounds
+from commands import jobs_in, snakemake, speechsyntax, write_yaml
 
 from speechsyntax.downloads import download
 from speechsyntax.errors import UserError
@@ -13,12 +18,13 @@ from speechsyntax.errors import UserError
 
 @pytest.fixture
 def serve(monkeypatch):
-    """Serves one reply on the loopback address, and gives its URL."""
+    """Serves a reply under a name on the loopback address, and gives its URL."""
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    reply = {}
+    replies = {}
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
+            reply = replies[self.path]
             self.send_response(reply["status"])
             self.send_header("Content-Length", str(len(reply["body"])))
             self.end_headers()
@@ -28,7 +34,7 @@ def serve(monkeypatch):
     threading.Thread(target=server.serve_forever, args=(0.01,)).start()
 
     def serve(name, body, sent=None, status=200):
-        reply.update(body=body, sent=sent, status=status)
+        replies[f"/{name}"] = {"body": body, "sent": sent, "status": status}
         return f"http://127.0.0.1:{server.server_port}/{name}"
 
     yield serve
@@ -97,3 +103,33 @@ def test_unsafe_archives_are_refused(serve, tmp_path, name, body):
         download(serve(name, body), None, tmp_path / "folder")
     assert [path.name for path in tmp_path.iterdir()] == ["folder"]
     assert not (tmp_path / "folder/data").exists()
+
+
+@pytest.mark.workflow
+def test_the_mini_preset_scores_what_it_downloads(serve, tmp_path):
+    sounds.write_librispeech(tmp_path / "speech/LibriSpeech", 8)
+    sounds.write_benchmark(tmp_path / "pairs/dev_16")
+    speech, pairs = (
+        Path(shutil.make_archive(tmp_path / name, kind, tmp_path / name)).read_bytes()
+        for name, kind in (("speech", "gztar"), ("pairs", "zip"))
+    )
+    archives = {
+        "librispeech": {"url": serve("speech.tar.gz", speech), "checksum": sha256(speech)},
+        "babyslm": {"url": serve("pairs.zip", pairs), "checksum": None},
+    }
+    study = tmp_path / "study"
+    speechsyntax("init", study)
+    on_loopback = ["from speechsyntax.pipeline import plan_inputs"]
+    on_loopback += [f"plan_inputs.{name}_archive = lambda *_: {a}" for name, a in archives.items()]
+    (study / "Snakefile").write_text("\n".join([*on_loopback, (study / "Snakefile").read_text()]))
+    tiny = {"apc": {"n": [3], "hidden": 8}, "controls": {"scorers": ["duration"]}}
+    write_yaml(study / "tiny.yaml", tiny)
+
+    targets = ["results/accuracy.csv", "results/corpora.csv"]
+    ran = snakemake(study, *targets, "--configfile", "workflow/presets/mini.yaml", "tiny.yaml")
+    downloads = [job for job in jobs_in(ran) if job.startswith("download")]
+    assert downloads == ["download syntactic-dev", "download train-clean-5"]
+    by_length = pd.read_csv(study / targets[0]).query("scorer == 'duration'")
+    accuracy = dict(zip(by_length.phenomenon, by_length.accuracy, strict=True))
+    assert accuracy == {"adj_noun_order": 1, "noun_verb_order": 0, "overall": 0.5}
+    print(pd.read_csv(study / targets[1]).to_string())

@@ -12,5 +12,7 @@ with running(gpu=True) as job:
     transcriber, calibration = build_transcriber(
         tokens, job.optional("encoder"), job.settings["items"], hardware
     )
+    if job.settings["synthetic"]:  # the demo's "speakers" are not other voices
+        calibration["tested_on"] = "other takes by the same synthetic voices"
     transcriber.save(job.folder / "transcriber.pt")
     write_table(calibration, job.folder / "calibration.csv")

@@ -30,7 +30,10 @@ def plan_gan(config: Config, gan: Gan) -> list[Step]:
         _plan_encoder(gan.transcriber.encoder),
         {"precision": config.compute.precision},
     )
-    amounts = {"items": (gan.transcriber.training_items, gan.transcriber.calibration_items)}
+    listening = {
+        "items": (gan.transcriber.training_items, gan.transcriber.calibration_items),
+        "synthetic": not gan.path,
+    }
     experiments, runs = dict(sorted(gan.experiments.items())), []
     for name, experiment in experiments.items():
         words = tuple(sorted(experiment.words))
@@ -51,7 +54,7 @@ def plan_gan(config: Config, gan: Gan) -> list[Step]:
         settings = {"sweep": asdict(gan.sweep), "extra_codes": experiment.extra_codes}
         sweep = Step("sweep", name, settings, {"training": training})
         transcriber = Step(
-            "transcriber", "words", amounts | precision, {"tokens": tokens, "encoder": encoder}
+            "transcriber", "words", listening | precision, {"tokens": tokens, "encoder": encoder}
         )
         needs = {"sweep": sweep, "transcriber": transcriber, "encoder": encoder}
         runs.append((items, training, sweep, transcriber, Step("transcribe", name, {}, needs)))
