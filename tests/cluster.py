@@ -62,7 +62,7 @@ def wait_for(condition, seconds=60):
 
 
 @contextmanager
-def running_cluster(more_config=""):
+def running_cluster():
     with ExitStack() as stack:
 
         def until_the_end(process):
@@ -71,7 +71,7 @@ def running_cluster(more_config=""):
             return process
 
         root = Path(stack.enter_context(tempfile.TemporaryDirectory()))  # short, for the sockets
-        _configure(root, more_config)
+        _configure(root)
         holder = until_the_end(subprocess.Popen(["unshare", "--net", "sleep", "3600"]))
         wait_for(lambda: Path(f"/proc/{holder.pid}/comm").read_text() == "sleep\n")
         cluster = Cluster(holder.pid, root)
@@ -91,11 +91,11 @@ def running_cluster(more_config=""):
         yield cluster
 
 
-def _configure(root, more_config):
+def _configure(root):
     for name in ("state", "spool", "bin"):
         (root / name).mkdir()
     host = socket.gethostname().split(".")[0]
-    (root / "slurm.conf").write_text(CONFIG.format(host=host, root=root, cpus=4) + more_config)
+    (root / "slurm.conf").write_text(CONFIG.format(host=host, root=root, cpus=4))
     (root / "gpu0").symlink_to("/dev/null")
     (root / "gpu1").symlink_to("/dev/zero")
     (root / "gres.conf").write_text(f"Name=gpu File={root}/gpu0\nName=gpu File={root}/gpu1\n")

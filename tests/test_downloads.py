@@ -132,4 +132,4 @@ def test_the_mini_preset_scores_what_it_downloads(serve, tmp_path):
     by_length = pd.read_csv(study / targets[0]).query("scorer == 'duration'")
     accuracy = dict(zip(by_length.phenomenon, by_length.accuracy, strict=True))
     assert accuracy == {"adj_noun_order": 1, "noun_verb_order": 0, "overall": 0.5}
-    print(pd.read_csv(study / targets[1]).to_string())
+    assert pd.read_csv(study / targets[1]).utterances.tolist() == [8, 8, 0]

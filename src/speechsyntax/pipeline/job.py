@@ -6,6 +6,7 @@ the job waits in a queue cannot change it.
 
 import errno
 import fcntl
+import gc
 import logging
 import resource
 import sys
@@ -55,6 +56,7 @@ class Job:
 @contextmanager
 def running(gpu: bool = False) -> Iterator[Job]:
     """The job that the command line names: its output, its log and its threads."""
+    gc.freeze()  # or Python spends half a second, at exit, searching torch's modules for garbage
     done, log_file, threads = sys.argv[1:]
     folder = Path(done).parent
     folder.mkdir(parents=True, exist_ok=True)
