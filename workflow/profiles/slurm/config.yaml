@@ -2,9 +2,6 @@
 # Snakemake reads a value that starts with ? as Python.
 
 __use_yte__: true
-__definitions__:
-  - from shutil import which
-  - from subprocess import run
 
 __variables__: # your cluster, in one place
   account: "" # empty: your default
@@ -21,9 +18,10 @@ slurm-requeue: true
 keep-going: true
 rerun-incomplete: true
 latency-wait: 60
-# Without slurmdbd, sacct is installed but never answers.
-slurm-status-command: >-
-  ?"sacct" if which("sacct") and run(["sacct", "-nXj1"], capture_output=True).returncode == 0 else "squeue"
+# sacct never answers without slurmdbd. With it, the plugin takes "CANCELLED by 123" for running.
+slurm-status-command: squeue
+# The plugin turns to sacct if MinJobAge is under three times this, and may poll 180 s apart.
+slurm-init-seconds-before-status-checks: 70
 
 # CPUs are each rule's threads: compute.threads for the rules with a GPU, and otherwise one.
 default-resources:
