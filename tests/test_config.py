@@ -117,7 +117,7 @@ def test_text_from_the_command_line_gives_the_same_keys(load):
         ({"apc": {"learning_rate": float("nan")}}, "apc.learning_rate"),
         ({"corpora": {"childes": {"path": "nowhere"}}}, "there is no folder 'nowhere'"),
         ({"corpora": {"a b": {"kind": "folder", "path": "."}}}, "'a b' names folders"),
-        ({"corpora": {"mine": {"path": "."}}}, "corpora.mine.kind: is needed"),
+        ({"corpora": {"mine": {"path": "."}}}, "corpora.mine.kind: is needed: chat, "),
         (
             {"corpora": {"librispeech": {"piece_seconds": 3}}},
             "applies only to a corpus of kind folder",
@@ -133,11 +133,17 @@ def test_text_from_the_command_line_gives_the_same_keys(load):
         ),
         ({"gan": {"transcripts": "results/concatenation.csv"}}, "get replaced"),
         ({"apc": None, "gan": None}, "neither study"),
+        ({"apc": {"n": [1, 5]}}, "controls.reversed_n: should name one of apc.n"),
     ],
 )
 def test_faults_get_a_clear_message(load, overlay, message):
     with pytest.raises(UserError, match=re.escape(message)):
         load(overlay)
+
+
+def test_null_clears_named_entries(load):
+    cleared = load({"benchmark": {"path": ".", "pairs": None, "outside_scores": None}}).benchmark
+    assert (cleared.path, cleared.pairs, cleared.outside_scores) == (".", {}, {})
 
 
 def test_a_key_given_twice_is_refused(tmp_path):
@@ -154,3 +160,13 @@ def test_snakemake_stops_before_any_job_with_no_traceback(tmp_path):
     assert "Traceback" not in output and "Snakefile" not in output
     assert not (tmp_path / "results").exists()
     assert "already has" in speechsyntax("init", tmp_path).stderr
+
+
+@pytest.mark.workflow
+@pytest.mark.parametrize(("study", "name"), [("apc", "figure1.pdf"), ("gan", "concatenation.pdf")])
+def test_a_result_left_by_a_study_now_off_is_not_called_up_to_date(tmp_path, study, name):
+    speechsyntax("init", tmp_path)
+    (tmp_path / "results").mkdir()
+    (tmp_path / "results" / name).touch()
+    output = snakemake(tmp_path, f"results/{name}", "--config", f"{study}=null", succeeds=False)
+    assert f"{name} needs the {study} study" in output and "Traceback" not in output

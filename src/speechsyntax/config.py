@@ -25,6 +25,7 @@ KEYS_OF_ONE_KIND = {
     "subsets": "librispeech",
     "piece_seconds": "folder",
 }
+NAMED_ENTRIES = ("corpora", "experiments", "pairs", "outside_scores")
 Faults = Iterator[tuple[str, str]]
 
 
@@ -66,14 +67,14 @@ def merged(files: Sequence[Path]) -> dict[str, Any]:
 def _tidied(value: Any, key: object = "") -> Any:
     if isinstance(value, Mapping):
         tidy = {name: _tidied(inner, name) for name, inner in value.items()}
-        if key in ("corpora", "experiments", "pairs", "outside_scores"):  # null takes an entry out
+        if key in NAMED_ENTRIES:  # null takes an entry out
             return {name: inner for name, inner in tidy.items() if inner is not None}
         return tidy
     if isinstance(value, list):
         is_vocabulary = key in ("words", "withheld")
         return [item.lower() if is_vocabulary and isinstance(item, str) else item for item in value]
-    if value in ("null", "None", "~"):  # --config passes nested values as text
-        return None
+    if value in (None, "null", "None", "~"):  # --config passes nested values as text
+        return {} if key in NAMED_ENTRIES else None
     if isinstance(value, str) and value.startswith("~/"):
         return str(Path(value).expanduser())
     return value
@@ -104,7 +105,8 @@ def _explained(error: Mapping[str, Any]) -> tuple[str, str]:
         )
         return key, f"is not a setting. {hint}"
     if error["type"] == "missing":
-        return key, "is needed."
+        kinds = ": chat, librispeech or folder" if place[-1] == "kind" else ""
+        return key, f"is needed{kinds}."
     if error["type"] == "tuple_type":
         return key, f"should be a list in brackets, not {given!r}."
     if error["type"] in ("dataclass_type", "dict_type"):
@@ -154,6 +156,8 @@ def _apc_faults(config: Config, apc: settings.Apc) -> Faults:
         if not all(lowest <= number <= highest for number in numbers):
             yield key, f"every entry should be from {lowest} to {highest}."
     yield from _distinct("controls.scorers", config.controls.scorers)
+    if "reversed" in config.controls.scorers and not {*config.controls.reversed_n} & {*apc.n}:
+        yield "controls.reversed_n", "should name one of apc.n. Or take reversed out of scorers."
     if not config.corpora:
         yield "corpora", "the APC study needs a corpus. Add one, or set apc to null."
     for name, corpus in config.corpora.items():
@@ -165,7 +169,7 @@ def _corpus_faults(key: str, corpus: Corpus, source: str) -> Faults:
     if corpus.path:
         yield from _exists(f"{key}.path", corpus.path)
     elif corpus.kind == "folder" or (corpus.kind == "chat" and source == "download"):
-        yield f"{key}.path", f"is needed (see docs/corpora.md). Or set {key} to null."
+        yield f"{key}.path", f"is needed, as this corpus has no download. Or set {key} to null."
     elif corpus.media:
         yield f"{key}.path", "is needed, since media is given."
     yield from _exists(f"{key}.media", corpus.media)

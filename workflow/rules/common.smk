@@ -10,7 +10,7 @@ from pathlib import Path
 from speechsyntax import machine
 from speechsyntax.pipeline.dag import CLOCK
 from speechsyntax.pipeline.layout import DONE, STORE
-from speechsyntax.pipeline.publish import published_paths
+from speechsyntax.pipeline.publish import PUBLISHED, published_paths
 
 # Set here and not in the commands, since Snakemake reruns a job whose command has changed.
 shell.prefix(

@@ -18,3 +18,15 @@ for stage, step in dag.results.items():
             ENVIRONMENT
         shell:
             '"$PYTHON" -P "$SCRIPTS/publish.py" {input.made:q} 2>&1 | tee {log:q}'
+
+
+# Without a rule, a file left by other settings would pass as up to date.
+for stage in sorted(PUBLISHED.keys() - dag.results.keys()):
+
+    rule:
+        name:
+            f"refuse_{stage}"
+        input:
+            lambda wildcards, stage=stage: dag.refuse(stage),
+        output:
+            outputs_of(stage),

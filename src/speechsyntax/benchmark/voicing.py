@@ -55,11 +55,11 @@ def voice_pairs(pairs: pd.DataFrame, voices: list["Voice"], folder: Path) -> Non
     stems = _file_stems(sentences)
     rows = []
     for voice in voices:
-        for done, sentence in enumerate(sentences):
-            if done % 500 == 0:
-                log.info("%s: %d of %d sentences", voice.name, done, len(sentences))
+        for done, sentence in enumerate(sentences, 1):
             ending = "" if sentence[-1] in ".?!" else "."
             write_wav(folder / f"{stems[sentence]}_{voice.name}.wav", voice.say(sentence + ending))
+            if done % 100 == 0 or done == len(sentences):
+                log.info("%s: %d of %d sentences", voice.name, done, len(sentences))
         rows += [
             (
                 pair.id,

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from speechsyntax.config import load_config
 from speechsyntax.errors import UserError
@@ -67,6 +67,10 @@ class Dag:
 
     def targets(self) -> list[str]:
         return [str(published_paths(stage)[0]) for stage in self.results]
+
+    def refuse(self, stage: str) -> NoReturn:
+        study = "gan" if self.config.apc else "apc"
+        sys.exit(f"{published_paths(stage)[0]} needs the {study} study, which the config has off.")
 
     def published_before(self, stage: str) -> list[str]:
         """Asking for a figure also brings the tables that it was drawn from."""

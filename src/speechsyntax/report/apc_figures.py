@@ -43,13 +43,15 @@ def figure1(accuracy: Path, style: Figures, path: Path) -> None:
     models = list(outside.scorer.unique())
     page, panels = _panels(about, style, f"Bars: {interval_note(apc)}", len(models))
     phenomena = in_paper_order(apc.phenomenon)
-    spread = max(apc.n.max() - apc.n.min(), 1) * 0.008
+    span = max(apc.n.max() - apc.n.min(), 1)
+    margin = span * (0.04 + 0.004 * len(phenomena)) if apc.n.nunique() > 1 else 0.3
+    limits = (apc.n.min() - margin, apc.n.max() + margin)
     for place, phenomenon in enumerate(phenomena):
         dodge, look = place - (len(phenomena) - 1) / 2, _look(place, phenomenon)
         for axes, corpus in zip(panels, about["corpora"], strict=False):
             own = apc[(apc.corpus == corpus) & (apc.phenomenon == phenomenon)]
-            _with_bars(axes, own.n + dodge * spread, own, look)
-            axes.set(xticks=own.n, xlabel="n (frames predicted ahead)")
+            _with_bars(axes, own.n + dodge * span * 0.008, own, look)
+            axes.set(xticks=own.n, xlim=limits, xlabel="n (frames predicted ahead)")
         if models:
             own = outside[outside.phenomenon == phenomenon]
             _with_bars(
