@@ -47,4 +47,6 @@ def claims_table(
             claims += gan_claims(
                 name, Experiment(**experiment), own, calibrated, scope(about["departures"][name])
             )
-    return pd.DataFrame([vars(claim) | asdict(claim.found) for claim in claims])[COLUMNS]
+    table = pd.DataFrame([vars(claim) | asdict(claim.found) for claim in claims])[COLUMNS]
+    tested_nothing = table.ours.isna().groupby(table.run).transform("all")
+    return pd.concat([table[~tested_nothing], table[tested_nothing]])
