@@ -117,7 +117,10 @@ def test_text_from_the_command_line_gives_the_same_keys(load):
         ({"apc": {"learning_rate": float("nan")}}, "apc.learning_rate"),
         ({"corpora": {"childes": {"path": "nowhere"}}}, "there is no folder 'nowhere'"),
         ({"corpora": {"a b": {"kind": "folder", "path": "."}}}, "'a b' names folders"),
-        ({"corpora": {"mine": {"path": "."}}}, "corpora.mine.kind: is needed: chat, "),
+        (
+            {"corpora": {"mine": {"path": "."}}},
+            "corpora.mine.kind: is needed: chat, librispeech or folder.",
+        ),
         (
             {"corpora": {"librispeech": {"piece_seconds": 3}}},
             "applies only to a corpus of kind folder",

@@ -91,7 +91,10 @@ def test_memory_follows_the_slurm_allocation(monkeypatch):
     ("modules", "unwanted"),
     [
         (["pipeline.dag"], {"torch", "snakemake", "pandas"}),
-        (["apc.train", "gan.train"], {"pydantic", "pandas", "av", "soundfile", "torchaudio"}),
+        (
+            ["apc.train", "gan.train"],
+            {"pydantic", "pandas", "av", "soundfile", "snakemake", "torchaudio"},
+        ),
     ],
 )
 def test_planning_needs_no_torch_and_training_little_else(modules, unwanted):

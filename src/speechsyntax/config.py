@@ -98,15 +98,16 @@ def _explained(error: Mapping[str, Any]) -> tuple[str, str]:
     place, given = error["loc"][1:], error["input"]
     key = ".".join(map(str, place))
     if error["type"] == "unexpected_keyword_argument":
-        known = _keys_under(place[:-1])
+        known = [field.name for field in dataclasses.fields(_type_at(place[:-1]))]
         close = difflib.get_close_matches(str(place[-1]), known, 1)
         hint = (
             f"Did you mean {close[0]}?" if close else f"The settings here are {', '.join(known)}."
         )
         return key, f"is not a setting. {hint}"
     if error["type"] == "missing":
-        kinds = ": chat, librispeech or folder" if place[-1] == "kind" else ""
-        return key, f"is needed{kinds}."
+        if choices := typing.get_args(_type_at(place)):
+            return key, f"is needed: {', '.join(choices[:-1])} or {choices[-1]}."
+        return key, "is needed."
     if error["type"] == "tuple_type":
         return key, f"should be a list in brackets, not {given!r}."
     if error["type"] in ("dataclass_type", "dict_type"):
@@ -118,7 +119,7 @@ def _explained(error: Mapping[str, Any]) -> tuple[str, str]:
     return key, f"{error['msg'].removeprefix('Input ')}, not {given!r}."
 
 
-def _keys_under(place: Sequence[Any]) -> list[str]:
+def _type_at(place: Sequence[Any]) -> Any:
     kind: Any = Config
     for key in place:
         if typing.get_origin(kind) is dict:
@@ -126,7 +127,7 @@ def _keys_under(place: Sequence[Any]) -> list[str]:
         else:
             kind = typing.get_type_hints(kind)[key]
             kind = typing.get_args(kind)[0] if type(None) in typing.get_args(kind) else kind
-    return [field.name for field in dataclasses.fields(kind)]
+    return kind
 
 
 def _faults(config: Config) -> Faults:
