@@ -1,8 +1,11 @@
 """Running the product as users do."""
 
+import os
 import re
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import sounds
@@ -12,20 +15,39 @@ ROOT = Path(__file__).resolve().parents[1]
 BIN = Path(sys.executable).parent
 
 
-def speechsyntax(*arguments, cwd=None):
+def speechsyntax(*arguments, cwd=None, env=None):
     command = [BIN / "speechsyntax", *map(str, arguments)]
     return subprocess.run(
-        command, cwd=cwd, capture_output=True, text=True, stdin=subprocess.DEVNULL
+        command, cwd=cwd, env=env, capture_output=True, text=True, stdin=subprocess.DEVNULL
     )
 
 
-def snakemake(folder, *arguments, succeeds=True):
+def snakemake(folder, *arguments, succeeds=True, env=None):
     command = [BIN / "snakemake", "--cores", "8", *map(str, arguments)]
     ran = subprocess.run(
-        command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        command, cwd=folder, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     )
     assert (ran.returncode == 0) == succeeds, ran.stdout[-5000:]
     return ran.stdout
+
+
+def interrupted(folder, *arguments, once, by, env=None):
+    """Send a signal to Snakemake and its jobs, as a terminal does, once a file matches `once`."""
+    with subprocess.Popen(
+        [BIN / "snakemake", "--cores", "8", *arguments],
+        cwd=folder,
+        env=env,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        process_group=0,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as running:
+        while not any(folder.glob(once)):
+            assert running.poll() is None, running.stdout.read()
+            time.sleep(0.01)
+        os.killpg(running.pid, by)
+        return running.stdout.read()
 
 
 def jobs_in(output):
@@ -44,9 +66,9 @@ def write_yaml(path, content):
     path.write_text(yaml.safe_dump(content))
 
 
-def small_workspace(folder):
+def small_workspace(folder, env=None):
     """One small corpus and one n, in config.yaml itself. Returns the config."""
-    assert speechsyntax("init", folder).returncode == 0
+    assert speechsyntax("init", folder, env=env).returncode == 0
     for number in range(4):
         sounds.write_recording(folder / "cds" / "Home" / f"day{number}.cha", number)
     sounds.write_benchmark(folder / "babyslm" / "dev")

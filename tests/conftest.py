@@ -39,3 +39,10 @@ def voice():
     from speechsyntax.voices import Voice
 
     return Voice("en_US-john-medium", fetch_voice("en_US-john-medium"), threads=2)
+
+
+@pytest.fixture(scope="session")
+def released(tmp_path_factory, lacking):
+    from release import unpack_release
+
+    return unpack_release(tmp_path_factory.mktemp("release")) or lacking("git's history is missing")
