@@ -1,11 +1,14 @@
 # Can syntax be learned from raw speech? See README.md and config.yaml.
 
+from pathlib import Path
+
 from speechsyntax.pipeline.dag import Dag, SubmittedDag
 from speechsyntax.pipeline.layout import WORKSPACE
 
 if workflow.is_main_process:
 
-    configfile: "config.yaml"
+    # With --directory, the working folder may have no config.yaml of its own.
+    configfile: "config.yaml" if Path("config.yaml").exists() else Path(workflow.basedir, "config.yaml")
 
 
 # Dag validates the config. A job on a compute node does not read the config at all.

@@ -1,6 +1,6 @@
 # Every setting. As it stands this is the demo: it needs no data, and its speech is synthetic.
 # Edit it, or lay a file over it: snakemake --cores 8 TARGET --configfile workflow/presets/mini.yaml
-# An overlay replaces lists and merges the rest. Paths are relative to where snakemake runs.
+# An overlay replaces lists and merges the rest. Paths start from the folder that gets results/.
 
 # What stands in for an input that has no path: demo (voiced by Piper) or download.
 source: demo

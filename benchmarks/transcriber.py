@@ -24,7 +24,7 @@ ENCODERS = ["log-mel", "openai/whisper-tiny"]
 
 root = Path(sys.argv[1])
 words = sorted(folder.name for folder in root.iterdir() if folder.is_dir())
-tokens, _ = read_tokens(root, find_word_files(root, words), words)
+tokens, _ = read_tokens(root, find_word_files(root, words).files, words)
 train, held_out, _ = split_tokens([token for token in tokens if token.word in words[:-3]])
 unknown = [token for token in tokens if token.word in words[-3:]]
 canvas, hardware = canvas_for(train), choose_hardware(Compute(threads=torch.get_num_threads()))

@@ -46,3 +46,20 @@ def released(tmp_path_factory, lacking):
     from release import unpack_release
 
     return unpack_release(tmp_path_factory.mktemp("release")) or lacking("git's history is missing")
+
+
+@pytest.fixture(scope="session")
+def finished(tmp_path_factory):
+    from commands import small_workspace, snakemake
+
+    folder = tmp_path_factory.mktemp("finished")
+    config = small_workspace(folder)
+    snakemake(folder, "results/figure1.pdf")
+    return folder, config
+
+
+@pytest.fixture
+def work(finished, tmp_path):
+    from workspaces import Workspace
+
+    return Workspace(finished, tmp_path / "work")

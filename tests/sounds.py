@@ -60,6 +60,25 @@ def write_media(
         container.mux(stream.encode(None))
 
 
+def write_tracks(path, tracks, codec, rate=48_000, default=None, **options):
+    """Any container, by its suffix or `format`, with a mono track for each array."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with av.open(path, "w", **options) as container:
+        streams = [container.add_stream(codec, rate, layout="mono") for _ in tracks]
+        for place, stream in enumerate(streams):
+            stream.bit_rate = 64_000
+            stream.disposition = av.stream.Disposition.default.value * (place == default)
+        for stream, audio in zip(streams, tracks, strict=True):
+            frame = av.AudioFrame.from_ndarray(audio.astype("f")[None], "flt", "mono")
+            frame.sample_rate, frame.pts = rate, 0
+            container.mux(stream.encode(frame))
+            container.mux(stream.encode(None))
+
+
+def pitch(audio):
+    return np.abs(np.fft.rfft(audio)).argmax() * RATE / len(audio)
+
+
 def chat_text(lines, media="take, audio", people="MOT Mother, FAT Father, CHI Target_Child"):
     """In `lines`, • stands for a bullet's delimiter."""
     body = "".join(f"{line}\n".replace(": ", ":\t", 1).replace("•", "\x15") for line in lines)

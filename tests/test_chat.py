@@ -144,3 +144,12 @@ def test_talkbank_examples(reference_data):
         "english-child-speech": [(0, 3042), (3117, 4092), (4092, 4533)],
         "snd-multiple": [(0, 9565)],
     }
+
+
+def test_the_role_is_the_last_word_after_a_name_of_several(tmp_path):
+    lines = ["*MOT: look here . •0_1000•", "*CHI: no . •900_1500•"]
+    people = "MOT Ann Lee Mother, CHI Bo van Lee Target_Child"
+    (tmp_path / "a.cha").write_text(chat_text(lines, people=people), encoding="utf-8")
+    mother, child = read_chat(tmp_path / "a.cha", Trimming())
+    assert (mother.role, mother.reason, mother.overlaps_child) == ("Mother", "", True)
+    assert (child.role, child.reason) == ("Target_Child", "role not kept")

@@ -106,6 +106,25 @@ def test_faulty_gold_files(tmp_path, gold, cause):
         accuracies(tmp_path, gold=gold)
 
 
+@pytest.mark.parametrize("line", ["{},{},apc", "{},{},7", "0,{},{}", '"{}";{};3', "{}.wav\t{}\tx"])
+@pytest.mark.parametrize("voices", ["BI", "I"])
+def test_a_score_file_with_an_extra_column_is_told_so(tmp_path, line, voices):
+    rows = [row.split() for row in SCORES.splitlines()]
+    text = "".join((line if n[-1] in voices else "{} {}").format(n, s) + "\n" for n, s in rows)
+    with pytest.raises(UserError, match=r"scores.txt.*[Ll]ine \d.*emove \w+ extra column"):
+        accuracies(tmp_path, scores="name,score,model\n" + text)
+
+
+def test_ids_may_start_again_in_each_subtype(tmp_path):
+    gold = GOLD.replace("2,c", "1,c").replace("2,d", "1,d").replace("agreement,a", "order,a")
+    assert accuracies(tmp_path, gold) == {"order": 0.625, "overall": 0.625}
+    assert evaluate(tmp_path / "gold.csv", tmp_path / "scores.txt").pairs.tolist() == [2, 2]
+
+
+def test_the_two_sides_of_a_pair_may_differ_in_subtype(tmp_path):
+    assert accuracies(tmp_path, GOLD.replace("order,0", "swapped,0")) == EXPECTED
+
+
 def test_a_whole_voice_may_be_left_out_and_is_reported(tmp_path, caplog):
     one_voice = "".join(line for line in SCORES.splitlines(True) if "_B" in line)
     assert accuracies(tmp_path, scores=one_voice) == {"agreement": 0, "order": 1, "overall": 0.5}

@@ -159,7 +159,7 @@ def test_users_transcripts_override_the_models(tmp_path):
 
 def test_the_transcriber_on_real_words_from_unheard_speakers(reference_data):
     root, words = reference_data / "words", ["down", "eight", "five", "go", "happy"]
-    tokens, _ = read_tokens(root, find_word_files(root, words), words)
+    tokens, _ = read_tokens(root, find_word_files(root, words).files, words)
     train, held_out, _ = split_tokens(tokens)
     assert not {token.speaker for token in train} & {token.speaker for token in held_out}
     whisper = snapshot_download(

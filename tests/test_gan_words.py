@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sounds import PITCHES, RATE, tone, write_sound, write_timit
+import soundfile
+from sounds import PITCHES, RATE, pitch, tone, write_sound, write_timit
 
 from speechsyntax.errors import UserError
 from speechsyntax.gan.items import build_items
@@ -15,11 +16,7 @@ from speechsyntax.settings import Items
 
 
 def tokens_in(root, words):
-    return read_tokens(root, find_word_files(root, words), words)
-
-
-def pitch(audio):
-    return np.abs(np.fft.rfft(audio)).argmax() * RATE / len(audio)
+    return read_tokens(root, find_word_files(root, words).files, words)
 
 
 def test_timit_as_users_have_it(tmp_path):
@@ -56,6 +53,53 @@ def test_a_folder_for_each_word_is_trimmed_of_silence_and_far_clicks(tmp_path):
     assert (token.speaker, len(token.audio) / RATE) == ("", pytest.approx(0.47, abs=0.02))
     with pytest.raises(UserError, match="no folder of recordings for nine"):
         tokens_in(tmp_path, ["eight", "nine"])
+
+
+def test_two_copies_of_timit_count_once(tmp_path):
+    write_timit(tmp_path / "TIMIT")
+    for file in list(tmp_path.glob("TIMIT/*/*/*/*")):
+        copy = tmp_path / "data" / str(file.relative_to(tmp_path / "TIMIT")).lower()
+        if file.suffix == ".WAV":
+            write_sound(copy, soundfile.read(file)[0])  # RIFF, and not SPHERE
+        else:
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(file, copy)
+    tokens, dropped = tokens_in(tmp_path, ["suit"])
+    assert (len(tokens), dropped) == (3, {("suit", "duplicate"): 3})
+
+
+def six(fricative_ms=120, vowel_ms=150):
+    random = np.random.default_rng(0)
+    first, last = (np.diff(random.normal(0, 0.012, 16 * fricative_ms + 1)) for _ in range(2))
+    return np.r_[first, tone(vowel_ms / 1000, 150), np.zeros(480), last]
+
+
+@pytest.mark.parametrize("lengths", [(60, 100), (120, 150), (250, 200), (220, 600)])
+def test_a_word_that_is_cut_close_keeps_its_consonants(tmp_path, lengths):
+    write_sound(tmp_path / "six/a.wav", six(*lengths))
+    (token,), _ = tokens_in(tmp_path, ["six"])
+    assert len(token.audio) == len(six(*lengths))
+
+
+def test_a_hissing_room_is_still_trimmed(tmp_path):
+    word = np.r_[np.zeros(4800), tone(0.4, 150), np.zeros(4800)]
+    write_sound(tmp_path / "oh/a.wav", word + np.random.default_rng(0).normal(0, 0.015, RATE))
+    (token,), _ = tokens_in(tmp_path, ["oh"])
+    assert len(token.audio) / RATE == pytest.approx(0.44, abs=0.02)
+
+
+@pytest.mark.parametrize("decibels", [-87, -50, -20])
+def test_hiss_is_no_word_but_a_quiet_word_is(tmp_path, decibels):
+    hiss = np.random.default_rng(0).normal(0, 10 ** (decibels / 20), RATE)
+    write_sound(tmp_path / "six/hiss.wav", hiss)
+    write_sound(tmp_path / "six/quiet.wav", six() / 300)
+    (token,), dropped = tokens_in(tmp_path, ["six"])
+    assert (token.source, dropped) == ("six/quiet.wav", {("six", "only noise"): 1})
+
+
+def test_no_real_word_is_taken_for_noise(reference_data):
+    tokens, dropped = tokens_in(reference_data / "words", ["eight"])
+    assert (len(tokens), dropped) == (100, {})
 
 
 def levels(words, length=4000, count=3):

@@ -1,6 +1,5 @@
 """Each change reruns exactly what depends on it."""
 
-import copy
 import io
 import json
 import os
@@ -11,12 +10,12 @@ import time
 import pandas as pd
 import pytest
 import sounds
-from commands import BIN, ROOT, jobs_in, small_workspace, snakemake, speechsyntax, write_yaml
+from commands import BIN, ROOT, snakemake, speechsyntax, write_yaml
+from workspaces import TARGET
 
 from speechsyntax.files import stable_fraction
 
 pytestmark = pytest.mark.workflow
-TARGET = "results/figure1.pdf"
 FIGURE = ["figure1 figure1", "publish_figure1"]
 TABLES = ["accuracy accuracy", "publish_accuracy", *FIGURE]
 SPLIT = ["split cds", "corpora_table corpora", "publish_corpora_table"]
@@ -35,40 +34,6 @@ def copied(n=3):
 
 
 NEW_DATA = [*SPLIT, *trained(), *copied(), *TABLES]
-
-
-@pytest.fixture(scope="module")
-def finished(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("reruns")
-    config = small_workspace(folder)
-    snakemake(folder, TARGET)
-    return folder, config
-
-
-class Workspace:
-    def __init__(self, finished, folder):
-        self.folder, self.config = shutil.copytree(finished[0], folder), finished[1]
-
-    def change(self, **changes):
-        config = copy.deepcopy(self.config)
-        for key, value in changes.items():
-            *sections, name = key.split("__")
-            inner = config
-            for section in sections:
-                inner = inner.setdefault(section, {})
-            inner[name] = value
-        write_yaml(self.folder / "config.yaml", config)
-
-    def jobs(self, dry=True):
-        return jobs_in(snakemake(self.folder, TARGET, *["--dry-run"] * dry))
-
-    def read(self, name):
-        return (self.folder / "results" / name).read_bytes()
-
-
-@pytest.fixture
-def work(finished, tmp_path):
-    return Workspace(finished, tmp_path / "work")
 
 
 @pytest.mark.parametrize(
@@ -147,6 +112,9 @@ def test_switching_presets_and_back(work):
     assert (work.read("figure1.pdf"), work.read("accuracy.csv")) == first
     assert work.jobs() == []
 
+    runs = pd.read_csv(io.StringIO(speechsyntax("runs", cwd=work.folder).stdout))
+    assert set(runs.status) == {"used", "earlier"}
+    shutil.rmtree(work.folder / "results/earlier")
     runs = pd.read_csv(io.StringIO(speechsyntax("runs", cwd=work.folder).stdout))
     unused = runs[runs.status == "unused"]
     assert [path.split("/")[2] for path in unused.folder] == [

@@ -80,18 +80,23 @@ def test_killed_training_ends_with_the_same_weights(tmp_path, run):
         assert (killed / name).read_bytes() == (whole / name).read_bytes(), name
 
 
-def test_sigterm_saves_between_intervals_even_when_sent_twice(tmp_path, monkeypatch):
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
+def test_a_signal_saves_between_intervals_even_if_sent_twice(
+    tmp_path, monkeypatch, request, number
+):
     from speechsyntax.apc.train import ApcTrainer
 
+    before = signal.signal(number, lambda *_: pytest.fail("the training did not catch it"))
+    request.addfinalizer(lambda: signal.signal(number, before))
     step = ApcTrainer.step
 
     def step_and_signal(self, done):
         for _ in range(2 * (done == 4)):
-            signal.raise_signal(signal.SIGTERM)
+            signal.raise_signal(number)
         return step(self, done)
 
     monkeypatch.setattr(ApcTrainer, "step", step_and_signal)
-    with pytest.raises(UserError, match="step 5 is saved"):
+    with pytest.raises(UserError, match=f"{number.name}; step 5 is saved"):
         run_apc(write_split(tmp_path, random_walks(0)), tmp_path, Compute())
     assert load_checkpoint(tmp_path / "state.pt")["done"] == 5
 

@@ -1,11 +1,14 @@
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 import pytest
+from sounds import write_rows
 
 from speechsyntax.audio import read_audio
-from speechsyntax.benchmark.gold import read_gold
-from speechsyntax.benchmark.voicing import read_pairs, voice_pairs
+from speechsyntax.benchmark.gold import SYNTACTIC, read_gold
+from speechsyntax.benchmark.pairs import read_pairs
+from speechsyntax.benchmark.voicing import voice_pairs
 from speechsyntax.demo.sentences import minimal_pairs
 from speechsyntax.errors import UserError
 
@@ -18,10 +21,10 @@ def test_a_table_becomes_a_benchmark_folder_whose_gold_file_can_be_voiced_again(
     table = "Our items\r\nGrammatical;Ungrammatical\r\n"
     table += "The dog's bowl;The dog s bowl\r\n;\r\n../Cats nap;=Cats naps\r\n"
     (tmp_path / "pairs.csv").write_bytes(table.encode("utf-8-sig"))
-    voice_pairs(read_pairs(tmp_path / "pairs.csv"), [voice], tmp_path / "out")
+    voice_pairs(tmp_path / "pairs.csv", [voice], tmp_path / "out")
     gold = read_gold(tmp_path / "out/gold.csv")
     assert (gold.synthesiser, len(gold.filenames)) == ("Piper", 4)
-    assert gold.trials.bad_text.tolist() == ["The dog s bowl", "'=Cats naps"]
+    assert gold.trials.bad_text.tolist() == ["The dog s bowl", "=Cats naps"]
     heard = read_audio(tmp_path / "out" / f"{gold.trials.good[0]}.wav", 9)
     assert heard == pytest.approx(voice.say("The dog's bowl."), abs=1e-4)
     assert read_pairs(tmp_path / "out/gold.csv").grammatical.tolist() == [
@@ -56,3 +59,68 @@ def test_the_demos_agreement_sets_are_counterbalanced(count):
             for side in (1, 2)
         )
         assert good == bad
+
+
+def pairs_in(tmp_path, *pairs):
+    write_rows(tmp_path / "pairs.csv", [("grammatical", "ungrammatical"), *pairs])
+    return tmp_path / "pairs.csv"
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        *(f"{mark}The dog sleep" for mark in ["*", "* ", "??", "?*", "*/?", "#", "%", "!", "(*) "]),
+        *(f"{mark}The dog sleep" for mark in ["\u2217", "\uff0a", "✗ "]),
+        "The dog *sleep",
+        "The dog #sleep",
+        "The dog sleep*",
+        "The dog sleep (#)",
+        "The dog # sleep %",
+    ],
+)
+def test_judgement_marks_are_not_voiced(tmp_path, marked):
+    pairs = read_pairs(pairs_in(tmp_path, ("✓Is 5% of #1 ok?", marked)))
+    assert pairs.iloc[0].tolist()[2:] == ["Is 5% of #1 ok?", "The dog sleep"]
+
+
+def test_a_starred_sentence_sounds_as_it_would_unstarred_and_shows_its_phonemes(tmp_path, voice):
+    voice_pairs(pairs_in(tmp_path, ("A dog sleeps", "*A dog sleep")), [voice], tmp_path / "out")
+    bad = pd.read_csv(tmp_path / "out/gold.csv").iloc[1]
+    heard = read_audio(tmp_path / f"out/{bad.filename}.wav", 9)
+    assert heard == pytest.approx(voice.say("A dog sleep."), abs=1e-4)
+    assert bad.phonemes.endswith("sl\u02c8i\u02d0p.")
+
+
+@pytest.mark.parametrize("as_gold", [False, True])
+@pytest.mark.parametrize(
+    ("good", "bad", "cause"),
+    [
+        ("The dog's bowl", "The dogs bowl", "same phonemes"),
+        ("The dog barks", "The dog barks.", "same phonemes"),
+        ("Cats nap", "*Cats nap", "are the same"),
+        ("*Cats naps", "Cats nap", "Swap the two"),
+        ("Who left", "Who (*that) left", "two sentences"),
+        ("He is here", "He is/*are here", "two sentences"),
+        ("They are here", "They *is/are here", "two sentences"),
+        ("狗在睡觉", "狗睡觉在", "cannot read '狗'"),
+        ("пёс спит", "пёс спят", "cannot read"),
+        ("Tôi ở nhà", "Tôi nhà ở", "cannot read 'ở'"),
+        ("A 🐕 naps", "A 🐕 nap", "cannot read"),
+        ("a " * 251, "b", "over 500 characters"),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else None,
+)
+def test_what_cannot_be_voiced_is_refused_first(tmp_path, voice, good, bad, cause, as_gold):
+    table = pairs_in(tmp_path, (good, bad))
+    if as_gold:
+        sides = [(1, "g", "B", "t", 1, good), (1, "b", "B", "t", 0, bad)]
+        write_rows(table, [SYNTACTIC, *sides])
+    with pytest.raises(UserError, match=f"pairs.csv, line 2: .*{cause}"):
+        voice_pairs(table, [voice], tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_loanwords_and_a_question_can_be_voiced(tmp_path, voice):
+    table = pairs_in(tmp_path, ("Émile’s naïve café?", "Émile’s naïve café"))
+    voice_pairs(table, [voice], tmp_path / "out")
+    assert len(read_gold(tmp_path / "out/gold.csv").filenames) == 2

@@ -2,12 +2,13 @@
 
 import argparse
 import logging
+import os
 import shutil
 import signal
 import sys
 from pathlib import Path
 
-from speechsyntax.errors import UserError
+from speechsyntax.errors import UserError, some_of
 from speechsyntax.settings import Config, Trimming
 
 
@@ -15,7 +16,7 @@ def init(arguments: argparse.Namespace) -> None:
     from speechsyntax.pipeline.layout import WORKSPACE
 
     # The rules and scripts stay in the package, so that they are upgraded with it.
-    names = ("Snakefile", "config.yaml", "workflow/presets", "workflow/profiles")
+    names = ("Snakefile", "config.yaml", "workflow/presets", "workflow/profiles", "profiles")
     folder: Path = arguments.folder
     if taken := [name for name in names if (folder / name).exists()]:
         raise UserError(f"{folder}: already has {', '.join(taken)}. Choose another folder.")
@@ -46,20 +47,18 @@ def evaluate(arguments: argparse.Namespace) -> None:
 
 
 def voice(arguments: argparse.Namespace) -> None:
-    from speechsyntax.benchmark.voicing import read_pairs, voice_pairs
+    from speechsyntax.benchmark.voicing import voice_pairs
     from speechsyntax.machine import usable_cores
     from speechsyntax.pretrained import fetch_voice
     from speechsyntax.voices import Voice
 
-    pairs = read_pairs(arguments.table)
     if arguments.folder.exists() and any(arguments.folder.iterdir()):
         raise UserError(f"{arguments.folder}: is not empty. Choose a new folder.")
     models = [
         Path(v) if v.endswith(".onnx") else fetch_voice(v) for v in dict.fromkeys(arguments.voices)
     ]
-    voice_pairs(
-        pairs, [Voice(model.stem, model, usable_cores()) for model in models], arguments.folder
-    )
+    voices = [Voice(model.stem, model, usable_cores()) for model in models]
+    voice_pairs(arguments.table, voices, arguments.folder)
 
 
 def runs(arguments: argparse.Namespace) -> None:
@@ -67,11 +66,16 @@ def runs(arguments: argparse.Namespace) -> None:
 
     from speechsyntax.config import load_config, merged
     from speechsyntax.pipeline.plan import plan_results
+    from speechsyntax.pipeline.publish import behind_results
     from speechsyntax.pipeline.steps import with_upstream
     from speechsyntax.pipeline.stored_runs import remove, stored_runs
     from speechsyntax.tables import write_table
 
     files = [Path("config.yaml"), *arguments.configfile]
+    if arguments.directory:
+        own = arguments.directory / "config.yaml"
+        files = [file.resolve() for file in (own if own.exists() else files[0], *files[1:])]
+        os.chdir(arguments.directory)
     found = stored_runs(with_upstream(plan_results(load_config(merged(files), files))))
     if not arguments.remove_unused:
         columns = ["folder", "status", "finished", "megabytes", "settings"]
@@ -87,6 +91,14 @@ def runs(arguments: argparse.Namespace) -> None:
     for run in unused:
         remove(run)
     print(f"Removed {amount}.", file=sys.stderr)
+    if earlier := [run for run in found if run.status == "earlier"]:
+        holders = behind_results()
+        places = sorted({str(holders[str(run.folder)]) for run in earlier})
+        print(
+            f"Kept {len(earlier)} folders for the results in {some_of(places)}. "
+            "Delete those results to let them go.",
+            file=sys.stderr,
+        )
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -120,6 +132,7 @@ def _parser() -> argparse.ArgumentParser:
 
     command = commands.add_parser("runs", help="list the stored runs, or remove the unused ones")
     command.add_argument("--configfile", nargs="+", type=Path, default=[], help="as for snakemake")
+    command.add_argument("--directory", type=Path, help="as for snakemake")
     command.add_argument("--remove-unused", action="store_true")
     command.add_argument("--yes", action="store_true", help="do not ask before removing")
     command.set_defaults(run=runs)
@@ -128,7 +141,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def main() -> None:
     arguments = _parser().parse_args()
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     logging.basicConfig(format="%(message)s")
     logging.getLogger("speechsyntax").setLevel(logging.INFO)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `| head` is no error

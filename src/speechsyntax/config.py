@@ -2,6 +2,7 @@
 
 import dataclasses
 import difflib
+import os
 import re
 import typing
 from collections.abc import Iterator, Mapping, Sequence
@@ -100,6 +101,9 @@ def _explained(error: Mapping[str, Any]) -> tuple[str, str]:
     if error["type"] == "unexpected_keyword_argument":
         known = [field.name for field in dataclasses.fields(_type_at(place[:-1]))]
         close = difflib.get_close_matches(str(place[-1]), known, 1)
+        section, dot, inner = str(place[-1]).partition(".")
+        if dot and section in known:
+            return key, f"is not a setting. Nest it, as in {section}: {{{inner}: …}}."
         hint = (
             f"Did you mean {close[0]}?" if close else f"The settings here are {', '.join(known)}."
         )
@@ -220,7 +224,7 @@ def _gan_faults(config: Config, gan: settings.Gan) -> Faults:
         yield "gan.path", "is needed: TIMIT, or a folder for each word. Or set gan to null."
     yield from _exists("gan.path", gan.path)
     yield from _exists("gan.transcripts", gan.transcripts, folder=False)
-    if gan.transcripts and Path(gan.transcripts).resolve().parent == RESULTS.resolve():
+    if gan.transcripts and Path(os.path.realpath(gan.transcripts)).parent == RESULTS.resolve():
         yield (
             "gan.transcripts",
             "files in results/ get replaced. Move yours out, and name it there.",
@@ -255,7 +259,8 @@ def _exists(key: str, path: str | None, folder: bool = True) -> Faults:
     if path is not None and not (
         path and (Path(path).is_dir() if folder else Path(path).is_file())
     ):
-        yield key, f"there is no {'folder' if folder else 'file'} '{path}'."
+        where = "" if Path(path).is_absolute() else f" A relative path starts from {Path.cwd()}."
+        yield key, f"there is no {'folder' if folder else 'file'} '{path}'.{where}"
 
 
 def _distinct(key: str, values: Sequence[object]) -> Faults:

@@ -15,6 +15,10 @@ class BrokenFileError(UserError):
         self.cause = cause
 
 
+class OtherTrainingError(UserError):
+    """A folder holds a model or a saved state that was trained with other settings or data."""
+
+
 def some_of(names: Sequence[object], shown: int = 5) -> str:
     listed = ", ".join(map(str, names[:shown]))
     return listed if len(names) <= shown else f"{listed} and {len(names) - shown:,} more"

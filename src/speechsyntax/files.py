@@ -1,9 +1,9 @@
-"""Finding input files, and storing files so that they are whole and carry their format."""
+"""Storing files so that they are whole and carry their format."""
 
 import hashlib
 import json
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -11,28 +11,6 @@ from typing import IO, Any
 from speechsyntax.errors import UserError
 
 FORMAT_VERSION = 1
-
-
-def find_files(root: Path, suffixes: Collection[str]) -> list[str]:
-    """Sorted relative paths under `root`, without hidden files and the litter of archives."""
-
-    def refuse(error: OSError) -> None:
-        raise UserError(f"{error.filename}: cannot be listed ({error.strerror}).")
-
-    endings = tuple(suffixes)
-    found, visited = [], set()
-    for folder, subfolders, names in os.walk(root, onerror=refuse, followlinks=True):
-        # Links are followed, since corpora are often assembled from them, but each folder once.
-        status = Path(folder).stat()
-        if (status.st_dev, status.st_ino) in visited:
-            subfolders.clear()
-            continue
-        visited.add((status.st_dev, status.st_ino))
-        subfolders[:] = sorted(s for s in subfolders if s[0] != "." and s != "__MACOSX")
-        inside = os.path.relpath(folder, root)
-        prefix = "" if inside == "." else f"{inside}/"
-        found += [prefix + n for n in names if n[0] != "." and n.lower().endswith(endings)]
-    return sorted(found)
 
 
 @contextmanager

@@ -80,7 +80,7 @@ def own_gpu() -> Iterator[None]:
 
 
 def keep_freed_memory() -> None:
-    """Have glibc reuse large blocks. Faulting fresh pages in costs a quarter of a training step."""
+    """Have glibc reuse large blocks. Faulting fresh pages in costs a quarter of the time."""
     mallopt = getattr(ctypes.CDLL(None), "mallopt", None)
     if mallopt:
         trim_threshold, mmap_threshold = -1, -3

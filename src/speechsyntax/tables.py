@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,7 +15,8 @@ from speechsyntax.errors import UserError
 MAX_BYTES = 200_000_000
 MAX_TITLE_ROWS = 30
 SEPARATORS = ",;\t|"
-FORMULA = r"^(?=[=+\-@\t\r])"
+FORMULA = re.compile(r"^(?='*[=+\-@\t\r])")
+ESCAPE = re.compile(r"^'(?='*[=+\-@\t\r])")
 
 
 def read_text(path: Path) -> str:
@@ -40,7 +42,7 @@ def read_table(path: Path, *headers: Sequence[str]) -> pd.DataFrame:
         reader = csv.reader(body, delimiter=separator, skipinitialspace=True)
         rows = {}
         for row in reader:
-            rows[start + 1 + reader.line_num] = [cell.strip() for cell in row]
+            rows[start + 1 + reader.line_num] = [_unescaped(cell.strip()) for cell in row]
     except csv.Error as error:
         raise UserError(
             f"{path}: cannot be read as a table ({error}). Check its quotes."
@@ -79,6 +81,10 @@ def _names(cells: list[str]) -> list[str]:
     return [cell.strip().lower() for cell in cells]
 
 
+def _unescaped(cell: str) -> str:
+    return ESCAPE.sub("", cell) if cell.startswith("'") else cell
+
+
 def refuse_rows(path: Path, faulty: pd.Series, cause: str) -> None:
     if faulty.any():
         others = f" (and {faulty.sum() - 1:,} more)" if faulty.sum() > 1 else ""
@@ -86,13 +92,17 @@ def refuse_rows(path: Path, faulty: pd.Series, cause: str) -> None:
 
 
 def write_table(table: pd.DataFrame, target: Path | IO[str]) -> None:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    texts = table.select_dtypes(["str", "object"]).columns
-    safe = table.assign(**{name: table[name].replace(FORMULA, "'", regex=True) for name in texts})
-    safe.to_csv(target, index=False, lineterminator="\n")
+    """Text that a spreadsheet would run as a formula gets an apostrophe, which our readers drop."""
+    _with_texts_replaced(table, FORMULA, "'").to_csv(target, index=False, lineterminator="\n")
 
 
 def read_result(path: Path) -> pd.DataFrame:
     """One of our own tables. Only an empty cell is missing: 'null' may be a word or a name."""
     texts = dict.fromkeys(("corpus", "scorer", "phenomenon", "experiment", "voice"), str)
-    return pd.read_csv(path, keep_default_na=False, na_values=[""], dtype=texts)
+    table = pd.read_csv(path, keep_default_na=False, na_values=[""], dtype=texts)
+    return _with_texts_replaced(table, ESCAPE, "")
+
+
+def _with_texts_replaced(table: pd.DataFrame, pattern: re.Pattern[str], text: str) -> pd.DataFrame:
+    names = table.select_dtypes(["str", "object"]).columns
+    return table.assign(**{name: table[name].replace(pattern, text, regex=True) for name in names})

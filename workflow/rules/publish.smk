@@ -7,10 +7,11 @@ for stage, step in dag.results.items():
             f"publish_{stage}"
         input:
             made=if_outdated(stage, str(step.done)),
+            trainings=if_outdated(stage, dag.trainings_behind(stage)),
             tables=if_outdated(stage, dag.published_before(stage)),
             clock=if_outdated(stage, str(CLOCK)),
         output:
-            outputs_of(stage),
+            reported(stage),
         log:
             str(STORE / "_logs" / f"publish_{stage}.txt"),
         localrule: True

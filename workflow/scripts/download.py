@@ -1,5 +1,5 @@
 from speechsyntax.downloads import download
 from speechsyntax.pipeline.job import running
 
-with running() as job:
+with running(resumes=True) as job:
     download(job.settings["url"], job.settings["checksum"], job.folder)

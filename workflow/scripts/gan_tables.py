@@ -7,6 +7,9 @@ from speechsyntax.settings import Experiment
 with running() as job:
     about = job.settings["about"]
     each = zip(about["experiments"].items(), *map(job.all_of, RUN_STAGES), strict=True)
-    runs = {name: ExperimentRun(Experiment(**own), *folders) for (name, own), *folders in each}
+    runs = {
+        name: ExperimentRun(Experiment(**own), job.settings["left_out"][name], *folders)
+        for (name, own), *folders in each
+    }
     write_gan_tables(runs, job.file if job.files else None, job.folder)
     write_json(job.folder / "about.json", about)

@@ -1,7 +1,11 @@
-from speechsyntax.apc.train import Run, train_apc
+from speechsyntax.apc.train import Run, data_drift, train_apc
 from speechsyntax.pipeline.job import running
 from speechsyntax.settings import ApcTraining
 
-with running(gpu=True) as job:
+with running(gpu=True, resumes=True) as job:
     settings, run = ApcTraining(**job.settings["training"]), Run(**job.settings["run"])
-    train_apc(job.folder_of("split"), settings, run, job.compute, job.folder)
+    split = job.folder_of("split")
+    job.train(
+        lambda: train_apc(split, settings, run, job.compute, job.folder),
+        drift=lambda: data_drift(split, job.folder / "model.pt"),
+    )

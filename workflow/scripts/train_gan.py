@@ -4,7 +4,8 @@ from speechsyntax.gan.train import train_gan
 from speechsyntax.pipeline.job import running
 from speechsyntax.settings import Code, GanTraining
 
-with running(gpu=True) as job:
+with running(gpu=True, resumes=True) as job:
     items = np.load(job.folder_of("items") / "items.npy")
     code, settings = Code(**job.settings["code"]), GanTraining(**job.settings["training"])
-    train_gan(items, code, settings, job.settings["steps"], job.compute, job.folder)
+    steps = job.settings["steps"]
+    job.train(lambda: train_gan(items, code, settings, steps, job.compute, job.folder))

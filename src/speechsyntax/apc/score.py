@@ -8,6 +8,7 @@ import torch
 
 from speechsyntax.apc.batches import utterance_errors
 from speechsyntax.apc.model import APC, load_model, untrained_model
+from speechsyntax.apc.snapshots import check_snapshots, saved_steps, snapshot_path, step_name
 from speechsyntax.benchmark.scoring import Predictor, Stimuli, score_stimuli
 from speechsyntax.features.store import TrainingSet
 from speechsyntax.settings import Compute, Normalisation, Scoring
@@ -42,8 +43,10 @@ def untrained_predictor(
 def score_snapshots(
     run: Path, stimuli: Stimuli, scoring: Scoring, device: torch.device, folder: Path
 ) -> None:
-    for snapshot in sorted((run / "snapshots").glob("step*.pt")):
-        score_stimuli(trained_predictor(snapshot, device), stimuli, scoring, folder / snapshot.stem)
+    check_snapshots(run)
+    for step in saved_steps(run):
+        predictor = trained_predictor(snapshot_path(run, step), device)
+        score_stimuli(predictor, stimuli, scoring, folder / step_name(step))
 
 
 def _predictor(

@@ -18,13 +18,14 @@ from speechsyntax.apc.batches import (
     utterance_errors,
 )
 from speechsyntax.apc.model import untrained_model
+from speechsyntax.apc.snapshots import snapshot_path, snapshot_steps
 from speechsyntax.errors import UserError
 from speechsyntax.features.normalise import normalised
 from speechsyntax.features.store import TrainingSet, Utterances
 from speechsyntax.files import digest
 from speechsyntax.settings import ApcTraining, Compute
 from speechsyntax.training import loop
-from speechsyntax.training.checkpoints import save_checkpoint
+from speechsyntax.training.checkpoints import load_checkpoint, save_checkpoint
 from speechsyntax.training.device import Hardware, choose_hardware
 
 log = logging.getLogger(__name__)
@@ -55,6 +56,7 @@ class ApcTrainer:
         self.steps_per_epoch = -(-len(data.train) // settings.batch_size)
         self.steps = min(run.epochs * self.steps_per_epoch, settings.max_steps or 2**62)
         self.review_every = -(-self.steps // REVIEWS)
+        self.snapshots = set(snapshot_steps(run.snapshot_every, run.snapshot_until, self.steps))
         index = hashlib.sha256(data.train.index.tobytes()).hexdigest()
         self.identity = digest([asdict(settings), asdict(run), index, data.summary])
         too_short = int((data.train.index["frames"] <= run.n).sum())
@@ -110,9 +112,8 @@ class ApcTrainer:
         return loss[None]
 
     def _snapshot(self, done: int) -> None:
-        every, last = self.run.snapshot_every, min(self.run.snapshot_until, self.steps)
-        if every and done <= last and (done % every == 0 or done == last):
-            save_checkpoint(self.folder / "snapshots" / f"step{done:07d}.pt", self.model())
+        if done in self.snapshots:
+            save_checkpoint(snapshot_path(self.folder, done), self.model())
 
     def review(self, done: int, history: loop.History) -> dict[str, float]:
         return self.held_out_losses(self.data.validation, self.hardware.dtype)
@@ -143,3 +144,11 @@ class ApcTrainer:
 def train_apc(split: Path, settings: ApcTraining, run: Run, compute: Compute, folder: Path) -> None:
     trainer = ApcTrainer(TrainingSet(split), settings, run, choose_hardware(compute), folder)
     loop.train(trainer, folder, compute.save_every_seconds)
+
+
+def data_drift(split: Path, checkpoint: Path) -> float:
+    """How far a split's mean and deviation are from those that a model was trained with."""
+    data, stored = TrainingSet(split), load_checkpoint(checkpoint)
+    before = np.array([stored["mean"].numpy(), stored["std"].numpy()])
+    now = np.array([data.mean, data.std])
+    return float(np.abs(now - before).max()) if now.shape == before.shape else np.inf

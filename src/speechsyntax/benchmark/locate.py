@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from speechsyntax.errors import UserError
-from speechsyntax.files import find_files
+from speechsyntax.listing import find_files
 from speechsyntax.settings import Split, Task
 
 Found = list[tuple[Task, str | None, Path]]
@@ -16,8 +16,12 @@ def find_gold_files(root: Path) -> Found:
         path = root / name
         if path.name.lower() != "gold.csv":
             continue
-        with path.open("rb") as file:
-            task: Task = "syntactic" if b"transcription" in file.read(4096).lower() else "lexical"
+        try:
+            with path.open("rb") as file:
+                header = file.read(4096).lower()
+        except OSError as error:
+            raise UserError(f"{path}: cannot be read ({error.strerror}). Restore it.") from error
+        task: Task = "syntactic" if b"transcription" in header else "lexical"
         # The nearest folder named like dev, dev_16 or syntactic-test.
         folders = (root.resolve().name, *Path(name).parts[:-1])
         words = re.findall(r"(?<![a-z])(dev|test)(?![a-z])", "/".join(folders).lower())

@@ -6,13 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from speechsyntax.apc.snapshots import saved_steps, step_name
 from speechsyntax.benchmark import comparisons
 from speechsyntax.benchmark.accuracy import Design
 from speechsyntax.benchmark.gold import OVERALL
 from speechsyntax.benchmark.outcomes import Outcomes, Who
 from speechsyntax.benchmark.score_files import read_wins
 from speechsyntax.benchmark.scoring import PROFILE_BINS
-from speechsyntax.files import write_json
+from speechsyntax.errors import UserError
+from speechsyntax.files import read_json, write_json
 from speechsyntax.report.scope import described
 from speechsyntax.tables import read_result, write_table
 
@@ -28,12 +30,13 @@ def write_accuracy(
         Outcomes(s / "gold.csv", split)
         for s, split in zip(stimuli, settings["splits"], strict=True)
     ]
+    _refuse_two_meanings_of_lexical(sets)
     voices, losses = [], []
     profiles: dict[Who, list[Path]] = {}
     for listed, scored in zip(settings["scores"], scores, strict=True):
         outcomes = sets[listed["set"]]
         who = Who(**{name: value for name, value in listed.items() if name != "set"})
-        wins = read_wins(scored / "scores.txt", outcomes.design.gold)
+        wins = _stored_wins(scored, "scores.txt", outcomes)
         outcomes.means[who] = outcomes.design.unit_means(wins)
         voices.append(comparisons.labelled(_by_voice(outcomes.design, wins), who, outcomes.split))
         if outcomes is sets[0] and (scored / "losses.csv").exists():
@@ -69,15 +72,31 @@ def write_trajectory(
 ) -> None:
     outcomes = Outcomes(stimuli / "gold.csv", settings["split"])
     for (corpus, seed), scored in zip(settings["runs"], snapshots, strict=True):
-        for snapshot in sorted(scored.glob("step*")):
-            who = Who("apc", corpus, settings["n"], seed, int(snapshot.name.removeprefix("step")))
-            wins = read_wins(snapshot / "scores.txt", outcomes.design.gold)
+        (training,) = read_json(scored / "settings.json")["needs"]["run"]
+        for step in saved_steps(Path(training)):
+            who = Who("apc", corpus, settings["n"], seed, step)
+            wins = _stored_wins(scored, f"{step_name(step)}/scores.txt", outcomes)
             outcomes.means[who] = outcomes.design.unit_means(wins)
     table = comparisons.over_seeds_table([outcomes]).drop(columns=["p", "p_holm"])
     table.insert(3, "step", table.pop("step"))
     write_table(table, folder / "trajectory.csv")
     outcomes.save(folder / "outcomes")
     write_json(folder / "about.json", described(settings["about"], splits, outcomes))
+
+
+def _stored_wins(scored: Path, name: str, outcomes: Outcomes) -> np.ndarray:
+    if not (scored / name).exists():
+        raise UserError(f"{scored / name}: is missing. Remove {scored} and run again.")
+    return read_wins(scored / name, outcomes.design.gold)
+
+
+def _refuse_two_meanings_of_lexical(sets: list[Outcomes]) -> None:
+    if len({s.design.gold.task for s in sets if "lexical" in s.design.rows}) > 1:
+        raise UserError(
+            "A syntactic gold file under benchmark.path has the type 'lexical', which also names "
+            "the lexical task's rows. Rename that type, or take lexical out of benchmark.tasks. "
+            "No model is trained again."
+        )
 
 
 def _by_voice(design: Design, wins: np.ndarray) -> pd.DataFrame:

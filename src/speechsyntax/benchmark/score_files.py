@@ -3,6 +3,7 @@
 import logging
 import math
 import re
+from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
@@ -13,11 +14,14 @@ from speechsyntax.tables import read_text
 
 log = logging.getLogger(__name__)
 MAX_LINE = 1000
-LINE = re.compile(
-    r"""(?P<name>[^"]+?)(?:\.wav)?"?(?P<separator>[\s,;|]+"?)
-        (?P<score>[-+−]?(?:(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?))""",
-    re.VERBOSE | re.IGNORECASE,
+NUMBER = re.compile(
+    r"[-+−]?(?:(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)", re.IGNORECASE
 )
+LINE = re.compile(
+    rf'(?P<name>[^"]+?)(?:\.wav)?"?(?P<separator>[\s,;|]+"?)(?P<score>{NUMBER.pattern})',
+    re.IGNORECASE,
+)
+CELL_BREAK = re.compile(r"""\s*[\t,;|][\s"]*|["\s]+""")
 THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2},\d{3}")
 
 
@@ -32,7 +36,10 @@ def read_scores(path: Path) -> dict[str, float]:
         if not found and not scores:  # a title or a header; a stimulus lost here is missed below
             continue
         if not found or ("," in found["score"] and found["separator"].strip() == ","):
-            raise UserError(f"{path}, line {number}: expected a name and one score: {line[:80]!r}")
+            raise UserError(
+                f"{path}, line {number}: expected two columns, a name and one score: "
+                f"{line[:80]!r}. Remove any extra column, and write decimals with a point."
+            )
         name = found["name"].strip()
         score = float(found["score"].replace(",", ".").replace("−", "-"))
         if not math.isfinite(score):
@@ -58,6 +65,8 @@ def read_wins(path: Path, gold: Gold) -> np.ndarray:
     )
     scored = set(trials.voice[~np.isnan(good) | ~np.isnan(bad)])
     if not scored:
+        if cause := _further_columns(path, set(gold.filenames)):
+            raise UserError(f"{path}: {cause}")
         raise UserError(
             f"{path}: scores none of the gold file's stimuli, such as {trials.good[0]}. "
             "Check that both are for the same task and split."
@@ -69,10 +78,27 @@ def read_wins(path: Path, gold: Gold) -> np.ndarray:
     if missing:
         raise UserError(
             f"{path}: has no score for {len(missing):,} stimuli: {some_of(missing)}. "
-            "Score every stimulus of a voice."
+            + (_further_columns(path, set(missing)) or "Score every stimulus of a voice.")
         )
     if absent := sorted(set(trials.voice) - scored):
+        if cause := _further_columns(
+            path, {*trials.good[~covered], *trials.bad[~covered]} - {*scores}
+        ):
+            raise UserError(f"{path}: {cause}")
         log.warning("%s: leaves out the voice(s) %s", path, ", ".join(absent))
     if unused := len(scores.keys() - {*trials.good.tolist(), *trials.bad.tolist()}):
         log.warning("%s: %d name(s) are not in the gold file, and are ignored", path, unused)
     return (np.sign(good - bad) + 1) / 2
+
+
+def _further_columns(path: Path, unscored: Collection[str]) -> str:
+    """What to say if a stimulus went unscored because its line holds more than a score."""
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        cells = [cell for cell in CELL_BREAK.split(line[:MAX_LINE]) if cell]
+        is_named = any(cell.removesuffix(".wav") in unscored for cell in cells)
+        if len(cells) > 2 and is_named and line[0] != "#" and any(map(NUMBER.fullmatch, cells)):
+            return (
+                f"Line {number} has more than two columns: {line[:80]!r}. "
+                "Keep only the name and the score, and remove the extra column."
+            )
+    return ""

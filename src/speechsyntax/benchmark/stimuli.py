@@ -8,11 +8,12 @@ import numpy as np
 
 from speechsyntax.audio import read_audio
 from speechsyntax.benchmark.gold import read_gold
-from speechsyntax.corpora.recordings import composed
+from speechsyntax.corpora.inventory import composed
 from speechsyntax.errors import BrokenFileError, UserError, some_of
 from speechsyntax.features.logmel import LogMel
 from speechsyntax.features.store import INDEX, ShardWriter
-from speechsyntax.files import find_files, write_json
+from speechsyntax.files import write_json
+from speechsyntax.listing import find_files
 from speechsyntax.settings import Features
 
 MAX_STIMULUS_SECONDS = 120

@@ -9,7 +9,7 @@ from speechsyntax.report.paper import CORPUS_SIZES
 
 COLUMNS = [
     "corpus", "subcorpus", "role", "status", "reason", "utterances", "hours", "overlapping_child",
-    "paper_utterances", "paper_hours",
+    "paper_utterances", "paper_hours", "files",
 ]  # fmt: skip
 
 
@@ -25,8 +25,15 @@ def tally(segments: pd.DataFrame) -> pd.DataFrame:
     return groups[["utterances", "ms", "overlapping_child", "rows"]].sum()
 
 
-def corpora_table(splits: Mapping[str, Path], kinds: Mapping[str, str]) -> pd.DataFrame:
-    """A row for each sub-corpus, role and reason, then each corpus's totals."""
+def corpora_table(
+    splits: Mapping[str, Path],
+    kinds: Mapping[str, str],
+    files: Mapping[str, Mapping[str, int]] | None = None,
+) -> pd.DataFrame:
+    """A row for each sub-corpus, role and reason; for the files left out; and for the totals.
+
+    `files` counts a corpus's files by the reason for leaving them out; "" stands for none.
+    """
     parts = []
     for name, folder in splits.items():
         rows = pd.read_parquet(folder / "accounting.parquet")
@@ -38,7 +45,16 @@ def corpora_table(splits: Mapping[str, Path], kinds: Mapping[str, str]) -> pd.Da
         paper = CORPUS_SIZES.get(kinds[name], (None, None))
         totals = totals.assign(paper_utterances=[paper[0], None], paper_hours=[paper[1], None])
         totals = totals.assign(status=["total kept", "total dropped"])
-        parts += [part.assign(corpus=name) for part in (rows, totals)]
+        counted = (files or {}).get(name, {})
+        left_out = _files_left_out(counted)
+        totals["files"] = [counted.get("", 0), left_out.files.sum()] if counted else None
+        parts += [part.assign(corpus=name) for part in (rows, left_out, totals) if len(part)]
     table = pd.concat(parts, ignore_index=True)
     table = table.assign(hours=table.ms / 3.6e6)[COLUMNS]
-    return table.astype({"paper_utterances": "Int64", "paper_hours": "Int64"})
+    return table.astype(dict.fromkeys(("paper_utterances", "paper_hours", "files"), "Int64"))
+
+
+def _files_left_out(counted: Mapping[str, int]) -> pd.DataFrame:
+    rows = [(reason, count) for reason, count in sorted(counted.items()) if reason]
+    table = pd.DataFrame(rows, columns=["reason", "files"])
+    return table.assign(status="dropped", utterances=0, ms=0, overlapping_child=0)

@@ -35,7 +35,7 @@ class Segment:
 def read_chat(path: Path, trimming: Trimming, has_media: bool = True) -> list[Segment]:
     chat = _parse(path)
     header = chat.headers()[0]
-    roles = {person.code: person.role for person in header.participants}
+    roles = {person.code: _last_word(person.role) for person in header.participants}
     kept_roles = {role.casefold() for role in trimming.roles}
     child_roles = {role.casefold() for role in CHILD_ROLES} - kept_roles
     status = ((header.media or {}).get("status") or "").lower()
@@ -74,6 +74,11 @@ def read_chat(path: Path, trimming: Trimming, has_media: bool = True) -> list[Se
             segment.overlaps_child = True
             segment.reason = "" if trimming.keep_child_overlap else "overlaps a child"
     return segments
+
+
+def _last_word(role: str) -> str:
+    """In `MOT Ann Lee Mother`, the parser takes only one word as the name."""
+    return role.split()[-1] if role.strip() else ""
 
 
 def _parse(path: Path) -> pylangacq.CHAT:

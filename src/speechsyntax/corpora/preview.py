@@ -8,7 +8,7 @@ import pandas as pd
 
 from speechsyntax.corpora.chat import read_chat
 from speechsyntax.errors import BrokenFileError, UserError
-from speechsyntax.files import find_files
+from speechsyntax.listing import find_files, printable
 from speechsyntax.settings import Trimming
 from speechsyntax.tables import write_table
 
@@ -29,7 +29,8 @@ def preview(path: Path, trimming: Trimming) -> None:
         for segment in segments:
             fates = [f"dropped, {segment.reason} ({segment.role})" if segment.reason else "kept"]
             if not segment.reason:
-                kept.append((name, segment.start_ms, segment.end_ms, segment.speaker, segment.role))
+                span = segment.start_ms, segment.end_ms
+                kept.append((printable(name), *span, segment.speaker, segment.role))
                 fates += ["kept, of which overlapping a child"] * segment.overlaps_child
             for fate in fates:
                 counts[fate] += 1

@@ -1,22 +1,19 @@
 """Listing a corpus's recordings and their files. No audio is opened here."""
 
+import os
 import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from speechsyntax.errors import UserError
-from speechsyntax.files import find_files, stable_fraction
+from speechsyntax.corpora.inventory import DUPLICATE, Inventory, composed, name_of
+from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES, one_of_each, preference
+from speechsyntax.errors import UserError, some_of
+from speechsyntax.files import stable_fraction
+from speechsyntax.listing import printable
 from speechsyntax.settings import Corpus
 
-# Where one recording comes in several formats, the first of these is read.
-AUDIO_SUFFIXES = (
-    ".wav", ".flac", ".sph", ".aif", ".aiff", ".mp3", ".m4a", ".ogg", ".opus", ".mp4", ".mov",
-)  # fmt: skip
-SUFFIXES = re.compile(f"(?:{'|'.join(map(re.escape, AUDIO_SUFFIXES))})+$", re.IGNORECASE)
 HEADER_CHARACTERS = 16_384
 
 
@@ -25,12 +22,26 @@ class Recording(NamedTuple):
     files: tuple[str, ...]  # the audio; or a transcript, then its media if there is any
 
 
-def list_recordings(corpus: Corpus, root: Path) -> list[Recording]:
-    recordings = LISTERS[corpus.kind](corpus, root)
-    if not recordings:
+class Survey(NamedTuple):
+    recordings: list[Recording]
+    left_out: list[tuple[str, str]]  # every other file's name, and the reason
+
+
+def survey(corpus: Corpus, root: Path) -> Survey:
+    found = LISTERS[corpus.kind](corpus, root)
+    if not found.recordings:
         wanted = "CHAT transcripts (.cha)" if corpus.kind == "chat" else "audio files"
-        raise UserError(f"{root}: holds no {wanted}. Check the path, and unpack any archives.")
-    return recordings
+        reasons = sorted({reason for _, reason in found.left_out})
+        others = f" (left out: {some_of(reasons)})" if reasons else ""
+        raise UserError(
+            f"{root}: holds no {wanted} to train on{others}. "
+            "Check the path, and unpack any archives."
+        )
+    return found
+
+
+def list_recordings(corpus: Corpus, root: Path) -> list[Recording]:
+    return survey(corpus, root).recordings
 
 
 def in_shards(recordings: list[Recording], count: int) -> dict[int, list[Recording]]:
@@ -41,75 +52,70 @@ def in_shards(recordings: list[Recording], count: int) -> dict[int, list[Recordi
     return dict(sorted(shards.items()))
 
 
-def is_excluded(name: str, pattern: str) -> bool:
-    """`pattern` is a recording's name, a folder, or a shell pattern."""
-    pattern = composed(pattern).rstrip("/")
-    return name == pattern or name.startswith(f"{pattern}/") or fnmatchcase(name, pattern)
+def _left_out(*inventories: Inventory) -> list[tuple[str, str]]:
+    return [(name_of(file), why) for own in inventories for file, why in own.left_out.items()]
 
 
-def check_exclusions(corpus: str, patterns: Sequence[str], names: Sequence[str]) -> None:
-    for pattern in patterns:
-        if not any(is_excluded(name, pattern) for name in names):
-            raise UserError(
-                f"corpora.{corpus}.exclude: '{pattern}' matches no recording. "
-                f"Their names look like '{names[0]}'."
-            )
+def _list_folder(corpus: Corpus, root: Path) -> Survey:
+    found = Inventory(root, AUDIO_SUFFIXES, corpus.exclude)
+    files = one_of_each(found.files)
+    found.keep_only(files, DUPLICATE)
+    return Survey([Recording(name_of(f), (f"{root}/{f}",)) for f in files], _left_out(found))
 
 
-def one_of_each(files: list[str]) -> list[str]:
-    """Of take.wav, take.mp3 and take.WAV.wav, only the first is a recording."""
-    formats = defaultdict(list)
-    for file in files:
-        formats[SUFFIXES.sub("", file)].append(file)
-    return [min(own, key=lambda file: (_preference(file), len(file))) for own in formats.values()]
-
-
-def composed(name: str) -> str:
-    """macOS stores an accent apart from its letter, and other systems together."""
-    return unicodedata.normalize("NFC", name)
-
-
-def _stem_of(name: str) -> str:
-    return composed(name.rpartition("/")[2].rpartition(".")[0]).casefold()
-
-
-def _list_folder(corpus: Corpus, root: Path) -> list[Recording]:
-    names = one_of_each(find_files(root, AUDIO_SUFFIXES))
-    return [Recording(composed(name), (f"{root}/{name}",)) for name in names]
-
-
-def _list_librispeech(corpus: Corpus, root: Path) -> list[Recording]:
+def _list_librispeech(corpus: Corpus, root: Path) -> Survey:
     """`root` may be a subset, the folder of subsets, or a folder above that."""
-    subsets = defaultdict(list)
+    found = Inventory(root, (".flac",), corpus.exclude)
+    subsets: dict[str, dict[str, str]] = defaultdict(dict)
     above = root.resolve().parts
-    for name in find_files(root, (".flac",)):
-        parts = (*above, *name.split("/"))[-4:]  # subset/speaker/chapter/file
-        subsets[parts[0]].append(Recording("/".join(parts), (f"{root}/{name}",)))
+    for file in found.files:
+        parts = (*above, *file.split("/"))[-4:]  # subset/speaker/chapter/file
+        subsets[parts[0]][file] = printable("/".join(parts))
     wanted = corpus.subsets or [s for s in subsets if s.startswith("train")] or list(subsets)
     if missing := [subset for subset in wanted if subset not in subsets]:
         raise UserError(
             f"{root}: lacks the subset {', '.join(missing)} (it has "
             f"{', '.join(subsets) or 'none'}). Unpack it there, or change the corpus's subsets."
         )
-    recordings = sorted(recording for subset in wanted for recording in subsets[subset])
-    if len({recording.name for recording in recordings}) < len(recordings):
+    names = {file: name for subset in wanted for file, name in subsets[subset].items()}
+    if len(set(names.values())) < len(names):
         raise UserError(f"{root}: holds two copies of a subset. Point the path at one of them.")
-    return recordings
+    found.keep_only(names, "subset not chosen")
+    recordings = sorted(Recording(name, (f"{root}/{file}",)) for file, name in names.items())
+    return Survey(recordings, _left_out(found))
 
 
-def _list_chat(corpus: Corpus, root: Path) -> list[Recording]:
+def _list_chat(corpus: Corpus, root: Path) -> Survey:
+    folders = [root, *([Path(corpus.media)] if corpus.media else [])]
+    trees = [Inventory(folder, (".cha", *AUDIO_SUFFIXES), corpus.exclude) for folder in folders]
     media = defaultdict(list)
-    for tree in [root, *([Path(corpus.media)] if corpus.media else [])]:
-        for name in find_files(tree, AUDIO_SUFFIXES):
-            media[_folder_of(name), _stem_of(name)].append(f"{tree}/{name}")
+    for tree in trees:
+        for file in filter(_is_media, tree.files):
+            media[_folder_of(file), _stem_of(file)].append(f"{tree.root}/{file}")
 
     recordings = []
-    for name in find_files(root, (".cha",)):
-        folder, declared = _folder_of(name), _declared_media(root / name)
-        formats = media[folder, declared] or media[folder, _stem_of(name)]
-        chosen = sorted(formats, key=_preference)[:1]
-        recordings.append(Recording(composed(name), (f"{root}/{name}", *chosen)))
-    return recordings
+    matched: set[str] = set()
+    for file in (file for file in trees[0].files if not _is_media(file)):
+        folder, declared = _folder_of(file), _declared_media(root / file)
+        formats = media[folder, declared] or media[folder, _stem_of(file)]
+        chosen = sorted(formats, key=preference)[:1]
+        recordings.append(Recording(name_of(file), (f"{root}/{file}", *chosen)))
+        matched.update(map(os.path.abspath, formats))
+
+    # By absolute path, since the two trees may overlap.
+    fates = {}
+    for tree in trees:
+        for file in [*tree.files, *tree.left_out]:
+            path = os.path.abspath(tree.root / file)  # noqa: PTH100 (links are not followed)
+            unread = DUPLICATE if path in matched else "media without a transcript"
+            reason = unread if _is_media(file) else "transcript among the media"
+            fates[path] = name_of(file), tree.left_out.get(file, reason)
+    read = set(map(os.path.abspath, (file for _, files in recordings for file in files)))
+    return Survey(recordings, [fate for path, fate in fates.items() if path not in read])
+
+
+def _is_media(file: str) -> bool:
+    return not file.lower().endswith(".cha")
 
 
 def _declared_media(transcript: Path) -> str:
@@ -122,15 +128,15 @@ def _declared_media(transcript: Path) -> str:
     return _stem_of(name if name.lower().endswith(AUDIO_SUFFIXES) else f"{name}.")
 
 
+def _stem_of(name: str) -> str:
+    return composed(name.rpartition("/")[2].rpartition(".")[0]).casefold()
+
+
 def _folder_of(name: str) -> str:
     return "/".join(part for part in composed(name).casefold().split("/")[:-1] if part != "0wav")
 
 
-def _preference(file: str) -> int:
-    return AUDIO_SUFFIXES.index(Path(file).suffix.lower())
-
-
-LISTERS: dict[str, Callable[[Corpus, Path], list[Recording]]] = {
+LISTERS: dict[str, Callable[[Corpus, Path], Survey]] = {
     "chat": _list_chat,
     "librispeech": _list_librispeech,
     "folder": _list_folder,

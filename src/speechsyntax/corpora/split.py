@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from speechsyntax.corpora.accounting import tally
-from speechsyntax.corpora.recordings import check_exclusions, is_excluded
+from speechsyntax.corpora.inventory import check_exclusions, is_excluded
 from speechsyntax.corpora.segments import load_segments
 from speechsyntax.errors import UserError
 from speechsyntax.features.normalise import SMALLEST_STD
@@ -21,7 +21,7 @@ def split_corpus(
     name: str, shards: list[Path], exclude: Sequence[str], validation_share: float, folder: Path
 ) -> None:
     def excluded(recording: str) -> bool:
-        return any(is_excluded(recording, pattern) for pattern in exclude)
+        return is_excluded(recording, exclude)
 
     problems = {k: v for s in shards for k, v in read_json(s / "problems.json")["problems"].items()}
     _refuse_broken(name, {file: cause for file, cause in problems.items() if not excluded(file)})

@@ -10,12 +10,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from speechsyntax import machine
 from speechsyntax.audio import stream_audio
 from speechsyntax.corpora.recordings import Recording
 from speechsyntax.corpora.segments import COLUMNS, load_segments, save_segments
 from speechsyntax.errors import BrokenFileError
 from speechsyntax.features.logmel import LogMel
 from speechsyntax.features.store import ShardWriter
+from speechsyntax.listing import printable
 from speechsyntax.settings import SAMPLE_RATE, Features
 
 log = logging.getLogger(__name__)
@@ -29,6 +31,7 @@ Row = dict[str, Any]
 def extract_shard(
     segments: Path, recordings: list[Recording], settings: Features, folder: Path
 ) -> None:
+    machine.keep_freed_memory()
     table, problems = load_segments(segments)
     media = {name: Path(files[-1]) for name, files in recordings}
     wanted: dict[str, list[Row]] = {}
@@ -41,7 +44,7 @@ def extract_shard(
             try:
                 rows += _extract(media[name], spans, log_mel, writer)
             except BrokenFileError as error:
-                problems[name] = f"{media[name].name} {error.cause}"
+                problems[name] = f"{printable(media[name].name)} {error.cause}"
                 rows += [span | {"reason": "broken file"} for span in spans]
             if time.monotonic() - shown > 30:
                 log.info("%d of %d recordings", done, len(wanted))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from speechsyntax.files import read_json
 from speechsyntax.gan.rates import purity_table, rate_table
 from speechsyntax.gan.transcripts import MODEL_LABELLED, words_in
 from speechsyntax.gan.user_transcripts import with_user_transcripts
@@ -30,6 +31,7 @@ COLUMNS = [
 @dataclass(frozen=True)
 class ExperimentRun:
     settings: Experiment
+    left_out: list[tuple[str, str, int]]  # files that were not read: word, reason and count
     items: Path
     training: Path
     sweep: Path
@@ -58,11 +60,23 @@ def write_gan_tables(runs: Mapping[str, ExperimentRun], typed: Path | None, fold
         "calibration": gathered(
             [read_result(r.transcriber / "calibration.csv") for r in runs.values()]
         ),
-        "word_tokens": gathered([read_result(r.items / "tokens.csv") for r in runs.values()]),
+        "word_tokens": gathered([_token_fates(run) for run in runs.values()]),
         "gan_losses": gathered([read_result(r.training / "losses.csv") for r in runs.values()]),
     }
     for name, table in tables.items():
         write_table(table, folder / f"{name}.csv")
+
+
+def _token_fates(run: ExperimentRun) -> pd.DataFrame:
+    read = read_result(run.items / "tokens.csv")
+    fates = pd.DataFrame([*read.to_numpy().tolist(), *run.left_out], columns=read.columns)
+    return fates.groupby(["word", "fate"], as_index=False).sum()
+
+
+def _model_name(training: Path) -> str:
+    """A training that was repeated has the same key, but on a GPU not the same weights."""
+    weights = read_json(training / "training.json").get("weights_sha256")
+    return f"{training.name}-{weights[:6]}" if weights else training.name
 
 
 def _outputs(run: ExperimentRun) -> pd.DataFrame:
@@ -71,5 +85,5 @@ def _outputs(run: ExperimentRun) -> pd.DataFrame:
         audio=f"{run.sweep}/" + outputs.audio,
         labelled_by=MODEL_LABELLED,
         model_transcript=outputs.transcript,
-        model=run.training.name,
+        model=_model_name(run.training),
     )

@@ -30,7 +30,7 @@ def with_user_transcripts(
         pd.Series(rows < 0, typed.index),
         "no output has this experiment, code and sample. Copy them from concatenation.csv.",
     )
-    # The model's name holds its key, so transcripts cannot pass to a retrained model.
+    # The model's name holds its key and its weights' hash, so transcripts cannot pass to another.
     refuse_rows(
         path,
         typed.model != found.model,

@@ -3,23 +3,24 @@
 from collections.abc import Collection
 from pathlib import Path, PurePosixPath
 
-from speechsyntax.corpora.recordings import AUDIO_SUFFIXES, one_of_each
+from speechsyntax.corpora.inventory import DUPLICATE, Inventory
+from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES, one_of_each
 from speechsyntax.errors import UserError
-from speechsyntax.files import find_files
 
 
-def find_word_files(root: Path, words: Collection[str]) -> list[str]:
+def find_word_files(root: Path, words: Collection[str]) -> Inventory:
     """The files that the tokens of `words` are read from."""
-    files = find_files(root, (*AUDIO_SUFFIXES, ".wrd"))
-    if is_timit(files):
-        return files
-    files = one_of_each([name for name in files if word_of(name) in words])
-    if missing := sorted(set(words) - {word_of(name) for name in files}):
+    found = Inventory(root, (*AUDIO_SUFFIXES, ".wrd"))
+    if is_timit(found.files):
+        return found
+    found.keep_only([name for name in found.files if word_of(name) in words], "another word")
+    found.keep_only(one_of_each(found.files), DUPLICATE)
+    if missing := sorted(set(words) - {word_of(name) for name in found.files}):
         raise UserError(
             f"{root}: has no .WRD files, and no folder of recordings for {', '.join(missing)}. "
             "Point gan.path at TIMIT or at a folder for each word, or change the words."
         )
-    return files
+    return found
 
 
 def is_timit(files: list[str]) -> bool:

@@ -1,5 +1,6 @@
 """The plan, in the terms that the rules ask in."""
 
+import os
 import sys
 import time
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,10 +11,15 @@ from typing import Any, NoReturn
 from speechsyntax.config import load_config
 from speechsyntax.errors import UserError
 from speechsyntax.files import read_json, write_json
-from speechsyntax.pipeline.layout import DONE, STORE, recipe_path
+from speechsyntax.pipeline.layout import DONE, STORE, TRAINING_STAGES, recipe_path
 from speechsyntax.pipeline.plan import plan_results
-from speechsyntax.pipeline.publish import PUBLISHED, is_published, published_paths, withdraw
-from speechsyntax.pipeline.steps import with_upstream
+from speechsyntax.pipeline.publish import (
+    clear_away,
+    is_published,
+    published_paths,
+)
+from speechsyntax.pipeline.remaking import supersede
+from speechsyntax.pipeline.steps import FIXES, with_upstream
 
 CLOCK = Path(".snakemake/speechsyntax-clock")
 
@@ -47,11 +53,24 @@ class Dag:
             print(error, file=sys.stderr)
             sys.exit(1)
         self.steps = with_upstream(self.results.values())
-        self.outdated = {s for s, step in self.results.items() if not is_published(step.folder)}
+        self.current = {s for s in self.made() if is_published(self.results[s].folder)}
         # Snakemake takes an existing figure1.pdf as done, whatever made it. An outdated name is
         # therefore given an input that is always newer, in Snakemake's own scratch folder.
         CLOCK.parent.mkdir(exist_ok=True)
         CLOCK.write_text(str(time.time_ns()))
+
+    def made(self) -> list[str]:
+        """The result stages that are finished, as are the trainings behind them."""
+        return [
+            stage
+            for stage, step in self.results.items()
+            if step.done.exists() and all(map(os.path.exists, self.trainings_behind(stage)))
+        ]
+
+    def trainings_behind(self, stage: str) -> list[str]:
+        """Snakemake misses a removed folder only if a job that has to run asks for it."""
+        upstream = with_upstream([self.results[stage]]).values()
+        return sorted(str(step.done) for step in upstream if step.stage in TRAINING_STAGES)
 
     def needs(self, stage: str, name: str) -> list[str]:
         step = self.steps[STORE / stage / name]
@@ -73,22 +92,25 @@ class Dag:
         sys.exit(f"{published_paths(stage)[0]} needs the {study} study, which the config has off.")
 
     def published_before(self, stage: str) -> list[str]:
-        """Asking for a figure also brings the tables that it was drawn from."""
+        """Asking for a figure also brings the tables behind it, and the corpora's accounting."""
         upstream = with_upstream([self.results[stage]])
+        if "accuracy" in self.results and self.results["accuracy"].folder in upstream:
+            upstream |= with_upstream([self.results["corpora_table"]])
         others = [s for s, step in self.results.items() if s != stage and step.folder in upstream]
         return [str(published_paths(other)[0]) for other in others]
 
-    def start(self, outputs: Iterable[str]) -> None:
-        """Before the first job: fix the jobs' recipes, and withdraw other settings' results."""
-        for output in outputs:
-            if step := self.steps.get(Path(output).parent):
+    def start(self, outputs: Iterable[str], remade: set[Path]) -> None:
+        """Before the first job: fix the jobs' recipes, and move other results out of the way."""
+        folders = {Path(output).parent for output in outputs}
+        supersede(remade & folders)
+        for folder in folders:
+            if step := self.steps.get(folder):
                 recipe = {
                     "record": step.record(),
                     "compute": asdict(self.config.compute),
                     "files": step.inputs.files if step.inputs else {},
+                    "fixes": FIXES,
                     "files_key": step.inputs and step.inputs.key,
                 }
                 write_json(recipe_path(step.folder), recipe)
-        for stage in PUBLISHED:
-            if stage in self.outdated or stage not in self.results:
-                withdraw(stage)
+        clear_away([self.results[stage].folder for stage in self.made()])

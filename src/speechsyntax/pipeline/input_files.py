@@ -1,7 +1,8 @@
 """The identity of a user's files, cheap enough to find for 1,000 hours on every call.
 
-Paths, sizes, dates and permissions decide at first. The job that reads the files records a hash of
-their content, so that if they are later touched, copied or moved, they are recognised by that.
+The first key of some files is a hash of their paths, sizes, dates and permissions. The job that
+reads them records a hash of their content beside it. Whenever the file system shows that they may
+have changed, they are read again, and the content decides whether they keep their key.
 """
 
 import os
@@ -20,63 +21,62 @@ class InputFiles:
 
     def __init__(self, files: Mapping[str, Sequence[str]]) -> None:
         self.files = files
-        self.stamp, listing = self._stamps()
-        self.seen = SEEN_INPUTS / listing[:20]
-        self.key = self._recognised()
-
-    def _stamps(self) -> tuple[str, str]:
-        sizes, marks = [], []
-        for name, paths in self.files.items():
+        sizes, marks, changes = [], [], []
+        for name, paths in files.items():
             for path in paths:
-                try:
-                    status = os.stat(path)  # noqa: PTH116 (a Path for each of 400,000 files is slow)
-                except OSError:  # a dangling link: the job names it with the other broken files
-                    status = os.stat_result((0,) * 10)
+                status = status_of(path)
                 sizes.append(f"{name}\0{status.st_size}")
                 marks.append(
                     (path, status.st_mtime_ns, status.st_mode, status.st_uid, status.st_gid)
                 )
+                # Any program can keep a file's date. These two show an edit or a swap all the same.
+                changes.append((status.st_ctime_ns, status.st_ino))
         listing = digest(sizes)
-        return digest([listing, marks]), listing
+        self._stamp = digest([listing, marks])
+        self._record = SEEN_INPUTS / listing[:20] / f"{digest([self._stamp, changes])[:20]}.json"
+        self.key = self._recognised()
 
     def _recognised(self) -> str:
         if self._record.exists():
             return read_json(self._record)["key"]
-        earlier = [read_json(path) for path in sorted(self.seen.glob("*.json"))]
-        if earlier:
-            if len(self.files) > 1:
-                print(
-                    f"Comparing {len(self.files):,} inputs with those seen before…", file=sys.stderr
-                )
-            content = self._content()
-            key = next((old["key"] for old in earlier if old["content"] == content), self.stamp)
-            write_json(self._record, {"key": key, "content": content})
-            return key
-        return self.stamp
-
-    @property
-    def _record(self) -> Path:
-        return self.seen / f"{self.stamp[:20]}.json"
+        earlier = [read_json(path) for path in sorted(self._record.parent.glob("[!.]*.json"))]
+        if not earlier:
+            return self._stamp
+        if len(self.files) > 1:
+            print(f"Comparing {len(self.files):,} inputs with those seen before…", file=sys.stderr)
+        content = self._content()
+        is_taken = any(old["key"] == self._stamp for old in earlier)
+        new_key = digest([self._stamp, content]) if is_taken else self._stamp
+        key = next((old["key"] for old in earlier if old["content"] == content), new_key)
+        write_json(self._record, {"key": key, "content": content})
+        return key
 
     def _content(self) -> str:
         hashes = []
         for paths in self.files.values():
             for path in paths:
-                with suppress(FileNotFoundError, PermissionError):  # named later, as broken files
+                with suppress(OSError):  # named later, as broken files
                     hashes.append(file_digest(Path(path)))
         return digest(hashes)
 
     def confirm(self, key: str) -> str:
-        """Check that these are still the files planned for, and return their content's hash."""
-        if not self._record.exists() and self.key == key:
-            write_json(self._record, {"key": key, "content": self._content()})
-        if self.key != key or self._stamps()[0] != self.stamp:
+        """Check that these are the files planned for, and return their content's hash."""
+        if self.key != key:
             example = next(iter(self.files.values()))[0]
             raise UserError(
                 f"{example}, or a file read with it, changed after this run began. Run again."
             )
+        if not self._record.exists():
+            write_json(self._record, {"key": key, "content": self._content()})
         return read_json(self._record)["content"]
 
 
 def one_file(path: str | Path) -> InputFiles:
     return InputFiles({"file": [str(path)]})
+
+
+def status_of(path: str) -> os.stat_result:
+    try:
+        return os.stat(path)  # noqa: PTH116 (a Path for each of 400,000 files is slow)
+    except OSError:  # a dangling link: the job names it with the other broken files
+        return os.stat_result((0,) * 10)

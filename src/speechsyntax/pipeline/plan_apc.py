@@ -19,8 +19,13 @@ class ApcPlan:
     def __init__(self, config: Config, apc: Apc) -> None:
         self.config, self.apc = config, apc
         self.corpora = dict(sorted(config.corpora.items()))
-        self.splits = {name: plan_corpus(config, apc, name, c) for name, c in self.corpora.items()}
         self.stimuli = plan_stimuli(config)
+        planned = {
+            name: plan_corpus(config, apc, name, corpus, self.stimuli.values())
+            for name, corpus in self.corpora.items()
+        }
+        self.splits = {name: corpus.split for name, corpus in planned.items()}
+        self.files = {name: corpus.files for name, corpus in planned.items()}
         # The figures show the first set: syntactic, and dev if there is one.
         (_, self.shown_split), self.shown = next(iter(self.stimuli.items()))
         self.scoring = {"scoring": asdict(config.scoring)}
@@ -110,7 +115,9 @@ def plan_apc(config: Config, apc: Apc) -> list[Step]:
     plan = ApcPlan(config, apc)
     splits, about = list(plan.splits.values()), plan.about()
     kinds = {name: corpus.kind for name, corpus in plan.corpora.items()}
-    corpora = Step("corpora_table", "corpora", {"kinds": kinds}, {"splits": splits})
+    corpora = Step(
+        "corpora_table", "corpora", {"kinds": kinds, "files": plan.files}, {"splits": splits}
+    )
 
     scores = [
         (who | {"set": number}, step)
@@ -129,7 +136,6 @@ def plan_apc(config: Config, apc: Apc) -> list[Step]:
             "stimuli": list(plan.stimuli.values()),
             "scores": [step for _, step in scores],
             "splits": splits,
-            "corpora": corpora,
         },
     )
 

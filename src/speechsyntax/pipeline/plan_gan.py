@@ -1,30 +1,32 @@
 """The steps of the GAN study."""
 
+from collections import Counter
 from dataclasses import asdict
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
-from speechsyntax.gan.word_files import find_word_files, is_timit
+from speechsyntax.corpora.inventory import DUPLICATE
+from speechsyntax.gan.word_files import find_word_files, is_timit, word_of
+from speechsyntax.pipeline.copies import later_copies
 from speechsyntax.pipeline.input_files import InputFiles, one_file
 from speechsyntax.pipeline.plan_inputs import plan_voices
+from speechsyntax.pipeline.rechecks import changed_tokens, rechecked
 from speechsyntax.pipeline.steps import Step, part_of
 from speechsyntax.report.scope import gan_departures
 from speechsyntax.settings import Code, Config, Gan, GanTraining, Items
 
 RUN_STAGES = ("items", "training", "sweep", "transcriber", "transcripts")
+LeftOut = list[tuple[str, str, int]]  # a word, a reason, and how many files
 
 
 def plan_gan(config: Config, gan: Gan) -> list[Step]:
     @cache
-    def tokens_of(words: tuple[str, ...]) -> Step:
+    def tokens_of(words: tuple[str, ...]) -> tuple[Step, LeftOut]:
         if gan.path:
-            files = {
-                name: [f"{gan.path}/{name}"] for name in find_word_files(Path(gan.path), words)
-            }
-            return Step("tokens", "words", {"words": words}, inputs=InputFiles(files))
+            return _plan_own_tokens(gan.path, words)
         settings = {"words": words, "takes": config.demo.takes_per_word}
         source = Step("demo_words", "words", settings, {"voices": plan_voices(config)})
-        return Step("tokens", "words", {"words": words}, {"source": source})
+        return Step("tokens", "words", {"words": words}, {"source": source}), []
 
     encoder, precision = (
         _plan_encoder(gan.transcriber.encoder),
@@ -34,10 +36,10 @@ def plan_gan(config: Config, gan: Gan) -> list[Step]:
         "items": (gan.transcriber.training_items, gan.transcriber.calibration_items),
         "synthetic": not gan.path,
     }
-    experiments, runs = dict(sorted(gan.experiments.items())), []
+    experiments, runs, left_out = dict(sorted(gan.experiments.items())), [], {}
     for name, experiment in experiments.items():
         words = tuple(sorted(experiment.words))
-        tokens = tokens_of(words)
+        tokens, left_out[name] = tokens_of(words)
         wanted = part_of(experiment, Items) | {
             "words": words,
             "withheld": sorted(experiment.withheld),
@@ -71,9 +73,23 @@ def plan_gan(config: Config, gan: Gan) -> list[Step]:
     }
     by_stage = dict(zip(RUN_STAGES, zip(*runs, strict=True), strict=True))
     typed = one_file(gan.transcripts) if gan.transcripts else None
-    tables = Step("gan_tables", "tables", {"about": about}, by_stage, typed)
+    tables = Step("gan_tables", "tables", {"about": about, "left_out": left_out}, by_stage, typed)
     style = {"figures": asdict(config.figures)}
     return [tables, Step("concatenation_figure", "concatenation", style, {"gan_tables": tables})]
+
+
+def _plan_own_tokens(root: str, words: tuple[str, ...]) -> tuple[Step, LeftOut]:
+    found = find_word_files(Path(root), words)
+    for word in () if is_timit(found.files) else words:
+        takes = [(f"{root}/{name}",) for name in found.files if word_of(name) == word]
+        found.leave_out(
+            [copy.removeprefix(f"{root}/") for (copy,) in later_copies(takes)], DUPLICATE
+        )
+    files = InputFiles({name: [f"{root}/{name}"] for name in found.files})
+    step = Step("tokens", "words", {"words": words}, inputs=files)
+    counts = Counter((word_of(name), reason) for name, reason in found.left_out.items())
+    left_out = [(*fate, count) for fate, count in sorted(counts.items()) if fate[0] in words]
+    return rechecked(step, partial(changed_tokens, Path(root))), left_out
 
 
 def _plan_encoder(encoder: str) -> Step | None:

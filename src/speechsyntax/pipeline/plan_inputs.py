@@ -1,16 +1,28 @@
 """Steps that bring speech in: a user's own copy, a download, or the demo's."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from speechsyntax.archives import babyslm_archive, librispeech_archive
 from speechsyntax.benchmark.locate import find_gold_files, gold_for
-from speechsyntax.corpora.recordings import check_exclusions, composed, in_shards, list_recordings
-from speechsyntax.files import find_files
+from speechsyntax.corpora.inventory import composed
+from speechsyntax.corpora.recordings import in_shards
+from speechsyntax.listing import find_files
+from speechsyntax.pipeline import rechecks
 from speechsyntax.pipeline.input_files import InputFiles, one_file
+from speechsyntax.pipeline.own_corpus import OwnCorpus, own_corpus
+from speechsyntax.pipeline.rechecks import rechecked
 from speechsyntax.pipeline.steps import Step
 from speechsyntax.report import paper
 from speechsyntax.settings import Apc, Config, Corpus, Split, Task
+
+
+class PlannedCorpus(NamedTuple):
+    split: Step  # with the shards of features behind it
+    files: dict[str, int]  # as in OwnCorpus; empty for the demo and for downloads
 
 
 def plan_voices(config: Config) -> list[Step]:
@@ -23,8 +35,10 @@ def plan_voices(config: Config) -> list[Step]:
     return steps
 
 
-def plan_corpus(config: Config, apc: Apc, name: str, corpus: Corpus) -> Step:
-    """The step that splits the corpus, with the shards of features behind it."""
+def plan_corpus(
+    config: Config, apc: Apc, name: str, corpus: Corpus, benchmarks: Iterable[Step]
+) -> PlannedCorpus:
+    own = own_corpus(name, corpus, Path(corpus.path), benchmarks) if corpus.path else None
     reading: dict[str, object] = {"kind": corpus.kind}
     if corpus.kind == "chat":
         roles = sorted({role.casefold() for role in corpus.trimming.roles})
@@ -33,33 +47,39 @@ def plan_corpus(config: Config, apc: Apc, name: str, corpus: Corpus) -> Step:
         reading["piece_seconds"] = corpus.piece_seconds
 
     shards = []
-    for number, (source, share, inputs) in enumerate(_shards(config, name, corpus)):
+    for number, (source, share, inputs) in enumerate(_shards(config, corpus, own)):
         label = f"{name}-{share[0]:03d}" if inputs else f"{name}-{number:03d}"
         segments = Step(
             "segments", label, {"corpus": reading, "shard": share}, {"source": source}, inputs
         )
+        if own and corpus.kind == "chat":
+            compare = partial(rechecks.changed_segments, corpus)
+            segments = rechecked(segments, compare, own.exclude)
         settings = {**segments.settings, "features": asdict(config.features)}
+        features = Step(
+            "features", label, settings, {"source": source, "segments": segments}, inputs
+        )
         shards.append(
-            Step("features", label, settings, {"source": source, "segments": segments}, inputs)
+            rechecked(features, rechecks.changed_features, own.exclude) if own else features
         )
     settings = {
         "name": name,
-        "exclude": sorted(corpus.exclude),
+        "exclude": sorted(own.exclude if own else corpus.exclude),
         "validation_share": apc.validation_share,
     }
-    return Step("split", name, settings, {"shards": shards})
+    return PlannedCorpus(
+        Step("split", name, settings, {"shards": shards}), own.files if own else {}
+    )
 
 
 def _shards(
-    config: Config, name: str, corpus: Corpus
+    config: Config, corpus: Corpus, own: OwnCorpus | None
 ) -> list[tuple[Step | None, tuple[int, int], InputFiles | None]]:
     """For each shard: the step that makes its files or else the files, and which share it is."""
-    if corpus.path:
-        recordings = list_recordings(corpus, Path(corpus.path))
-        check_exclusions(name, corpus.exclude, [recording.name for recording in recordings])
+    if own:
         return [
-            (None, (number, corpus.shards), InputFiles(dict(own)))
-            for number, own in in_shards(recordings, corpus.shards).items()
+            (None, (number, corpus.shards), InputFiles(dict(recordings)))
+            for number, recordings in in_shards(own.recordings, corpus.shards).items()
         ]
     if config.source == "demo":
         settings = {"kind": corpus.kind, "sentences": config.demo.sentences}
@@ -94,7 +114,8 @@ def plan_stimuli(config: Config) -> dict[tuple[Task, Split], Step]:
             else:
                 source = Step("download", label, babyslm_archive(task, split))
             settings = {"task": task, "split": split, "features": asdict(config.features)}
-            steps[task, split] = Step("stimuli", label, settings, {"source": source}, inputs)
+            step = Step("stimuli", label, settings, {"source": source}, inputs)
+            steps[task, split] = rechecked(step, rechecks.changed_stimuli) if inputs else step
     return steps
 
 
@@ -104,4 +125,5 @@ def _plan_voicing(config: Config, split: Split) -> Step:
     else:
         settings = {"split": split, "pairs": config.demo.pairs_per_phenomenon}
         table, inputs = Step("demo_pairs", split, settings), None
-    return Step("voice_pairs", split, {}, {"table": table, "voices": plan_voices(config)}, inputs)
+    step = Step("voice_pairs", split, {}, {"table": table, "voices": plan_voices(config)}, inputs)
+    return rechecked(step, rechecks.changed_voicing) if inputs else step

@@ -1,12 +1,17 @@
 """The fixed names under results/. They are copies from the store, and follow the settings."""
 
 import filecmp
+import os
 import shutil
 import sys
+import time
+from collections.abc import Collection
+from itertools import count
 from pathlib import Path
 
+from speechsyntax.errors import some_of
 from speechsyntax.files import read_json, write_json
-from speechsyntax.pipeline.layout import RESULTS
+from speechsyntax.pipeline.layout import EARLIER, GAN_EXAMPLES, RESULTS, STORE
 from speechsyntax.pipeline.provenance import trace
 
 PUBLISHED = {
@@ -23,7 +28,7 @@ PUBLISHED = {
         "concatenation.csv", "concatenation_controls.csv", "concatenation_rates.csv",
         "code_words.csv", "calibration.csv", "word_tokens.csv", "gan_losses.csv",
     ),
-    "concatenation_figure": ("concatenation.pdf", "concatenation_examples"),
+    "concatenation_figure": ("concatenation.pdf", GAN_EXAMPLES),
     "claims": ("claims.csv",),
     "report": ("report.html",),
 }  # fmt: skip
@@ -41,7 +46,12 @@ def publish(folder: Path) -> None:
     stage = folder.parent.name
     for name in PUBLISHED[stage]:
         if (folder / name).is_dir():
-            shutil.copytree(folder / name, RESULTS / name, dirs_exist_ok=True)
+            shutil.copytree(
+                folder / name,
+                RESULTS / name,
+                ignore=shutil.ignore_patterns(".*"),
+                dirs_exist_ok=True,
+            )
         else:
             shutil.copyfile(folder / name, RESULTS / name)
     made = {"files": PUBLISHED[stage], "made_by": str(folder), "steps": trace(folder)}
@@ -60,9 +70,41 @@ def is_published(folder: Path) -> bool:
     )
 
 
-def withdraw(stage: str) -> None:
+def is_present(stage: str) -> bool:
+    return any(path.exists() for path in published_paths(stage))
+
+
+def clear_away(made: Collection[Path]) -> None:
+    """Leave in results/ only true copies from `made`, the planned folders that are finished."""
+    displaced = []
+    for stage in PUBLISHED:
+        source = published_from(stage)
+        if source and source not in made:
+            displaced += [path for path in published_paths(stage) if path.exists()]
+        elif not (source and is_published(source)):
+            _withdraw(stage, source)
+    if displaced:
+        _displace(displaced)
+
+
+def _displace(paths: list[Path]) -> None:
+    now = time.strftime("%Y-%m-%d-%H%M%S")
+    names = (f"{now}-{number}" if number > 1 else now for number in count(1))
+    folder = next(EARLIER / name for name in names if not (EARLIER / name).exists())
+    (folder / "provenance").mkdir(parents=True)
+    for path in paths:
+        path.rename(folder / path.relative_to(RESULTS))
+    # The figures first, since they are what will be missed.
+    moved = sorted((p for p in paths if p.parent == RESULTS), key=lambda p: p.suffix == ".csv")
+    print(
+        f"Moved the results of other settings or an earlier run to {folder}/: "
+        f"{some_of([path.name for path in moved], 3)}.",
+        file=sys.stderr,
+    )
+
+
+def _withdraw(stage: str, source: Path | None) -> None:
     """Remove a stage's fixed names. A table that the user has edited in place is kept aside."""
-    source = published_from(stage)
     for path in published_paths(stage)[:-1]:
         if path.exists() and not (source and _is_copy(path, source)):
             aside = RESULTS / "replaced" / f"{path.stat().st_mtime_ns}-{path.name}"
@@ -74,6 +116,18 @@ def withdraw(stage: str) -> None:
         else:
             path.unlink(missing_ok=True)
     provenance_path(stage).unlink(missing_ok=True)
+
+
+def behind_results() -> dict[str, Path]:
+    """Each stored folder that any results under results/ were made from, and where those are."""
+    found: dict[str, Path] = {}
+    for folder, subfolders, files in os.walk(RESULTS):
+        subfolders[:] = sorted(name for name in subfolders if Path(folder, name) != STORE)
+        for name in {provenance_path(stage).name for stage in PUBLISHED}.intersection(files):
+            for step in read_json(Path(folder, name))["steps"]:
+                if found.get(step) != RESULTS:
+                    found[step] = Path(folder).parent
+    return found
 
 
 def _is_copy(path: Path, folder: Path) -> bool:

@@ -30,6 +30,6 @@ def gold_of(job: Job) -> Path:
 
 def word_files_of(job: Job) -> tuple[Path, list[str]]:
     if source := job.optional("source"):
-        return source / "data", find_word_files(source / "data", job.settings["words"])
+        return source / "data", find_word_files(source / "data", job.settings["words"]).files
     name, (path,) = next(iter(job.files.items()))
     return Path(path.removesuffix(name)), list(job.files)

@@ -14,7 +14,9 @@ from speechsyntax.pipeline.input_files import InputFiles
 from speechsyntax.pipeline.layout import DONE, STORE
 
 # Raise a stage's version when new code changes what it writes. Unlisted stages are at 1.
-STAGE_VERSIONS: dict[str, int] = {}
+STAGE_VERSIONS = {"accuracy": 2, "trajectory": 2, "concatenation_figure": 2}
+# Recorded with each step. One that has less is compared with today's reading: see rechecks.py.
+FIXES = 1
 
 
 class Step:
@@ -25,13 +27,14 @@ class Step:
         settings: Mapping[str, Any],
         needs: Mapping[str, "Step | Sequence[Step] | None"] | None = None,
         inputs: InputFiles | None = None,
+        version: int | None = None,
     ) -> None:
-        self.stage, self.settings, self.inputs = stage, dict(settings), inputs
+        self.stage, self.label, self.settings, self.inputs = stage, label, dict(settings), inputs
         self.needs = {
             name: [steps] if isinstance(steps, Step) else list(steps or [])
             for name, steps in (needs or {}).items()
         }
-        self.version = STAGE_VERSIONS.get(stage, 1)
+        self.version = version or STAGE_VERSIONS.get(stage, 1)
         upstream = {name: [step.name for step in steps] for name, steps in self.needs.items()}
         self.key = digest([stage, self.version, self.settings, upstream, inputs and inputs.key])
         self.name: str = f"{label}-{self.key[:10]}"
@@ -40,6 +43,12 @@ class Step:
     @property
     def done(self) -> Path:
         return self.folder / DONE
+
+    def corrected(self) -> "Step":
+        """The same step under another key, since what is stored under this one is wrong."""
+        return Step(
+            self.stage, self.label, self.settings, self.needs, self.inputs, self.version + 1
+        )
 
     def record(self) -> dict[str, Any]:
         """What `settings.json` holds."""

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from speechsyntax.files import read_json
-from speechsyntax.pipeline.layout import DONE, LOCK, STORE, recipe_path
-from speechsyntax.pipeline.provenance import trace
-from speechsyntax.pipeline.publish import PUBLISHED, published_from
+from speechsyntax.pipeline.layout import DONE, LOCK, RESULTS, STORE, recipe_path
+from speechsyntax.pipeline.publish import behind_results
 
 LONGEST_SETTINGS = 1000
 
@@ -18,19 +17,23 @@ LONGEST_SETTINGS = 1000
 @dataclass(frozen=True)
 class StoredRun:
     folder: Path
-    status: str  # used, published (the files in results/ come from it), running, or unused
+    status: str  # running, used, published, earlier (as published, but displaced), or unused
     finished: bool
     megabytes: float
     settings: str
 
 
 def stored_runs(planned: Collection[Path]) -> list[StoredRun]:
-    published = trace(*filter(None, map(published_from, PUBLISHED)))
+    published = behind_results()
     runs = []
     for folder in sorted(STORE.glob("[!_.]*/[!.]*")):
         if not folder.is_dir():
             continue
-        tests = {"used": folder in planned, "published": str(folder) in published}
+        tests = {
+            "used": folder in planned,
+            "published": published.get(str(folder)) == RESULTS,
+            "earlier": str(folder) in published,
+        }
         status = next((name for name, holds in tests.items() if holds), None)
         status = "running" if _is_locked(folder) else status or "unused"
         size = sum(file.lstat().st_size for file in folder.rglob("*"))

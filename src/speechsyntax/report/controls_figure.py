@@ -1,4 +1,4 @@
-"""controls.pdf: a page for each corpus, with APC against its controls."""
+"""controls.pdf: APC against its controls, with a page for each corpus and few phenomena."""
 
 from pathlib import Path
 from typing import Any
@@ -13,18 +13,21 @@ from speechsyntax.report.apc_figures import interval_note
 from speechsyntax.report.style import (
     COLOURS,
     MARKERS,
-    PHENOMENA,
+    characters_across,
+    in_pages,
     in_paper_order,
     mark_chance,
     new_page,
     save_pages,
     shared_legend,
     stacked,
+    title_of,
 )
 from speechsyntax.settings import CONTROLS, Figures
 from speechsyntax.tables import read_result
 
 COLUMNS = 3
+PANELS_ON_A_PAGE = 9
 NAMES = {
     "apc": "APC",
     "copy": "copy the frame",
@@ -40,8 +43,25 @@ def controls_figure(accuracy: Path, preferred_n: int, style: Figures, path: Path
     )
     table, profiles = table[table.split == about["split"]], read_result(accuracy / "profiles.csv")
     n = preferred_n if (profiles.n == preferred_n).any() else profiles.n.min()
+    profiles = profiles[profiles.n == n]
+    pages = [
+        _page(table, profiles, corpus, phenomena, about, style)
+        for corpus in about["corpora"]
+        for phenomena in in_pages(in_paper_order(table.phenomenon), PANELS_ON_A_PAGE)
+    ]
+    save_pages(pages, path)
+
+
+def _page(
+    table: pd.DataFrame,
+    profiles: pd.DataFrame,
+    corpus: str,
+    phenomena: list[str],
+    about: dict[str, Any],
+    style: Figures,
+) -> SubFigure:
     scorers = list(dict.fromkeys(["apc", *CONTROLS, *table.scorer]))
-    phenomena, syntactic = in_paper_order(table.phenomenon), in_paper_order(profiles.phenomenon)
+    syntactic = [name for name in phenomena if name in about["phenomena"]]
     heights = [
         1.45 * -(-len(phenomena) // COLUMNS) + 0.7,
         1.2 * -(-len(syntactic) // COLUMNS) + 0.4,
@@ -50,43 +70,32 @@ def controls_figure(accuracy: Path, preferred_n: int, style: Figures, path: Path
         f"{about['caption']} Bands, for APC: {interval_note(table)} "
         "Below, a value above zero favours the grammatical sentence."
     )
-    pages = []
-    for corpus in about["corpora"]:
-        pages.append(new_page(style, sum(heights), caption))
-        upper, lower = stacked(pages[-1], heights)
-        panels = _grid(
-            upper,
-            phenomena,
-            f"{corpus}: APC and its controls",
-            "n (frames predicted ahead)",
-            f"Accuracy ({about['split']})",
-        )
-        for axes, phenomenon in zip(panels, phenomena, strict=True):
-            mark_chance(axes)
-            axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
-            own = table[(table.phenomenon == phenomenon) & (table.corpus.fillna(corpus) == corpus)]
-            _draw(axes, own, scorers, "n", "accuracy")
-        shared_legend(upper, panels, 4)
-        panels = _grid(
-            lower,
-            syntactic,
-            f"Where the errors differ, at n = {n}",
-            "Position in the utterance",
-            "Extra error if\nungrammatical",
-        )
-        for axes, phenomenon in zip(panels, syntactic, strict=True):
+    page = new_page(style, sum(heights), caption)
+    upper, lower = stacked(page, heights)
+
+    upper.suptitle(f"{corpus}: APC and its controls", weight="bold")
+    labels = "n (frames predicted ahead)", f"Accuracy ({about['split']})"
+    panels = _grid(upper, phenomena, style, *labels)
+    for axes, phenomenon in zip(panels, phenomena, strict=True):
+        mark_chance(axes)
+        axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
+        own = table[(table.phenomenon == phenomenon) & (table.corpus.fillna(corpus) == corpus)]
+        _draw(axes, own, scorers, "n", "accuracy")
+    shared_legend(upper, panels, 4)
+
+    if syntactic:
+        lower.suptitle(f"Where the errors differ, at n = {profiles.n.iloc[0]}", weight="bold")
+        labels = "Position in the utterance", "Extra error if\nungrammatical"
+        for axes, phenomenon in zip(
+            _grid(lower, syntactic, style, *labels), syntactic, strict=True
+        ):
             mark_chance(axes, 0)
-            own = profiles[
-                (profiles.phenomenon == phenomenon)
-                & (profiles.corpus == corpus)
-                & (profiles.n == n)
-            ]
+            own = profiles[(profiles.phenomenon == phenomenon) & (profiles.corpus == corpus)]
             _draw(axes, own, scorers, "position", "gap")
-    save_pages(pages, path)
+    return page
 
 
-def _grid(part: SubFigure, phenomena: list[str], title: str, x: str, y: str) -> list[Axes]:
-    part.suptitle(title, weight="bold")
+def _grid(part: SubFigure, phenomena: list[str], style: Figures, x: str, y: str) -> list[Axes]:
     columns = min(COLUMNS, len(phenomena))
     panels = list(
         part.subplots(-(-len(phenomena) // columns), columns, sharey=True, squeeze=False).flat
@@ -95,7 +104,7 @@ def _grid(part: SubFigure, phenomena: list[str], title: str, x: str, y: str) -> 
         if place >= len(phenomena):
             axes.remove()
             continue
-        axes.set_title(PHENOMENA.get(phenomena[place], phenomena[place]))
+        axes.set_title(title_of(phenomena[place], characters_across(style, columns) - 3))
         axes.set(
             xlabel=x if place + columns >= len(phenomena) else "",
             ylabel="" if place % columns else y,

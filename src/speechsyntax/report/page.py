@@ -9,15 +9,15 @@ from typing import Any
 
 import jinja2
 import pandas as pd
-from matplotlib.figure import Figure, SubFigure
+from matplotlib.figure import SubFigure
 
 from speechsyntax.files import read_json
+from speechsyntax.pipeline.layout import TRAINING_STAGES
 from speechsyntax.pipeline.provenance import trace
 from speechsyntax.report import loss_figures
+from speechsyntax.report.style import finished
 from speechsyntax.settings import Figures
 from speechsyntax.tables import read_result
-
-TRAININGS = ("train_apc", "train_gan")
 
 
 def write_report(folder_of: Callable[[str], Path | None], style: Figures, path: Path) -> None:
@@ -31,7 +31,7 @@ def write_report(folder_of: Callable[[str], Path | None], style: Figures, path: 
     def pages(stage: str) -> list[str]:
         return [
             _embedded(png.read_bytes(), "image/png")
-            for png in sorted(folder(stage).glob("page*.png"))
+            for png in sorted(folder(stage).glob("page*.png"), key=lambda p: (len(p.name), p))
         ]
 
     content: dict[str, Any] = {"claims": read_result(folder("claims") / "claims.csv")}
@@ -50,7 +50,9 @@ def write_report(folder_of: Callable[[str], Path | None], style: Figures, path: 
             "table2": read_result(accuracy / "table2.csv").drop(columns="data"),
             "chosen_n": read_result(accuracy / "chosen_n.csv").dropna(axis=1, how="all"),
             "totals": corpora[is_total].dropna(axis=1, how="all").convert_dtypes(),
-            "reasons": reasons[["utterances", "hours"]].sum(),
+            "reasons": reasons[["utterances", "hours", "files"]]
+            .sum(min_count=1)
+            .astype({"files": "Int64"}),
             "losses": _drawn(
                 loss_figures.apc_losses(read_result(accuracy / "losses.csv"), caption, style)
             ),
@@ -99,7 +101,7 @@ def _provenance(records: dict[str, dict[str, Any]]) -> dict[str, pd.DataFrame]:
             json.dumps(record["settings"]),
         )
         for folder, record in sorted(records.items())
-        if record.get("stage") in TRAININGS and "attempts" in record
+        if record.get("stage") in TRAINING_STAGES and "attempts" in record
     ]
     return {
         "software": pd.DataFrame(sorted(software), columns=["software", "version"]),
@@ -118,9 +120,8 @@ def _cell(value: object) -> str:
 
 
 def _drawn(page: SubFigure) -> str:
-    figure, png = page.get_figure(root=True), io.BytesIO()
-    assert isinstance(figure, Figure)
-    figure.savefig(png, format="png", dpi=170)
+    png = io.BytesIO()
+    finished(page).savefig(png, format="png", dpi=170)
     return _embedded(png.getvalue(), "image/png")
 
 

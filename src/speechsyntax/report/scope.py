@@ -88,6 +88,7 @@ def described(about: dict[str, Any], splits: list[Path], shown: "Outcomes") -> d
     return {
         "corpora": corpora,
         "split": shown.split,
+        "phenomena": list(shown.design.rows),
         "caption": f"{about['model']} trained on {trained}. Scored on {stimuli}.",
         "scope": scope([*departures, *about["departures"]]),
     }

@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 
-from speechsyntax.errors import BrokenFileError, UserError
+from speechsyntax.errors import BrokenFileError, OtherTrainingError, UserError
 from speechsyntax.files import FORMAT_VERSION, atomic, without_format
 
 log = logging.getLogger(__name__)
@@ -78,8 +78,8 @@ class ResumeState:
 def load_own(path: Path, identity: str) -> dict[str, Any]:
     stored = load_checkpoint(path)
     if stored.get("identity") != identity:
-        raise UserError(
+        raise OtherTrainingError(
             f"{path}: was trained with other settings or other data, so it is not resumed. "
-            "Move it away, or train into another folder."
+            "To train again, move its folder away or remove it."
         )
     return stored

@@ -5,6 +5,7 @@ the whole of the random state and of the place in the data.
 """
 
 import csv
+import hashlib
 import logging
 import signal
 import threading
@@ -24,11 +25,13 @@ from speechsyntax.training.device import Hardware
 
 log = logging.getLogger(__name__)
 PROGRESS_SECONDS = 20
+# A time limit, Ctrl-C, and a closed terminal.
+STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 History = list[dict[str, float]]
 
 
 class Interrupted(UserError):
-    """SIGTERM arrived, and the state is saved."""
+    """A signal to stop arrived, and the state is saved."""
 
 
 class Trainer(Protocol):
@@ -56,15 +59,15 @@ def train(trainer: Trainer, folder: Path, save_every_seconds: float) -> None:
     resume = ResumeState(folder, trainer.identity)
     if (folder / "model.pt").exists():
         load_own(folder / "model.pt", trainer.identity)
-        log.info("already trained")
+        log.info("already trained; to repeat the training, remove %s", folder)
     else:
-        with _noting_sigterm() as terminated:
-            _run(trainer, folder, resume, save_every_seconds, terminated)
+        with _noting_signals() as received:
+            _run(trainer, folder, resume, save_every_seconds, received)
     resume.discard()
 
 
 def _run(
-    trainer: Trainer, folder: Path, resume: ResumeState, save_every: float, terminated: list[int]
+    trainer: Trainer, folder: Path, resume: ResumeState, save_every: float, received: list[int]
 ) -> None:
     state = resume.load() or {"done": 0, "history": [], "recent": [], "attempts": [], "parts": {}}
     for name, stored in state["parts"].items():
@@ -91,7 +94,7 @@ def _run(
             listed = ", ".join(f"{k} {v:.4g}" for k, v in losses.items() if k != "step")
             log.info("step %d of %d, %s left: %s", done, trainer.steps, left, listed)
             shown = now
-        stopping = bool(terminated)
+        stopping = bool(received)
         if done < trainer.steps and (stopping or now - saved >= save_every):
             _check_weights(trainer, done)
             parts = {name: part.state_dict() for name, part in trainer.parts().items()}
@@ -99,11 +102,13 @@ def _run(
             resume.save({**progress, "parts": parts})
             saved = time.monotonic()
             if stopping:
-                raise Interrupted(f"Stopped by SIGTERM; step {done} is saved. Run again to go on.")
+                name = signal.Signals(received[0]).name
+                raise Interrupted(f"Stopped by {name}; step {done} is saved. Run again to go on.")
 
     _check_weights(trainer, trainer.steps)
     _write_losses(folder / "losses.csv", history)
-    write_json(folder / "training.json", {"steps": trainer.steps, "attempts": attempts})
+    summary = {"steps": trainer.steps, "attempts": attempts, "weights_sha256": _hash(trainer)}
+    write_json(folder / "training.json", summary)
     save_checkpoint(folder / "model.pt", {"identity": trainer.identity, **trainer.model()})
 
 
@@ -114,10 +119,21 @@ def _checked_means(trainer: Trainer, recent: list[torch.Tensor], done: int) -> d
     return dict(zip(trainer.loss_names, means.tolist(), strict=True))
 
 
-def _check_weights(trainer: Trainer, done: int) -> None:
+def _weights(trainer: Trainer) -> list[torch.Tensor]:
     modules = [part for part in trainer.parts().values() if isinstance(part, torch.nn.Module)]
-    if not all(weight.isfinite().all() for module in modules for weight in module.parameters()):
+    return [weight.detach() for module in modules for weight in module.parameters()]
+
+
+def _check_weights(trainer: Trainer, done: int) -> None:
+    if not all(weight.isfinite().all() for weight in _weights(trainer)):
         raise _diverged(done)
+
+
+def _hash(trainer: Trainer) -> str:
+    hashed = hashlib.sha256()
+    for weight in _weights(trainer):
+        hashed.update(weight.cpu().numpy().tobytes())
+    return hashed.hexdigest()
 
 
 def _diverged(done: int) -> UserError:
@@ -136,14 +152,17 @@ def _write_losses(path: Path, history: History) -> None:
 
 
 @contextmanager
-def _noting_sigterm() -> Iterator[list[int]]:
+def _noting_signals() -> Iterator[list[int]]:
     """SLURM sends SIGTERM twice, so the handler only takes note and the loop saves."""
     received: list[int] = []
     if threading.current_thread() is not threading.main_thread():
         yield received
         return
-    before = signal.signal(signal.SIGTERM, lambda number, _: received.append(number))
+    # One that is ignored, as under nohup, stays so.
+    heeded = [number for number in STOP_SIGNALS if signal.getsignal(number) != signal.SIG_IGN]
+    before = {n: signal.signal(n, lambda number, _: received.append(number)) for n in heeded}
     try:
         yield received
     finally:
-        signal.signal(signal.SIGTERM, before)
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -1,0 +1,108 @@
+"""The files under a folder of training speech, and why any of them is left out."""
+
+import os
+import unicodedata
+from collections.abc import Collection, Iterable, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePosixPath
+
+from speechsyntax.corpora.suffixes import FURTHER_SUFFIXES
+from speechsyntax.errors import UserError
+from speechsyntax.listing import list_folder, printable, refuse_dangling
+from speechsyntax.pipeline.layout import GAN_EXAMPLES, is_made_for_another_purpose
+
+DUPLICATE = "duplicate"
+STIMULUS = "a benchmark's stimulus"
+MADE_BY_PIPELINE = "made by the pipeline"
+EXCLUDED = "excluded"
+
+
+class Inventory:
+    """`files` may be trained on, unless excluded. `left_out` has the others, with reasons."""
+
+    def __init__(
+        self, root: Path, suffixes: Collection[str], exclude: Sequence[str] | None = None
+    ) -> None:
+        if is_made_for_another_purpose(root.resolve()):
+            raise UserError(
+                f"{root}: holds what the pipeline made, and not to be trained on. "
+                "Point the path at your own recordings."
+            )
+        listing = list_folder(root, suffixes)
+        way_out = "remove the link" if exclude is None else "add it to the corpus's exclude"
+        lost = [link for link in listing.dangling if not is_excluded(name_of(link), exclude or ())]
+        refuse_dangling(root, lost, way_out)
+
+        self.root, self.files = root, listing.files
+        self.left_out = dict.fromkeys(listing.dangling, EXCLUDED)
+        self.left_out |= {file: f"not read: {_suffix_of(file)}" for file in listing.others}
+        # Stored keys hold the excluded files of the usual formats, so those stay listed until the
+        # split, and no others are.
+        excluded = {f for f in self.files if is_excluded(name_of(f), exclude)} if exclude else set()
+        self.leave_out((f for f in excluded if f.lower().endswith(FURTHER_SUFFIXES)), EXCLUDED)
+        wanted = [file for file in self.files if file not in excluded]
+        own = {link for link in listing.links if is_made_for_another_purpose(_target(root / link))}
+        self.leave_out((file for file in wanted if _is_pipelines(file, own)), MADE_BY_PIPELINE)
+        for gold in (file for file in listing.others if file.lower().endswith("gold.csv")):
+            self.leave_out(stimuli_among(wanted, root, gold), STIMULUS)
+
+    def leave_out(self, files: Iterable[str], reason: str) -> None:
+        self.left_out |= dict.fromkeys(files, reason)
+        self.files = [file for file in self.files if file not in self.left_out]
+
+    def keep_only(self, files: Collection[str], reason: str) -> None:
+        self.leave_out(set(self.files) - set(files), reason)
+
+
+def stimuli_among(files: Iterable[str], root: Path, gold: str) -> list[str]:
+    """Those that a gold file names, in any format. All paths are relative to `root`."""
+    from speechsyntax.benchmark.gold import named_stimuli  # pandas, which few plans need
+
+    names, folder = named_stimuli(root / gold), gold[: gold.rfind("/") + 1]
+    inside = (file for file in files if file.startswith(folder))
+    stems = {file: composed(file.removeprefix(folder).rpartition(".")[0]) for file in inside}
+    return [file for file, stem in stems.items() if {stem, stem.rpartition("/")[2]} & names]
+
+
+def is_excluded(name: str, patterns: Sequence[str]) -> bool:
+    """A pattern is a recording's name, a folder, or a shell pattern."""
+    return any(
+        name == pattern or name.startswith(f"{pattern}/") or fnmatchcase(name, pattern)
+        for pattern in (composed(pattern).rstrip("/") for pattern in patterns)
+    )
+
+
+def check_exclusions(corpus: str, patterns: Sequence[str], names: Sequence[str]) -> None:
+    for pattern in patterns:
+        if not any(is_excluded(name, [pattern]) for name in names):
+            raise UserError(
+                f"corpora.{corpus}.exclude: '{pattern}' matches no recording. "
+                f"Their names look like '{names[0]}'."
+            )
+
+
+def name_of(file: str) -> str:
+    """What tables, messages and `exclude` call a file."""
+    return composed(printable(file))
+
+
+def composed(name: str) -> str:
+    """macOS stores an accent apart from its letter, and other systems together."""
+    return unicodedata.normalize("NFC", name)
+
+
+def _suffix_of(file: str) -> str:
+    name = file.rpartition("/")[2]
+    return printable(name[name.rindex(".") :].lower()) if "." in name else "no suffix"
+
+
+def _target(link: Path) -> Path:
+    return Path(os.path.realpath(link))  # `resolve` fails on a link to itself
+
+
+def _is_pipelines(file: str, own_links: set[str]) -> bool:
+    if f"{GAN_EXAMPLES}/" in file:
+        return True
+    return bool(own_links) and not own_links.isdisjoint(
+        [file, *map(str, PurePosixPath(file).parents)]
+    )

@@ -1,0 +1,114 @@
+"""Users' phenomena, however they are named and however many, can be read in the figures."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+from sounds import write_rows
+
+from speechsyntax.benchmark.gold import SYNTACTIC
+from speechsyntax.benchmark.results import write_accuracy
+from speechsyntax.errors import UserError
+from speechsyntax.files import write_json
+from speechsyntax.report import apc_figures, controls_figure, fonts, style
+from speechsyntax.settings import Figures
+from speechsyntax.tables import read_result, read_table, write_table
+
+BLIMP = [f"determiner_noun_agreement_with_adj_irregular_{number}" for number in range(67)]
+
+
+def accuracy_of(phenomena, folder, lexical_task=False):
+    """The accuracy step's folder, for one model that scores at random."""
+    random = np.random.default_rng(0)
+    rows = [
+        (pair, f"{place}-{pair}-{correct}", "B", name, correct, f"word{pair} {correct}")
+        for place, name in enumerate(phenomena)
+        for pair in range(4)
+        for correct in (1, 0)
+    ]
+    write_rows(folder / "gold.csv", [SYNTACTIC, *rows])
+    words = [("id", "filename", "voice", "word", "correct"), *(r[:3] + r[3:5] for r in rows[:2])]
+    write_rows(folder / "lexical/gold.csv", words)
+    (folder / "scores.txt").write_text("".join(f"{row[1]} {random.normal()}\n" for row in rows))
+    (folder / "losses.csv").write_text("step,train_loss,validation_loss,copy_loss\n1,1,1,1\n")
+    np.save(folder / "profiles.npy", random.normal(size=(len(rows), 20)))
+    write_json(folder / "split.json", {"hours": 1})
+    corpora = {"mine": {"kind": "folder", "synthetic": True}}
+    stimuli = [folder, folder / "lexical"][: 1 + lexical_task]
+    settings = {
+        "splits": ["dev"] * len(stimuli),
+        "scores": [{"set": 0, "scorer": "apc", "corpus": "mine", "n": 3, "seed": 0}],
+        "about": {"corpora": corpora, "pairs": "", "model": "LSTM", "departures": []},
+    }
+    write_accuracy(settings, stimuli, [folder], [folder], folder)
+    return folder
+
+
+def pages_of(draw, module, monkeypatch):
+    """Laid out, with any warning of a missing glyph or a collapsed layout as an error."""
+    pages = []
+    monkeypatch.setattr(module, "save_pages", lambda own, _: pages.extend(own))
+    draw()
+    with warnings.catch_warnings(action="error"):
+        for page in pages:
+            style.finished(page).draw_without_rendering()
+    return pages
+
+
+def figure1_pages(phenomena, folder, monkeypatch):
+    accuracy = accuracy_of(phenomena, folder)
+    return pages_of(
+        lambda: apc_figures.figure1(accuracy, Figures(), None), apc_figures, monkeypatch
+    )
+
+
+def labels_of(page):
+    return [text.get_text().replace("\n", "") for text in page.legends[0].texts][:-1]
+
+
+def test_every_name_stands_in_the_legend_as_typed(tmp_path, monkeypatch):
+    names = sorted(["lexical", "-ing", "=sum", "_gap", "gap", "语序", "어순", "род"])
+    (page,) = figure1_pages(names, tmp_path, monkeypatch)
+    assert labels_of(page) == names
+    assert "'-ing" in (tmp_path / "accuracy.csv").read_text()
+
+
+def test_a_script_that_no_font_has_is_shown_in_latin_letters(tmp_path, monkeypatch):
+    monkeypatch.setattr(fonts, "_family_with", lambda c: "" if c in "ภาษา" else "DejaVu Sans")
+    (page,) = figure1_pages(["ภาษา"], tmp_path, monkeypatch)
+    assert labels_of(page) == ["phasa"]
+
+
+def test_many_phenomena_leave_room_for_the_plot(tmp_path, monkeypatch):
+    pages = figure1_pages(BLIMP, tmp_path, monkeypatch)
+    assert [label for page in pages for label in labels_of(page)] == sorted(BLIMP)
+    assert len({page.axes[0].get_ylim() for page in pages}) == 1
+    for page in pages:
+        legend, plot = page.legends[0].get_window_extent(), page.axes[0].get_window_extent()
+        assert not legend.overlaps(plot) and plot.height > 1.5 * page.dpi
+        assert legend.x0 >= 0 and legend.x1 <= page.bbox.x1
+
+
+def test_long_names_do_not_collide_in_the_controls_figure(tmp_path, monkeypatch):
+    accuracy = accuracy_of(BLIMP[:10], tmp_path)
+    pages = pages_of(
+        lambda: controls_figure.controls_figure(accuracy, 3, Figures(), None),
+        controls_figure,
+        monkeypatch,
+    )
+    assert len(pages) == 2
+    left, right = (axes.title.get_window_extent() for axes in pages[0].subfigs[0].axes[:2])
+    assert not left.overlaps(right)
+
+
+def test_a_phenomenon_named_lexical_is_never_mixed_with_the_lexical_task(tmp_path):
+    with pytest.raises(UserError, match="Rename that type"):
+        accuracy_of(["lexical"], tmp_path, lexical_task=True)
+
+
+def test_the_escape_for_spreadsheets_never_reaches_our_own_readers(tmp_path):
+    names = ["-ing", "'-ing", "'tis", "=1+1", "@home"]
+    write_table(pd.DataFrame({"phenomenon": names}), tmp_path / "a.csv")
+    assert read_result(tmp_path / "a.csv").phenomenon.tolist() == names
+    assert read_table(tmp_path / "a.csv", ["phenomenon"]).phenomenon.tolist() == names
