@@ -28,7 +28,7 @@ CHAT = Corpus("chat", shards=2)
 
 def accounts(split, kind="chat"):
     """Utterances and seconds, by reason, or by status where there is none."""
-    table = corpora_table({"corpus": split}, {"corpus": kind})
+    table = corpora_table({"corpus": split}, {"corpus": kind}, {"corpus": {}})
     sums = table.groupby(table.reason.replace("", None).fillna(table.status))[
         ["utterances", "hours"]
     ].sum()
@@ -79,7 +79,7 @@ def test_every_utterance_and_hour_is_accounted_for(tmp_path):
         "total kept": (4, 3.6),
         "total dropped": (3, 1.2),
     }
-    table = corpora_table({"corpus": split}, {"corpus": "chat"})
+    table = corpora_table({"corpus": split}, {"corpus": "chat"}, {"corpus": {}})
     assert set(table.subcorpus.dropna()) == {"Eng-UK/Lee", "Eng-UK/Kay"}
     assert table.set_index("status").paper_hours["total kept"] == 995
 

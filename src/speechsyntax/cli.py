@@ -66,7 +66,6 @@ def runs(arguments: argparse.Namespace) -> None:
 
     from speechsyntax.config import load_config, merged
     from speechsyntax.pipeline.plan import plan_results
-    from speechsyntax.pipeline.publish import behind_results
     from speechsyntax.pipeline.steps import with_upstream
     from speechsyntax.pipeline.stored_runs import remove, stored_runs
     from speechsyntax.tables import write_table
@@ -92,8 +91,7 @@ def runs(arguments: argparse.Namespace) -> None:
         remove(run)
     print(f"Removed {amount}.", file=sys.stderr)
     if earlier := [run for run in found if run.status == "earlier"]:
-        holders = behind_results()
-        places = sorted({str(holders[str(run.folder)]) for run in earlier})
+        places = sorted({str(run.results) for run in earlier})
         print(
             f"Kept {len(earlier)} folders for the results in {some_of(places)}. "
             "Delete those results to let them go.",

@@ -15,6 +15,11 @@ class BrokenFileError(UserError):
         self.cause = cause
 
 
+class MissingFromStoreError(UserError):
+    def __init__(self, file: object, step_folder: object) -> None:
+        super().__init__(f"{file}: is missing. Remove {step_folder} and run again.")
+
+
 class OtherTrainingError(UserError):
     """A folder holds a model or a saved state that was trained with other settings or data."""
 

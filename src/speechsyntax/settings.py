@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 SAMPLE_RATE = 16_000
+PER_MS = SAMPLE_RATE // 1000
 ADULT_ROLES = (
     "Mother", "Father", "Grandmother", "Grandfather", "Adult", "Target_Adult", "Investigator",
     "Caretaker", "Teacher", "Therapist", "Doctor", "Nurse", "Justice", "Attorney",

@@ -37,7 +37,7 @@ def read_gold(path: Path) -> Gold:
 
 
 def named_stimuli(path: Path) -> set[str]:
-    """The file names in a gold file, even a faulty one. None, if the file is something else."""
+    """The file names in a gold file, even a faulty one. Empty if the file is something else."""
     try:
         return set(_without_suffix(read_table(path, ("filename", "correct")).filename))
     except UserError:

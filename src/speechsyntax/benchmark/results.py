@@ -13,7 +13,7 @@ from speechsyntax.benchmark.gold import OVERALL
 from speechsyntax.benchmark.outcomes import Outcomes, Who
 from speechsyntax.benchmark.score_files import read_wins
 from speechsyntax.benchmark.scoring import PROFILE_BINS
-from speechsyntax.errors import UserError
+from speechsyntax.errors import MissingFromStoreError, UserError
 from speechsyntax.files import read_json, write_json
 from speechsyntax.report.scope import described
 from speechsyntax.tables import read_result, write_table
@@ -86,7 +86,7 @@ def write_trajectory(
 
 def _stored_wins(scored: Path, name: str, outcomes: Outcomes) -> np.ndarray:
     if not (scored / name).exists():
-        raise UserError(f"{scored / name}: is missing. Remove {scored} and run again.")
+        raise MissingFromStoreError(scored / name, scored)
     return read_wins(scored / name, outcomes.design.gold)
 
 

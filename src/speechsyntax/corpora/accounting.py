@@ -28,7 +28,7 @@ def tally(segments: pd.DataFrame) -> pd.DataFrame:
 def corpora_table(
     splits: Mapping[str, Path],
     kinds: Mapping[str, str],
-    files: Mapping[str, Mapping[str, int]] | None = None,
+    files: Mapping[str, Mapping[str, int]],
 ) -> pd.DataFrame:
     """A row for each sub-corpus, role and reason; for the files left out; and for the totals.
 
@@ -45,7 +45,7 @@ def corpora_table(
         paper = CORPUS_SIZES.get(kinds[name], (None, None))
         totals = totals.assign(paper_utterances=[paper[0], None], paper_hours=[paper[1], None])
         totals = totals.assign(status=["total kept", "total dropped"])
-        counted = (files or {}).get(name, {})
+        counted = files[name]
         left_out = _files_left_out(counted)
         totals["files"] = [counted.get("", 0), left_out.files.sum()] if counted else None
         parts += [part.assign(corpus=name) for part in (rows, left_out, totals) if len(part)]

@@ -25,7 +25,7 @@ class Inventory:
     ) -> None:
         if is_made_for_another_purpose(root.resolve()):
             raise UserError(
-                f"{root}: holds what the pipeline made, and not to be trained on. "
+                f"{root}: holds what the pipeline made for another purpose. "
                 "Point the path at your own recordings."
             )
         listing = list_folder(root, suffixes)

@@ -52,8 +52,8 @@ def in_shards(recordings: list[Recording], count: int) -> dict[int, list[Recordi
     return dict(sorted(shards.items()))
 
 
-def _left_out(*inventories: Inventory) -> list[tuple[str, str]]:
-    return [(name_of(file), why) for own in inventories for file, why in own.left_out.items()]
+def _left_out(found: Inventory) -> list[tuple[str, str]]:
+    return [(name_of(file), why) for file, why in found.left_out.items()]
 
 
 def _list_folder(corpus: Corpus, root: Path) -> Survey:

@@ -18,10 +18,9 @@ from speechsyntax.errors import BrokenFileError
 from speechsyntax.features.logmel import LogMel
 from speechsyntax.features.store import ShardWriter
 from speechsyntax.listing import printable
-from speechsyntax.settings import SAMPLE_RATE, Features
+from speechsyntax.settings import PER_MS, SAMPLE_RATE, Features
 
 log = logging.getLogger(__name__)
-PER_MS = SAMPLE_RATE // 1000
 TOLERATED_OVERRUN_MS = 500
 TOLERATED_SHARE_PAST_END = 0.1
 PAST_END = "past the end of the media"

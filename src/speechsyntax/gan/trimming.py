@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 from scipy import signal
 
-from speechsyntax.settings import SAMPLE_RATE
+from speechsyntax.settings import PER_MS, SAMPLE_RATE
 from speechsyntax.wav import to_pcm
 
 with warnings.catch_warnings():  # it looks for an ffmpeg program, which trimming does not need
@@ -13,7 +13,6 @@ with warnings.catch_warnings():  # it looks for an ffmpeg program, which trimmin
     from pydub import AudioSegment
     from pydub.silence import detect_nonsilent
 
-PER_MS = SAMPLE_RATE // 1000
 SILENCE_BELOW_PEAK_DB = 35
 MARGIN_MS = 20
 CLOSURE_MS = 120

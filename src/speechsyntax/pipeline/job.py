@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import Any
 
 from speechsyntax import machine
-from speechsyntax.errors import OtherTrainingError, UserError
+from speechsyntax.errors import MissingFromStoreError, OtherTrainingError, UserError
 from speechsyntax.files import read_json, write_json
 from speechsyntax.pipeline.input_files import InputFiles
 from speechsyntax.pipeline.layout import DONE, LOCK, STORE, SUPERSEDED, recipe_path
@@ -31,7 +31,7 @@ from speechsyntax.pipeline.steps import FIXES
 from speechsyntax.settings import Compute
 
 log = logging.getLogger(__name__)
-ROUNDING = 1e-3  # in log-mels: features made again on another machine differ by less
+ROUNDING = 1e-3  # in log-mels: the allowance for features made again on another machine
 
 
 class Job:
@@ -119,7 +119,7 @@ def running(gpu: bool = False, resumes: bool = False) -> Iterator[Job]:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             print(f"{folder}: the disk is full. Free some space and run again.", file=sys.stderr)
         elif error.errno == errno.ENOENT and (damaged := _stored_folder_of(error.filename, folder)):
-            log.error("%s: is missing. Remove %s and run again.", error.filename, damaged)
+            log.error("%s", MissingFromStoreError(error.filename, damaged))
         else:
             log.exception("unexpected error")
         sys.exit(1)

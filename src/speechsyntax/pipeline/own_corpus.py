@@ -71,9 +71,8 @@ def _stimulus_files(benchmarks: Iterable[Step]) -> Iterator[str]:
     for step in benchmarks:
         if step.inputs:
             gold = Path(step.inputs.files["gold"][0])
-            audio = find_files(gold.parent, (".wav",))
-            named = stimuli_among(audio, gold.parent, gold.name)
-            yield from (f"{gold.parent}/{file}" for file in named)
+            for name in stimuli_among(step.inputs.files.keys() - {"gold"}, gold.parent, gold.name):
+                yield from step.inputs.files[name]
         for source in step.needs["source"]:
             if (data := source.folder / "data").is_dir():
                 yield from (f"{data}/{file}" for file in find_files(data, (".wav",)))

@@ -39,10 +39,10 @@ def _commit() -> str:
     return (git("rev-parse", "--verify", "HEAD") or "unknown") + ("-dirty" if edited else "")
 
 
-def trace(*folders: Path) -> dict[str, dict[str, Any]]:
-    """The record of each folder, and of every folder that went into it."""
+def trace(result: Path) -> dict[str, dict[str, Any]]:
+    """The record of a folder, and of every folder that went into it."""
     records: dict[str, dict[str, Any]] = {}
-    waiting = list(folders)
+    waiting = [result]
     while waiting:
         folder = waiting.pop()
         if str(folder) in records:

@@ -18,9 +18,8 @@ from speechsyntax.pipeline.layout import RECHECKS, recipe_path
 from speechsyntax.pipeline.steps import FIXES, Step
 from speechsyntax.settings import Corpus
 
-Comparison = Callable[
-    [Step], list[str]
-]  # gives the names of the inputs that are now read otherwise
+# Gives the names of the inputs that are now read otherwise.
+Comparison = Callable[[Step], list[str]]
 
 
 def rechecked(step: Step, compare: Comparison, exclude: Sequence[str] = ()) -> Step:
@@ -115,7 +114,8 @@ def changed_voicing(step: Step) -> list[str]:
         return []
     voiced = read_gold(gold).trials
     before = set(zip(voiced.good_text, voiced.bad_text, strict=True))
-    return [table] * (before != set(zip(pairs.grammatical, pairs.ungrammatical, strict=True)))
+    now = set(zip(pairs.grammatical, pairs.ungrammatical, strict=True))
+    return [] if now == before else [table]
 
 
 def _recordings(step: Step) -> list[Recording]:

@@ -21,6 +21,7 @@ class StoredRun:
     finished: bool
     megabytes: float
     settings: str
+    results: Path | None  # the folder of results that were made from it
 
 
 def stored_runs(planned: Collection[Path]) -> list[StoredRun]:
@@ -29,11 +30,8 @@ def stored_runs(planned: Collection[Path]) -> list[StoredRun]:
     for folder in sorted(STORE.glob("[!_.]*/[!.]*")):
         if not folder.is_dir():
             continue
-        tests = {
-            "used": folder in planned,
-            "published": published.get(str(folder)) == RESULTS,
-            "earlier": str(folder) in published,
-        }
+        results = published.get(str(folder))
+        tests = {"used": folder in planned, "published": results == RESULTS, "earlier": results}
         status = next((name for name, holds in tests.items() if holds), None)
         status = "running" if _is_locked(folder) else status or "unused"
         size = sum(file.lstat().st_size for file in folder.rglob("*"))
@@ -41,9 +39,8 @@ def stored_runs(planned: Collection[Path]) -> list[StoredRun]:
         settings = json.dumps(read_json(record)["settings"] if record.exists() else {})
         if len(settings) > LONGEST_SETTINGS:
             settings = f"see {record.name}"
-        runs.append(
-            StoredRun(folder, status, (folder / DONE).exists(), round(size / 1e6, 1), settings)
-        )
+        finished = (folder / DONE).exists()
+        runs.append(StoredRun(folder, status, finished, round(size / 1e6, 1), settings, results))
     return runs
 
 

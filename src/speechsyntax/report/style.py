@@ -39,7 +39,7 @@ def new_page(style: Figures, height_inches: float, caption: str) -> SubFigure:
         | {"axes.spines.top": False, "axes.spines.right": False, "legend.frameon": False}
         | {"text.parse_math": False},  # a user's $ stays text
     )
-    lines = textwrap.wrap(caption, int(style.width_inches * 72 / (0.56 * (style.font_size - 1))))
+    lines = textwrap.wrap(caption, _characters_in(style.width_inches, style.font_size - 1))
     heights = [height_inches * style.font_size / 8, (len(lines) + 0.8) * style.font_size / 60]
     figure = Figure((style.width_inches, sum(heights)), layout="constrained")
     body, foot = stacked(figure, heights)
@@ -73,7 +73,11 @@ def title_of(phenomenon: str, characters: int) -> str:
 
 
 def characters_across(style: Figures, columns: int) -> int:
-    return int(style.width_inches * 72 / (0.56 * style.font_size) / columns)
+    return _characters_in(style.width_inches, style.font_size) // columns
+
+
+def _characters_in(inches: float, font_size: float) -> int:
+    return int(inches * 72 / (0.56 * font_size))
 
 
 def mark_chance(axes: Axes, level: float = 0.5) -> None:
