@@ -1,10 +1,11 @@
 import dataclasses
 import os
 import re
+import shutil
 
 import pytest
 from commands import ROOT, snakemake, speechsyntax, write_yaml
-from sounds import write_recording, write_timit
+from sounds import tone, write_recording, write_sound, write_timit
 
 from speechsyntax import settings
 from speechsyntax.config import load_config, merged
@@ -173,3 +174,19 @@ def test_a_result_left_by_a_study_now_off_is_not_called_up_to_date(tmp_path, stu
     (tmp_path / "results" / name).touch()
     output = snakemake(tmp_path, f"results/{name}", "--config", f"{study}=null", succeeds=False)
     assert f"{name} needs the {study} study" in output and "Traceback" not in output
+
+
+def test_a_dotted_name_in_a_config_file_is_shown_nested(load):
+    with pytest.raises(UserError, match=r"apc.n: is not a setting. Nest it, as in apc: \{n: "):
+        load({"apc.n": [1]})
+
+
+def test_a_words_other_formats_and_copies_are_left_out_and_counted(load, tmp_path):
+    write_sound(tmp_path / "words/six/a.wav", tone(0.3))
+    shutil.copytree(tmp_path / "words", tmp_path / "words/backup")
+    (tmp_path / "words/six/a.mp3").touch()
+    experiments = {"one-second-one-word": {"words": ["six"]}, "two-word-fiwgan": None}
+    config = load({"apc": None, "gan": {"path": "words", "experiments": experiments}})
+    (tokens,), (tables,) = steps_of(config, "tokens"), steps_of(config, "gan_tables")
+    assert list(tokens.inputs.files) == ["six/a.wav"]
+    assert tables.settings["left_out"] == {"one-second-one-word": [("six", "duplicate", 2)]}

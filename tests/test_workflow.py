@@ -167,6 +167,16 @@ def test_a_users_transcript_reruns_only_the_tables(folder, tmp_path):
     assert (first.transcript, first.words, first.labelled_by) == ("rag year", 2, "user-labelled")
 
 
+def test_a_transcript_does_not_pass_to_a_repeated_training_with_other_weights(folder, tmp_path):
+    copy = shutil.copytree(folder, tmp_path / "copy")
+    result(copy, "concatenation.csv")[:1].assign(transcript="rag").to_csv(copy / "mine.csv")
+    summary = stored(copy, "train_gan/one-second-one-word-*/training.json")
+    summary.write_text(json.dumps(json.loads(summary.read_text()) | {"weights_sha256": "other"}))
+    own = ["--config", "gan={transcripts: mine.csv}"]
+    output = snakemake(copy, "results/concatenation.csv", *CONFIG, *own, succeeds=False)
+    assert "this transcript is of another model" in output
+
+
 def test_a_figure_is_traced_to_its_settings_data_and_code(folder):
     steps = json.loads((folder / "results/provenance/figure1.pdf.json").read_text())[
         "steps"
