@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from speechsyntax.pipeline.dag import Dag, SubmittedDag
-from speechsyntax.pipeline.layout import WORKSPACE
+from speechsyntax.plan.dag import Dag, SubmittedDag
+from speechsyntax.store.layout import WORKSPACE
 
 if workflow.is_main_process:
 

@@ -10,10 +10,11 @@ from pathlib import Path
 
 import torch
 
-from speechsyntax.apc.train import ApcTrainer, Run
-from speechsyntax.features.store import TrainingSet
-from speechsyntax.machine import usable_cores
-from speechsyntax.settings import ApcTraining, Compute
+from speechsyntax.features.shards import TrainingSet
+from speechsyntax.io.machine import usable_cores
+from speechsyntax.models.apc.settings import ApcTraining, Run
+from speechsyntax.models.apc.train import ApcTrainer
+from speechsyntax.settings.schema import Compute
 from speechsyntax.training.device import choose_hardware
 
 split, hidden, steps = [*sys.argv[1:], *["512", "150"][len(sys.argv) - 2 :]]

@@ -22,10 +22,11 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 import sounds
 from commands import BIN, speechsyntax, write_yaml
 
-from speechsyntax.apc.train import ApcTrainer, Run
-from speechsyntax.features.store import INDEX, TrainingSet
-from speechsyntax.files import write_json
-from speechsyntax.settings import ApcTraining, Compute, Corpus
+from speechsyntax.features.shards import INDEX, TrainingSet
+from speechsyntax.io.files import write_json
+from speechsyntax.models.apc.settings import ApcTraining, Run
+from speechsyntax.models.apc.train import ApcTrainer
+from speechsyntax.settings.schema import Compute, Corpus
 from speechsyntax.training.device import choose_hardware
 
 

@@ -31,12 +31,20 @@ sys.path[:0] = [str(ROOT / "src"), str(ROOT / "tests")]
 from plain_loops import PlainGan, apc_loss  # noqa: E402
 from stores import write_split  # noqa: E402
 
-from speechsyntax.apc.model import APC  # noqa: E402
-from speechsyntax.apc.train import ApcTrainer, Run  # noqa: E402
-from speechsyntax.features.store import TrainingSet  # noqa: E402
+from speechsyntax.features.shards import TrainingSet  # noqa: E402
 from speechsyntax.gan.train import GanTrainer  # noqa: E402
-from speechsyntax.machine import usable_cores  # noqa: E402
-from speechsyntax.settings import ApcTraining, Code, Compute, GanTraining  # noqa: E402
+from speechsyntax.io.machine import usable_cores  # noqa: E402
+from speechsyntax.models.apc.model import APC  # noqa: E402
+from speechsyntax.models.apc.settings import ApcTraining, Run
+from speechsyntax.models.apc.train import (
+    ApcTrainer,
+    Run,
+)
+from speechsyntax.settings.schema import (
+    Code,
+    Compute,
+    GanTraining,
+)
 from speechsyntax.training.device import Hardware, choose_hardware  # noqa: E402
 
 N, BATCH, SAMPLE_EVERY = 3, 256, 16

@@ -17,7 +17,7 @@ from speechsyntax.gan.listening_items import ItemMaker, canvas_for, split_tokens
 from speechsyntax.gan.tokens import read_tokens
 from speechsyntax.gan.transcriber import calibrate, fit_transcriber
 from speechsyntax.gan.word_files import find_word_files
-from speechsyntax.settings import Compute, Transcriber
+from speechsyntax.settings.schema import Compute, Transcriber
 from speechsyntax.training.device import choose_hardware
 
 ENCODERS = ["log-mel", "openai/whisper-tiny"]

@@ -35,8 +35,8 @@ def reference_data(lacking):
 
 @pytest.fixture(scope="session")
 def voice():
-    from speechsyntax.pretrained import fetch_voice
-    from speechsyntax.voices import Voice
+    from speechsyntax.sources.pretrained import fetch_voice
+    from speechsyntax.sources.voices import Voice
 
     return Voice("en_US-john-medium", fetch_voice("en_US-john-medium"), threads=2)
 

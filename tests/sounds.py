@@ -8,9 +8,9 @@ import soundfile
 
 from speechsyntax.corpora.recordings import in_shards, list_recordings
 from speechsyntax.corpora.segments import save_segments, segment_table
-from speechsyntax.corpora.split import split_corpus
 from speechsyntax.features.extract import extract_shard
-from speechsyntax.settings import Features
+from speechsyntax.features.split import split_corpus
+from speechsyntax.settings.schema import Features
 
 RATE = 16_000
 PITCHES = {

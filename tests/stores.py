@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from speechsyntax.features.store import INDEX, ShardWriter
-from speechsyntax.files import write_json
+from speechsyntax.features.shards import INDEX, ShardWriter
+from speechsyntax.io.files import write_json
 
 
 def random_walks(seed, count=24, mels=8, longest=60):

@@ -7,14 +7,14 @@ import pytest
 from commands import ROOT, snakemake, speechsyntax, write_yaml
 from sounds import tone, write_recording, write_sound, write_timit
 
-from speechsyntax import settings
-from speechsyntax.config import load_config, merged
-from speechsyntax.errors import UserError
-from speechsyntax.pipeline.input_files import one_file
-from speechsyntax.pipeline.plan import plan_results
-from speechsyntax.pipeline.steps import with_upstream
-from speechsyntax.report.paper import EXPERIMENTS
-from speechsyntax.report.scope import apc_departures, gan_departures
+from speechsyntax.papers.kando_miyao.published import EXPERIMENTS
+from speechsyntax.papers.scope import apc_departures, gan_departures
+from speechsyntax.plan.results import plan_results
+from speechsyntax.settings import schema as settings
+from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.loading import load_config, merged
+from speechsyntax.store.input_files import one_file
+from speechsyntax.store.steps import with_upstream
 
 
 @pytest.fixture

@@ -17,11 +17,11 @@ from sounds import (
 
 from speechsyntax.corpora.accounting import corpora_table
 from speechsyntax.corpora.recordings import list_recordings
-from speechsyntax.errors import UserError
 from speechsyntax.features.logmel import LogMel
-from speechsyntax.features.store import TrainingSet
-from speechsyntax.files import stable_fraction
-from speechsyntax.settings import Corpus, Features
+from speechsyntax.features.shards import TrainingSet
+from speechsyntax.io.files import stable_fraction
+from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.schema import Corpus, Features
 
 CHAT = Corpus("chat", shards=2)
 

@@ -8,14 +8,14 @@ import pytest
 from commands import speechsyntax
 from sounds import babble, prepare, write_benchmark, write_librispeech, write_recording, write_sound
 
-from speechsyntax.config import load_config
-from speechsyntax.errors import UserError
-from speechsyntax.features.store import TrainingSet
+from speechsyntax.features.shards import TrainingSet
 from speechsyntax.gan.word_files import find_word_files
-from speechsyntax.pipeline.input_files import InputFiles
-from speechsyntax.pipeline.plan import plan_results
-from speechsyntax.pipeline.steps import with_upstream
-from speechsyntax.settings import Corpus
+from speechsyntax.plan.results import plan_results
+from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.loading import load_config
+from speechsyntax.settings.schema import Corpus
+from speechsyntax.store.input_files import InputFiles
+from speechsyntax.store.steps import with_upstream
 
 
 @pytest.fixture(autouse=True)

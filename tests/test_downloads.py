@@ -12,8 +12,8 @@ import pytest
 import sounds
 from commands import jobs_in, snakemake, speechsyntax, write_yaml
 
-from speechsyntax.downloads import download
-from speechsyntax.errors import UserError
+from speechsyntax.settings.errors import UserError
+from speechsyntax.sources.downloads import download
 
 
 @pytest.fixture

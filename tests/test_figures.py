@@ -7,13 +7,15 @@ import pandas as pd
 import pytest
 from sounds import write_rows
 
-from speechsyntax.benchmark.gold import SYNTACTIC
-from speechsyntax.benchmark.results import write_accuracy
-from speechsyntax.errors import UserError
-from speechsyntax.files import write_json
-from speechsyntax.report import apc_figures, controls_figure, fonts, style
-from speechsyntax.settings import Figures
-from speechsyntax.tables import read_result, read_table, write_table
+from speechsyntax.evaluation.plots import fonts, style
+from speechsyntax.io.files import write_json
+from speechsyntax.io.tables import read_result, read_table, write_table
+from speechsyntax.papers.kando_miyao import controls_figure
+from speechsyntax.papers.kando_miyao import figures as apc_figures
+from speechsyntax.papers.kando_miyao.tables import write_accuracy
+from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.schema import Figures
+from speechsyntax.stimuli.gold import SYNTACTIC
 
 BLIMP = [f"determiner_noun_agreement_with_adj_irregular_{number}" for number in range(67)]
 

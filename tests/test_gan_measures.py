@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 from huggingface_hub import snapshot_download
 
-from speechsyntax.errors import UserError
 from speechsyntax.gan.codes import code_text, sweep_codes
 from speechsyntax.gan.listening_items import split_tokens
 from speechsyntax.gan.rates import purity_table, rate_table, with_measures
@@ -12,9 +11,10 @@ from speechsyntax.gan.tokens import read_tokens
 from speechsyntax.gan.transcriber import build_transcriber
 from speechsyntax.gan.user_transcripts import with_user_transcripts
 from speechsyntax.gan.word_files import find_word_files
-from speechsyntax.report.gan_claims import gan_claims
-from speechsyntax.settings import Code, Compute, Experiment, Transcriber
-from speechsyntax.tables import write_table
+from speechsyntax.io.tables import write_table
+from speechsyntax.papers.begus_lu_wang.claims import gan_claims
+from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.schema import Code, Compute, Experiment, Transcriber
 from speechsyntax.training.device import choose_hardware
 
 WORDS = ("a", "b", "c", "d", "e")

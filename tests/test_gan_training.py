@@ -3,13 +3,13 @@ import pytest
 import torch
 from plain_loops import PlainGan, PlainGenerator, PlainListener, critic_losses, phase_shuffle
 
-from speechsyntax.errors import UserError
 from speechsyntax.gan import convolution, train
 from speechsyntax.gan.codes import training_codes
 from speechsyntax.gan.critic_gradient import set_critic_gradient
 from speechsyntax.gan.networks import Generator, Listener, PhaseShuffle
 from speechsyntax.gan.train import GanTrainer, load_generators, train_gan
-from speechsyntax.settings import Code, Compute, GanTraining
+from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.schema import Code, Compute, GanTraining
 from speechsyntax.training.device import Hardware
 
 CPU = Hardware(torch.device("cpu"), torch.float32, 8e9)

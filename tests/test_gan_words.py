@@ -7,12 +7,12 @@ import pytest
 import soundfile
 from sounds import PITCHES, RATE, pitch, tone, write_sound, write_timit
 
-from speechsyntax.errors import UserError
 from speechsyntax.gan.items import build_items
 from speechsyntax.gan.tokens import Token, read_tokens
 from speechsyntax.gan.word_files import find_word_files
-from speechsyntax.report.paper import EXPERIMENTS
-from speechsyntax.settings import Items
+from speechsyntax.papers.kando_miyao.published import EXPERIMENTS
+from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.schema import Items
 
 
 def tokens_in(root, words):

@@ -7,14 +7,14 @@ import pytest
 import torch
 from commands import small_workspace, snakemake, write_yaml
 
-from speechsyntax import machine
-from speechsyntax.errors import UserError
-from speechsyntax.settings import Compute
+from speechsyntax.io import machine
+from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.schema import Compute
 from speechsyntax.training.device import choose_hardware
 
 HOLD = """
 import os
-from speechsyntax.machine import own_gpu
+from speechsyntax.io.machine import own_gpu
 with own_gpu():
     print(os.environ["CUDA_VISIBLE_DEVICES"], flush=True)
     input()

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 from commands import ROOT, write_yaml
 
-from speechsyntax.config import load_config, merged
-from speechsyntax.pipeline.plan import plan_results
-from speechsyntax.pipeline.steps import with_upstream
+from speechsyntax.plan.results import plan_results
+from speechsyntax.settings.loading import load_config, merged
+from speechsyntax.store.steps import with_upstream
 
 COSTLY = {
     "download", "fetch_model", "demo_corpus", "demo_words", "demo_pairs", "voice_pairs",

@@ -13,7 +13,7 @@ import sounds
 from commands import BIN, ROOT, snakemake, speechsyntax, write_yaml
 from workspaces import TARGET
 
-from speechsyntax.files import stable_fraction
+from speechsyntax.io.files import stable_fraction
 
 pytestmark = pytest.mark.workflow
 FIGURE = ["figure1 figure1", "publish_figure1"]

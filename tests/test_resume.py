@@ -3,18 +3,18 @@ import multiprocessing
 import os
 import signal
 import time
-from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
 from stores import random_walks, write_split
 
-from speechsyntax.apc.train import Run, train_apc
-from speechsyntax.errors import UserError
-from speechsyntax.files import read_json
 from speechsyntax.gan.train import train_gan
-from speechsyntax.settings import ApcTraining, Code, Compute, GanTraining
+from speechsyntax.io.files import read_json
+from speechsyntax.models.apc.settings import ApcTraining, Run
+from speechsyntax.models.apc.train import train_apc
+from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.schema import Code, Compute, GanTraining
 from speechsyntax.training.checkpoints import ResumeState, load_checkpoint, save_checkpoint
 
 EVERY_STEP = Compute(device="cpu", save_every_seconds=0)
@@ -49,7 +49,7 @@ def stamp(path):
 def test_killed_training_ends_with_the_same_weights(tmp_path, run):
     processes = multiprocessing.get_context("forkserver")
     processes.set_forkserver_preload(
-        ["torch._dynamo", "speechsyntax.apc.train", "speechsyntax.gan.train"]
+        ["torch._dynamo", "speechsyntax.models.apc.train", "speechsyntax.gan.train"]
     )
     split, killed, whole = (
         write_split(tmp_path, random_walks(0)),
@@ -84,7 +84,7 @@ def test_killed_training_ends_with_the_same_weights(tmp_path, run):
 def test_a_signal_saves_between_intervals_even_if_sent_twice(
     tmp_path, monkeypatch, request, number
 ):
-    from speechsyntax.apc.train import ApcTrainer
+    from speechsyntax.models.apc.train import ApcTrainer
 
     before = signal.signal(number, lambda *_: pytest.fail("the training did not catch it"))
     request.addfinalizer(lambda: signal.signal(number, before))
@@ -101,21 +101,8 @@ def test_a_signal_saves_between_intervals_even_if_sent_twice(
     assert load_checkpoint(tmp_path / "state.pt")["done"] == 5
 
 
-def test_other_settings_or_other_data_are_never_resumed(tmp_path):
-    split, other = (write_split(tmp_path / str(seed), random_walks(seed)) for seed in (0, 1))
-    run, folder = Run(n=1, seed=0, epochs=1), tmp_path / "run"
-    train_apc(split, APC, run, EVERY_STEP, folder)
-    for name in ("model.pt", "state.pt"):
-        next(folder.glob("*.pt")).rename(folder / name)
-        for data, settings in ((other, APC), (split, replace(APC, learning_rate=0.5))):
-            with pytest.raises(
-                UserError, match=f"{name}: was trained with other settings or other data"
-            ):
-                train_apc(data, settings, run, EVERY_STEP, folder)
-
-
 def saved_twice(folder):
-    state = ResumeState(folder, "run")
+    state = ResumeState(folder)
     for done in (1, 2):
         state.save({"done": done, "weights": torch.ones(5000)})
     return state

@@ -6,18 +6,18 @@ import torch
 from sounds import babble, write_benchmark, write_lexical, write_sound
 from stores import random_walks, write_split
 
-from speechsyntax.apc.model import untrained_model
-from speechsyntax.apc.score import untrained_predictor
-from speechsyntax.audio import read_audio
-from speechsyntax.benchmark.controls import copy_predictor, linear_predictor, score_duration
-from speechsyntax.benchmark.locate import find_gold_files, gold_for
-from speechsyntax.benchmark.score_files import read_scores
-from speechsyntax.benchmark.scoring import Stimuli, binned, score_stimuli
-from speechsyntax.benchmark.stimuli import extract_stimuli
-from speechsyntax.errors import UserError
+from speechsyntax.evaluation.score_files import read_scores
 from speechsyntax.features.logmel import LogMel
-from speechsyntax.features.store import TrainingSet
-from speechsyntax.settings import Features, Scoring
+from speechsyntax.features.shards import TrainingSet
+from speechsyntax.io.audio import read_audio
+from speechsyntax.models.apc.model import untrained_model
+from speechsyntax.models.apc.score import untrained_predictor
+from speechsyntax.models.controls.model import copy_predictor, linear_predictor, score_duration
+from speechsyntax.models.predictor import Stimuli, binned, score_stimuli
+from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.schema import Features, Scoring
+from speechsyntax.stimuli.extract import extract_stimuli
+from speechsyntax.stimuli.locate import find_gold_files, gold_for
 
 MELS = Features(mels=8)
 FIRST, SECOND = "The_a0_w0_B", "The_w0_a0_B"

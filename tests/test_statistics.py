@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 from sounds import write_rows
 
-from speechsyntax.benchmark import comparisons
-from speechsyntax.benchmark.accuracy import Design
-from speechsyntax.benchmark.gold import SYNTACTIC, gold_from
-from speechsyntax.benchmark.outcomes import Outcomes, Who
-from speechsyntax.intervals import Clusters, Estimate, holm
-from speechsyntax.report.apc_claims import apc_claims
-from speechsyntax.report.verdicts import Rule
+from speechsyntax.evaluation import comparisons
+from speechsyntax.evaluation.accuracy import Design
+from speechsyntax.evaluation.intervals import Clusters, Estimate, holm
+from speechsyntax.evaluation.outcomes import Outcomes, Who
+from speechsyntax.evaluation.verdicts import Rule
+from speechsyntax.papers.kando_miyao.claims import apc_claims
+from speechsyntax.stimuli.gold import SYNTACTIC, gold_from
 
 WORDS = 40
 CELLS = np.random.default_rng(0).permutation(WORDS**2)[:320]

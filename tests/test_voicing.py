@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 from sounds import write_rows
 
-from speechsyntax.audio import read_audio
-from speechsyntax.benchmark.gold import SYNTACTIC, read_gold
-from speechsyntax.benchmark.pairs import read_pairs
-from speechsyntax.benchmark.voicing import voice_pairs
-from speechsyntax.demo.sentences import minimal_pairs
-from speechsyntax.errors import UserError
+from speechsyntax.io.audio import read_audio
+from speechsyntax.settings.errors import UserError
+from speechsyntax.sources.demo_sentences import minimal_pairs
+from speechsyntax.stimuli.gold import SYNTACTIC, read_gold
+from speechsyntax.stimuli.pairs import read_pairs
+from speechsyntax.stimuli.voicing import voice_pairs
 
 
 def test_piper_repeats_itself(voice):

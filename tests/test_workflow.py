@@ -12,12 +12,12 @@ import sounds
 import torch
 from commands import jobs_in, snakemake, speechsyntax, write_yaml
 
-from speechsyntax.apc.model import load_model
-from speechsyntax.audio import read_audio
-from speechsyntax.benchmark.score_files import read_scores
+from speechsyntax.evaluation.score_files import read_scores
 from speechsyntax.features.logmel import LogMel
-from speechsyntax.report.paper import EXPERIMENTS
-from speechsyntax.settings import Features
+from speechsyntax.io.audio import read_audio
+from speechsyntax.models.apc.model import load_model
+from speechsyntax.papers.kando_miyao.published import EXPERIMENTS
+from speechsyntax.settings.schema import Features
 
 pytestmark = pytest.mark.workflow
 CONFIG = ["--configfile", "workflow/presets/paper.yaml", "tiny.yaml"]

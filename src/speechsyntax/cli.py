@@ -8,12 +8,12 @@ import signal
 import sys
 from pathlib import Path
 
-from speechsyntax.errors import UserError, some_of
-from speechsyntax.settings import Config, Trimming
+from speechsyntax.settings.errors import UserError, some_of
+from speechsyntax.settings.schema import Config, Trimming
 
 
 def init(arguments: argparse.Namespace) -> None:
-    from speechsyntax.pipeline.layout import WORKSPACE
+    from speechsyntax.store.layout import WORKSPACE
 
     # The rules and scripts stay in the package, so that they are upgraded with it.
     names = ("Snakefile", "config.yaml", "workflow/presets", "workflow/profiles", "profiles")
@@ -40,17 +40,17 @@ def segments(arguments: argparse.Namespace) -> None:
 
 
 def evaluate(arguments: argparse.Namespace) -> None:
-    from speechsyntax.benchmark import accuracy
-    from speechsyntax.tables import write_table
+    from speechsyntax.evaluation import accuracy
+    from speechsyntax.io.tables import write_table
 
     write_table(accuracy.evaluate(arguments.gold, arguments.scores), sys.stdout)
 
 
 def voice(arguments: argparse.Namespace) -> None:
-    from speechsyntax.benchmark.voicing import voice_pairs
-    from speechsyntax.machine import usable_cores
-    from speechsyntax.pretrained import fetch_voice
-    from speechsyntax.voices import Voice
+    from speechsyntax.io.machine import usable_cores
+    from speechsyntax.sources.pretrained import fetch_voice
+    from speechsyntax.sources.voices import Voice
+    from speechsyntax.stimuli.voicing import voice_pairs
 
     if arguments.folder.exists() and any(arguments.folder.iterdir()):
         raise UserError(f"{arguments.folder}: is not empty. Choose a new folder.")
@@ -64,11 +64,11 @@ def voice(arguments: argparse.Namespace) -> None:
 def runs(arguments: argparse.Namespace) -> None:
     import pandas as pd
 
-    from speechsyntax.config import load_config, merged
-    from speechsyntax.pipeline.plan import plan_results
-    from speechsyntax.pipeline.steps import with_upstream
-    from speechsyntax.pipeline.stored_runs import remove, stored_runs
-    from speechsyntax.tables import write_table
+    from speechsyntax.io.tables import write_table
+    from speechsyntax.plan.results import plan_results
+    from speechsyntax.settings.loading import load_config, merged
+    from speechsyntax.store.steps import with_upstream
+    from speechsyntax.store.stored_runs import remove, stored_runs
 
     files = [Path("config.yaml"), *arguments.configfile]
     if arguments.directory:

@@ -6,12 +6,13 @@ import torch
 from plain_loops import PlainGan, apc_loss
 from stores import random_walks, write_split
 
-from speechsyntax.apc.batches import make_groups, set_gradient, utterance_errors
-from speechsyntax.apc.model import load_model, untrained_model
-from speechsyntax.apc.train import ApcTrainer, Run, train_apc
-from speechsyntax.features.store import TrainingSet
+from speechsyntax.features.shards import TrainingSet
 from speechsyntax.gan.train import GanTrainer
-from speechsyntax.settings import ApcTraining, Code, Compute, GanTraining
+from speechsyntax.models.apc.batches import make_groups, set_gradient, utterance_errors
+from speechsyntax.models.apc.model import load_model, untrained_model
+from speechsyntax.models.apc.settings import ApcTraining, Run
+from speechsyntax.models.apc.train import ApcTrainer, train_apc
+from speechsyntax.settings.schema import Code, Compute, GanTraining
 from speechsyntax.training import loop
 from speechsyntax.training.device import choose_hardware
 

@@ -8,11 +8,11 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from speechsyntax import machine
-from speechsyntax.pipeline.dag import CLOCK
-from speechsyntax.pipeline.layout import DONE, STORE
-from speechsyntax.pipeline.publish import PUBLISHED, published_paths
-from speechsyntax.pipeline.work import Work
+from speechsyntax.io import machine
+from speechsyntax.plan.dag import CLOCK
+from speechsyntax.store.layout import DONE, STORE
+from speechsyntax.store.publish import PUBLISHED, published_paths
+from speechsyntax.plan.work import Work
 
 # Snakemake does not tell a Snakefile that it is only making a report of what is there.
 OPTIONS = {word.partition("=")[0] for word in sys.argv}

@@ -1,5 +1,5 @@
-from speechsyntax.benchmark.results import write_accuracy
-from speechsyntax.pipeline.job import running
+from speechsyntax.papers.kando_miyao.tables import write_accuracy
+from speechsyntax.store.job import running
 
 with running() as job:
     stimuli, scores, splits = map(job.all_of, ("stimuli", "scores", "splits"))

@@ -1,6 +1,6 @@
-from speechsyntax.pipeline.job import running
+from speechsyntax.io.tables import write_table
 from speechsyntax.report.claims import claims_table
-from speechsyntax.tables import write_table
+from speechsyntax.store.job import running
 
 with running() as job:
     studies = map(job.optional, ("accuracy", "trajectory", "gan_tables"))

@@ -1,6 +1,6 @@
-from speechsyntax.pipeline.job import running
-from speechsyntax.report.gan_figure import concatenation_figure
-from speechsyntax.settings import Figures
+from speechsyntax.papers.begus_lu_wang.figure import concatenation_figure
+from speechsyntax.settings.schema import Figures
+from speechsyntax.store.job import running
 
 with running() as job:
     style = Figures(**job.settings["figures"])

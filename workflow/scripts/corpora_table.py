@@ -1,6 +1,6 @@
 from speechsyntax.corpora.accounting import corpora_table
-from speechsyntax.pipeline.job import running
-from speechsyntax.tables import write_table
+from speechsyntax.io.tables import write_table
+from speechsyntax.store.job import running
 
 with running() as job:
     kinds = job.settings["kinds"]

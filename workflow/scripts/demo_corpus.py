@@ -1,6 +1,6 @@
-from speechsyntax.demo.corpora import write_childes, write_librispeech
-from speechsyntax.pipeline.job import running
-from speechsyntax.voices import stored_voices
+from speechsyntax.sources.demo_corpora import write_childes, write_librispeech
+from speechsyntax.sources.voices import stored_voices
+from speechsyntax.store.job import running
 
 with running() as job:
     write = write_childes if job.settings["kind"] == "chat" else write_librispeech

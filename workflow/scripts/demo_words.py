@@ -1,6 +1,6 @@
-from speechsyntax.demo.corpora import write_timit
-from speechsyntax.pipeline.job import running
-from speechsyntax.voices import stored_voices
+from speechsyntax.sources.demo_corpora import write_timit
+from speechsyntax.sources.voices import stored_voices
+from speechsyntax.store.job import running
 
 with running() as job:
     voices = stored_voices(job.all_of("voices"), job.compute.threads)

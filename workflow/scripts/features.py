@@ -1,7 +1,7 @@
 from speechsyntax.features.extract import extract_shard
-from speechsyntax.pipeline.job import running
-from speechsyntax.pipeline.sources import recordings_of
-from speechsyntax.settings import Features
+from speechsyntax.plan.sources import recordings_of
+from speechsyntax.settings.schema import Features
+from speechsyntax.store.job import running
 
 with running() as job:
     settings = Features(**job.settings["features"])

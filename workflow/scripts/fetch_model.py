@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from speechsyntax.pipeline.job import running
-from speechsyntax.pretrained import copy_model, model_files
+from speechsyntax.sources.pretrained import copy_model, model_files
+from speechsyntax.store.job import running
 
 with running() as job:
     own = {name: Path(path) for name, (path,) in job.files.items()}

@@ -1,6 +1,6 @@
-from speechsyntax.pipeline.job import running
-from speechsyntax.report.apc_figures import figure1
-from speechsyntax.settings import Figures
+from speechsyntax.papers.kando_miyao.figures import figure1
+from speechsyntax.settings.schema import Figures
+from speechsyntax.store.job import running
 
 with running() as job:
     style = Figures(**job.settings["figures"])

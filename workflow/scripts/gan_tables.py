@@ -1,8 +1,8 @@
-from speechsyntax.files import write_json
 from speechsyntax.gan.results import ExperimentRun, write_gan_tables
-from speechsyntax.pipeline.job import running
-from speechsyntax.pipeline.plan_gan import RUN_STAGES
-from speechsyntax.settings import Experiment
+from speechsyntax.io.files import write_json
+from speechsyntax.plan.gan import RUN_STAGES
+from speechsyntax.settings.schema import Experiment
+from speechsyntax.store.job import running
 
 with running() as job:
     about = job.settings["about"]

@@ -1,11 +1,11 @@
 import numpy as np
 
-from speechsyntax.files import read_json
 from speechsyntax.gan.items import build_items, fate_table
 from speechsyntax.gan.tokens import load_tokens
-from speechsyntax.pipeline.job import running
-from speechsyntax.settings import Items
-from speechsyntax.tables import write_table
+from speechsyntax.io.files import read_json
+from speechsyntax.io.tables import write_table
+from speechsyntax.settings.schema import Items
+from speechsyntax.store.job import running
 
 with running() as job:
     source, settings = job.folder_of("tokens"), Items(**job.settings["items"])

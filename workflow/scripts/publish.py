@@ -1,6 +1,6 @@
 import sys
 from pathlib import Path
 
-from speechsyntax.pipeline.publish import publish
+from speechsyntax.store.publish import publish
 
 publish(Path(sys.argv[1]).parent)

@@ -1,10 +1,10 @@
 import shutil
 
-from speechsyntax.apc.score import scoring_device, trained_predictor, untrained_predictor
-from speechsyntax.benchmark.scoring import Stimuli, score_stimuli
-from speechsyntax.features.store import TrainingSet
-from speechsyntax.pipeline.job import running
-from speechsyntax.settings import Scoring
+from speechsyntax.features.shards import TrainingSet
+from speechsyntax.models.apc.score import scoring_device, trained_predictor, untrained_predictor
+from speechsyntax.models.predictor import Stimuli, score_stimuli
+from speechsyntax.settings.schema import Scoring
+from speechsyntax.store.job import running
 
 with running(gpu=True) as job:
     device = scoring_device(job.compute)

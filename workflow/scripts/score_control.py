@@ -1,8 +1,8 @@
-from speechsyntax.benchmark.controls import PREDICTORS, score_duration
-from speechsyntax.benchmark.scoring import Stimuli, score_stimuli
-from speechsyntax.features.store import TrainingSet
-from speechsyntax.pipeline.job import running
-from speechsyntax.settings import Scoring
+from speechsyntax.features.shards import TrainingSet
+from speechsyntax.models.controls.model import PREDICTORS, score_duration
+from speechsyntax.models.predictor import Stimuli, score_stimuli
+from speechsyntax.settings.schema import Scoring
+from speechsyntax.store.job import running
 
 with running() as job:
     stimuli, scoring = Stimuli(job.folder_of("stimuli")), Scoring(**job.settings["scoring"])

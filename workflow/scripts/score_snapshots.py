@@ -1,7 +1,7 @@
-from speechsyntax.apc.score import score_snapshots, scoring_device
-from speechsyntax.benchmark.scoring import Stimuli
-from speechsyntax.pipeline.job import running
-from speechsyntax.settings import Scoring
+from speechsyntax.models.apc.score import score_snapshots, scoring_device
+from speechsyntax.models.predictor import Stimuli
+from speechsyntax.settings.schema import Scoring
+from speechsyntax.store.job import running
 
 with running(gpu=True) as job:
     stimuli, scoring = Stimuli(job.folder_of("stimuli")), Scoring(**job.settings["scoring"])

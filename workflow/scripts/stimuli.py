@@ -1,7 +1,7 @@
-from speechsyntax.benchmark.stimuli import extract_stimuli
-from speechsyntax.pipeline.job import running
-from speechsyntax.pipeline.sources import gold_of
-from speechsyntax.settings import Features
+from speechsyntax.plan.sources import gold_of
+from speechsyntax.settings.schema import Features
+from speechsyntax.stimuli.extract import extract_stimuli
+from speechsyntax.store.job import running
 
 with running() as job:
     extract_stimuli(gold_of(job), Features(**job.settings["features"]), job.folder)

@@ -1,8 +1,8 @@
 from dataclasses import replace
 
 from speechsyntax.gan.sweep import run_sweep
-from speechsyntax.pipeline.job import running
-from speechsyntax.settings import Sweep
+from speechsyntax.settings.schema import Sweep
+from speechsyntax.store.job import running
 from speechsyntax.training.device import choose_hardware
 
 with running(gpu=True) as job:

@@ -1,7 +1,7 @@
-from speechsyntax.files import write_json
 from speechsyntax.gan.tokens import read_tokens, save_tokens
-from speechsyntax.pipeline.job import running
-from speechsyntax.pipeline.sources import word_files_of
+from speechsyntax.io.files import write_json
+from speechsyntax.plan.sources import word_files_of
+from speechsyntax.store.job import running
 
 with running() as job:
     tokens, dropped = read_tokens(*word_files_of(job), job.settings["words"])

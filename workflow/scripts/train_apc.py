@@ -1,6 +1,6 @@
-from speechsyntax.apc.train import Run, data_drift, train_apc
-from speechsyntax.pipeline.job import running
-from speechsyntax.settings import ApcTraining
+from speechsyntax.models.apc.train import Run, data_drift, train_apc
+from speechsyntax.settings.schema import ApcTraining
+from speechsyntax.store.job import running
 
 with running(gpu=True, resumes=True) as job:
     settings, run = ApcTraining(**job.settings["training"]), Run(**job.settings["run"])

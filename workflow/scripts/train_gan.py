@@ -1,8 +1,8 @@
 import numpy as np
 
 from speechsyntax.gan.train import train_gan
-from speechsyntax.pipeline.job import running
-from speechsyntax.settings import Code, GanTraining
+from speechsyntax.settings.schema import Code, GanTraining
+from speechsyntax.store.job import running
 
 with running(gpu=True, resumes=True) as job:
     items = np.load(job.folder_of("items") / "items.npy")

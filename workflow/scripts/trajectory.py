@@ -1,5 +1,5 @@
-from speechsyntax.benchmark.results import write_trajectory
-from speechsyntax.pipeline.job import running
+from speechsyntax.papers.kando_miyao.tables import write_trajectory
+from speechsyntax.store.job import running
 
 with running() as job:
     snapshots, splits = job.all_of("snapshots"), job.all_of("splits")

@@ -1,6 +1,6 @@
 from speechsyntax.gan.sweep_audio import transcribe_sweep
 from speechsyntax.gan.transcriber import load_transcriber
-from speechsyntax.pipeline.job import running
+from speechsyntax.store.job import running
 from speechsyntax.training.device import choose_hardware
 
 with running(gpu=True) as job:

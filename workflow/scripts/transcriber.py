@@ -1,7 +1,7 @@
 from speechsyntax.gan.tokens import load_tokens
 from speechsyntax.gan.transcriber import build_transcriber
-from speechsyntax.pipeline.job import running
-from speechsyntax.tables import write_table
+from speechsyntax.io.tables import write_table
+from speechsyntax.store.job import running
 from speechsyntax.training.device import choose_hardware
 
 with running(gpu=True) as job:

@@ -1,6 +1,6 @@
-from speechsyntax.benchmark.voicing import voice_pairs
-from speechsyntax.pipeline.job import running
-from speechsyntax.voices import stored_voices
+from speechsyntax.sources.voices import stored_voices
+from speechsyntax.stimuli.voicing import voice_pairs
+from speechsyntax.store.job import running
 
 with running() as job:
     table = job.file if job.files else job.folder_of("table") / "pairs.csv"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from speechsyntax.report.paper import CORPUS_SIZES
+from speechsyntax.papers.kando_miyao.published import CORPUS_SIZES
 
 COLUMNS = [
     "corpus", "subcorpus", "role", "status", "reason", "utterances", "hours", "overlapping_child",

@@ -7,9 +7,9 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
 from speechsyntax.corpora.suffixes import FURTHER_SUFFIXES
-from speechsyntax.errors import UserError
-from speechsyntax.listing import list_folder, printable, refuse_dangling
-from speechsyntax.pipeline.layout import GAN_EXAMPLES, is_made_for_another_purpose
+from speechsyntax.settings.errors import UserError
+from speechsyntax.store.layout import GAN_EXAMPLES, is_made_for_another_purpose
+from speechsyntax.store.listing import list_folder, printable, refuse_dangling
 
 DUPLICATE = "duplicate"
 STIMULUS = "a benchmark's stimulus"
@@ -56,7 +56,7 @@ class Inventory:
 
 def stimuli_among(files: Iterable[str], root: Path, gold: str) -> list[str]:
     """Those that a gold file names, in any format. All paths are relative to `root`."""
-    from speechsyntax.benchmark.gold import named_stimuli  # pandas, which few plans need
+    from speechsyntax.stimuli.gold import named_stimuli  # pandas, which few plans need
 
     names, folder = named_stimuli(root / gold), gold[: gold.rfind("/") + 1]
     inside = (file for file in files if file.startswith(folder))

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from speechsyntax.corpora.chat import read_chat
-from speechsyntax.errors import BrokenFileError, UserError
-from speechsyntax.listing import find_files, printable
-from speechsyntax.settings import Trimming
-from speechsyntax.tables import write_table
+from speechsyntax.corpora.chat_transcripts import read_chat
+from speechsyntax.io.tables import write_table
+from speechsyntax.settings.errors import BrokenFileError, UserError
+from speechsyntax.settings.schema import Trimming
+from speechsyntax.store.listing import find_files, printable
 
 
 def preview(path: Path, trimming: Trimming) -> None:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from speechsyntax.corpora.inventory import DUPLICATE, Inventory, composed, name_of
 from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES, one_of_each, preference
-from speechsyntax.errors import UserError, some_of
-from speechsyntax.files import stable_fraction
-from speechsyntax.listing import printable
-from speechsyntax.settings import Corpus
+from speechsyntax.io.files import stable_fraction
+from speechsyntax.settings.errors import UserError, some_of
+from speechsyntax.settings.schema import Corpus
+from speechsyntax.store.listing import printable
 
 HEADER_CHARACTERS = 16_384
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from speechsyntax.corpora.chat import Segment, read_chat
+from speechsyntax.corpora.chat_transcripts import Segment, read_chat
 from speechsyntax.corpora.recordings import Recording
-from speechsyntax.errors import BrokenFileError
-from speechsyntax.files import read_json, write_json
-from speechsyntax.settings import Corpus
+from speechsyntax.io.files import read_json, write_json
+from speechsyntax.settings.errors import BrokenFileError
+from speechsyntax.settings.schema import Corpus
 
 LIBRISPEECH_PIECE_MS = 60_000  # above its longest utterance, so none is cut
 COLUMNS = {"recording": str, "subcorpus": str} | {

@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from speechsyntax import machine
-from speechsyntax.audio import stream_audio
 from speechsyntax.corpora.recordings import Recording
 from speechsyntax.corpora.segments import COLUMNS, load_segments, save_segments
-from speechsyntax.errors import BrokenFileError
 from speechsyntax.features.logmel import LogMel
-from speechsyntax.features.store import ShardWriter
-from speechsyntax.listing import printable
-from speechsyntax.settings import PER_MS, SAMPLE_RATE, Features
+from speechsyntax.features.shards import ShardWriter
+from speechsyntax.io import machine
+from speechsyntax.io.audio import stream_audio
+from speechsyntax.settings.errors import BrokenFileError
+from speechsyntax.settings.schema import PER_MS, SAMPLE_RATE, Features
+from speechsyntax.store.listing import printable
 
 log = logging.getLogger(__name__)
 TOLERATED_OVERRUN_MS = 500

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from speechsyntax.settings import Normalisation
+from speechsyntax.settings.schema import Normalisation
 
 SMALLEST_STD = 0.01  # a band can be constant, such as above 4 kHz in telephone speech
 

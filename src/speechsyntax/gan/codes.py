@@ -6,7 +6,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from speechsyntax.settings import Code
+from speechsyntax.settings.schema import Code
 
 MAX_PATTERNS = 63
 Vector = tuple[float, ...]

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from speechsyntax.errors import UserError
 from speechsyntax.features.logmel import LogMel
-from speechsyntax.settings import SAMPLE_RATE, Features
+from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.schema import SAMPLE_RATE, Features
 from speechsyntax.training.device import Hardware
 
 Encoder = Callable[[np.ndarray], torch.Tensor]

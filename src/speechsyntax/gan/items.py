@@ -6,10 +6,10 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
-from speechsyntax.errors import UserError
-from speechsyntax.files import stable_fraction
 from speechsyntax.gan.tokens import Token
-from speechsyntax.settings import SAMPLE_RATE, Items
+from speechsyntax.io.files import stable_fraction
+from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.schema import SAMPLE_RATE, Items
 
 MAX_ITEM_BYTES = 8e9
 

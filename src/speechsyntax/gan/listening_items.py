@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from speechsyntax.files import stable_fraction
 from speechsyntax.gan.tokens import Token
-from speechsyntax.settings import SAMPLE_RATE
+from speechsyntax.io.files import stable_fraction
+from speechsyntax.settings.schema import SAMPLE_RATE
 
 NON_WORD = "?"
 HELD_OUT_SHARE = 0.2

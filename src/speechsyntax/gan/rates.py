@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from speechsyntax.evaluation.intervals import Clusters
 from speechsyntax.gan.codes import PURITY_SIZE, code_text, parse_code, training_codes
 from speechsyntax.gan.transcripts import words_in
-from speechsyntax.intervals import Clusters
-from speechsyntax.settings import Code, Experiment
+from speechsyntax.settings.schema import Code, Experiment
 
 
 def with_measures(outputs: pd.DataFrame, withheld: Sequence[str]) -> pd.DataFrame:

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from speechsyntax.files import read_json
 from speechsyntax.gan.rates import purity_table, rate_table
 from speechsyntax.gan.transcripts import MODEL_LABELLED, words_in
 from speechsyntax.gan.user_transcripts import with_user_transcripts
-from speechsyntax.settings import Experiment
-from speechsyntax.tables import read_result, write_table
+from speechsyntax.io.files import read_json
+from speechsyntax.io.tables import read_result, write_table
+from speechsyntax.settings.schema import Experiment
 
 COLUMNS = [
     "experiment",

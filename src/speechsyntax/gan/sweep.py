@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 import torch
 
-from speechsyntax.errors import UserError
 from speechsyntax.gan.codes import code_text, sweep_codes, training_codes
 from speechsyntax.gan.networks import INPUTS
 from speechsyntax.gan.train import load_generators
-from speechsyntax.settings import SAMPLE_RATE, Code, Sweep
+from speechsyntax.io.wav import write_wav
+from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.schema import SAMPLE_RATE, Code, Sweep
 from speechsyntax.training.device import Hardware
-from speechsyntax.wav import write_wav
 
 
 def sweep_inputs(vector: Sequence[float], condition: str, code: Code, count: int) -> np.ndarray:

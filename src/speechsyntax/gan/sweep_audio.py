@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import soundfile
 
-from speechsyntax.settings import SAMPLE_RATE
+from speechsyntax.settings.schema import SAMPLE_RATE
 
 FULL_SCALE = 0.99
 

@@ -7,13 +7,13 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from speechsyntax.audio import read_audio
 from speechsyntax.corpora.inventory import DUPLICATE
 from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES
-from speechsyntax.errors import BrokenFileError, UserError
 from speechsyntax.gan.trimming import is_only_noise, trimmed
 from speechsyntax.gan.word_files import is_timit, word_of
-from speechsyntax.settings import SAMPLE_RATE
+from speechsyntax.io.audio import read_audio
+from speechsyntax.settings.errors import BrokenFileError, UserError
+from speechsyntax.settings.schema import SAMPLE_RATE
 
 MAX_FILE_SECONDS = 60
 SHORTEST_WORD = SAMPLE_RATE // 20

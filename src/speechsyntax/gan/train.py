@@ -1,6 +1,5 @@
 """Training ciwGAN and fiwGAN. A step is one update of the generator."""
 
-import hashlib
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -10,17 +9,16 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from speechsyntax.errors import UserError
-from speechsyntax.files import digest
 from speechsyntax.gan.codes import training_codes
 from speechsyntax.gan.critic_gradient import set_critic_gradient
 from speechsyntax.gan.networks import INPUTS, MAX_SHIFT, SHUFFLED_LAYERS, Generator, Listener
 from speechsyntax.gan.transcripts import SILENT_PEAK
-from speechsyntax.settings import Code, Compute, GanTraining
+from speechsyntax.io.wav import write_wav
+from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.schema import Code, Compute, GanTraining
 from speechsyntax.training import loop
 from speechsyntax.training.checkpoints import load_checkpoint
 from speechsyntax.training.device import Hardware, choose_hardware
-from speechsyntax.wav import write_wav
 
 SILENT_STEPS = 500
 SAVED_SAMPLES = 20
@@ -41,8 +39,6 @@ class GanTrainer:
         self.code, self.settings, self.steps = code, settings, steps
         self.hardware, self.folder = hardware, folder
         self.review_every = min(50, steps)
-        data = hashlib.sha256(np.ascontiguousarray(items).data).hexdigest()
-        self.identity = digest([asdict(code), asdict(settings), steps, data])
         self.items = torch.tensor(items, device=hardware.device)
         self.codes = training_codes(code)
         torch.backends.cudnn.benchmark = True  # the shapes never change, so the search pays

@@ -5,8 +5,8 @@ import warnings
 import numpy as np
 from scipy import signal
 
-from speechsyntax.settings import PER_MS, SAMPLE_RATE
-from speechsyntax.wav import to_pcm
+from speechsyntax.io.wav import to_pcm
+from speechsyntax.settings.schema import PER_MS, SAMPLE_RATE
 
 with warnings.catch_warnings():  # it looks for an ffmpeg program, which trimming does not need
     warnings.simplefilter("ignore")

@@ -7,7 +7,7 @@ import pandas as pd
 
 from speechsyntax.gan.codes import code_text, parse_code
 from speechsyntax.gan.transcripts import MODEL_LABELLED, SILENCE, UNINTELLIGIBLE, USER_LABELLED
-from speechsyntax.tables import read_table, refuse_rows
+from speechsyntax.io.tables import read_table, refuse_rows
 
 KEY = ["experiment", "condition", "code", "sample"]
 

@@ -5,7 +5,7 @@ from pathlib import Path, PurePosixPath
 
 from speechsyntax.corpora.inventory import DUPLICATE, Inventory
 from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES, one_of_each
-from speechsyntax.errors import UserError
+from speechsyntax.settings.errors import UserError
 
 
 def find_word_files(root: Path, words: Collection[str]) -> Inventory:

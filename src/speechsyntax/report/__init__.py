@@ -1,1 +1,1 @@
-"""Figures, verdicts and the report, all made from tidy tables."""
+"""The verdicts and the pages that show them, for a run or for an audit."""

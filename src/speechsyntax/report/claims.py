@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from speechsyntax.benchmark.outcomes import load_outcomes
-from speechsyntax.files import read_json
-from speechsyntax.report.apc_claims import apc_claims
-from speechsyntax.report.gan_claims import gan_claims
-from speechsyntax.report.scope import scope
-from speechsyntax.report.verdicts import Claim
-from speechsyntax.settings import Experiment
-from speechsyntax.tables import read_result
+from speechsyntax.evaluation.outcomes import load_outcomes
+from speechsyntax.evaluation.verdicts import Claim
+from speechsyntax.io.files import read_json
+from speechsyntax.io.tables import read_result
+from speechsyntax.papers.begus_lu_wang.claims import gan_claims
+from speechsyntax.papers.kando_miyao.claims import apc_claims
+from speechsyntax.papers.scope import scope
+from speechsyntax.settings.schema import Experiment
 
 COLUMNS = [
     "source",

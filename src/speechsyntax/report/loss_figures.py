@@ -4,8 +4,8 @@ import pandas as pd
 import seaborn
 from matplotlib.figure import SubFigure
 
-from speechsyntax.report.style import new_page
-from speechsyntax.settings import Figures
+from speechsyntax.evaluation.plots.style import new_page
+from speechsyntax.settings.schema import Figures
 
 
 def apc_losses(losses: pd.DataFrame, caption: str, style: Figures) -> SubFigure:

@@ -11,13 +11,13 @@ import jinja2
 import pandas as pd
 from matplotlib.figure import SubFigure
 
-from speechsyntax.files import read_json
-from speechsyntax.pipeline.layout import TRAINING_STAGES
-from speechsyntax.pipeline.provenance import trace
+from speechsyntax.evaluation.plots.style import finished
+from speechsyntax.io.files import read_json
+from speechsyntax.io.tables import read_result
 from speechsyntax.report import loss_figures
-from speechsyntax.report.style import finished
-from speechsyntax.settings import Figures
-from speechsyntax.tables import read_result
+from speechsyntax.settings.schema import Figures
+from speechsyntax.store.layout import TRAINING_STAGES
+from speechsyntax.store.provenance import trace
 
 
 def write_report(folder_of: Callable[[str], Path | None], style: Figures, path: Path) -> None:

@@ -9,8 +9,8 @@ from typing import Any
 
 import torch
 
-from speechsyntax.errors import BrokenFileError, OtherTrainingError, UserError
-from speechsyntax.files import FORMAT_VERSION, atomic, without_format
+from speechsyntax.io.files import FORMAT_VERSION, atomic, without_format
+from speechsyntax.settings.errors import BrokenFileError, UserError
 
 log = logging.getLogger(__name__)
 
@@ -42,16 +42,15 @@ def load_checkpoint(path: Path) -> dict[str, Any]:
 
 
 class ResumeState:
-    """The two latest states of one run. `identity` stands for its settings and data."""
+    """The two latest states of one run."""
 
-    def __init__(self, folder: Path, identity: str) -> None:
+    def __init__(self, folder: Path) -> None:
         self.latest, self.previous = folder / "state.pt", folder / "state-previous.pt"
-        self.identity = identity
 
     def save(self, state: dict[str, Any]) -> None:
         if self.latest.exists():
             self.latest.replace(self.previous)
-        save_checkpoint(self.latest, {"identity": self.identity, **state})
+        save_checkpoint(self.latest, state)
 
     def load(self) -> dict[str, Any] | None:
         for killed_while_writing in self.latest.parent.glob(".*.partial"):
@@ -59,7 +58,7 @@ class ResumeState:
         saved = [path for path in (self.latest, self.previous) if path.exists()]
         for path in saved:
             try:
-                state = load_own(path, self.identity)
+                state = load_checkpoint(path)
             except BrokenFileError:
                 if path == saved[-1]:
                     raise
@@ -73,13 +72,3 @@ class ResumeState:
     def discard(self) -> None:
         self.latest.unlink(missing_ok=True)
         self.previous.unlink(missing_ok=True)
-
-
-def load_own(path: Path, identity: str) -> dict[str, Any]:
-    stored = load_checkpoint(path)
-    if stored.get("identity") != identity:
-        raise OtherTrainingError(
-            f"{path}: was trained with other settings or other data, so it is not resumed. "
-            "To train again, move its folder away or remove it."
-        )
-    return stored

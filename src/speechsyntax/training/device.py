@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from speechsyntax import machine
-from speechsyntax.errors import UserError
-from speechsyntax.settings import Compute
+from speechsyntax.io import machine
+from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.schema import Compute
 
 log = logging.getLogger(__name__)
 NO_GPU = (

@@ -18,9 +18,9 @@ from typing import Any, Protocol
 
 import torch
 
-from speechsyntax.errors import UserError
-from speechsyntax.files import write_json
-from speechsyntax.training.checkpoints import ResumeState, load_own, save_checkpoint
+from speechsyntax.io.files import write_json
+from speechsyntax.settings.errors import UserError
+from speechsyntax.training.checkpoints import ResumeState, load_checkpoint, save_checkpoint
 from speechsyntax.training.device import Hardware
 
 log = logging.getLogger(__name__)
@@ -38,7 +38,6 @@ class Trainer(Protocol):
     steps: int
     review_every: int
     loss_names: tuple[str, ...]
-    identity: str
     hardware: Hardware
 
     def parts(self) -> Mapping[str, torch.nn.Module | torch.optim.Optimizer]:
@@ -56,9 +55,9 @@ class Trainer(Protocol):
 
 def train(trainer: Trainer, folder: Path, save_every_seconds: float) -> None:
     """Write `model.pt`, `losses.csv` and `training.json` to `folder`."""
-    resume = ResumeState(folder, trainer.identity)
+    resume = ResumeState(folder)
     if (folder / "model.pt").exists():
-        load_own(folder / "model.pt", trainer.identity)
+        load_checkpoint(folder / "model.pt")  # refuses a damaged one
         log.info("already trained; to repeat the training, remove %s", folder)
     else:
         with _noting_signals() as received:
@@ -109,7 +108,7 @@ def _run(
     _write_losses(folder / "losses.csv", history)
     summary = {"steps": trainer.steps, "attempts": attempts, "weights_sha256": _hash(trainer)}
     write_json(folder / "training.json", summary)
-    save_checkpoint(folder / "model.pt", {"identity": trainer.identity, **trainer.model()})
+    save_checkpoint(folder / "model.pt", trainer.model())
 
 
 def _checked_means(trainer: Trainer, recent: list[torch.Tensor], done: int) -> dict[str, float]:

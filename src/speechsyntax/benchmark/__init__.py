@@ -1,1 +1,0 @@
-"""BabySLM's files, scorers, accuracies and intervals."""

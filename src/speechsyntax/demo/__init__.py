@@ -1,1 +1,0 @@
-"""Synthetic speech, written in the layouts of the real corpora."""

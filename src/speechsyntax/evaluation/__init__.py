@@ -1,0 +1,1 @@
+"""Score files, outcomes, intervals and verdicts. Nothing here knows a model."""

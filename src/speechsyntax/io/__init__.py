@@ -1,0 +1,1 @@
+"""Audio, tables, whole files, and what the machine offers."""

@@ -1,0 +1,1 @@
+"""Everything that scores. `registry.py` lists the families."""

@@ -1,0 +1,55 @@
+"""APC as a scorer: trained, at each snapshot of its training, or untrained."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from speechsyntax.features.shards import TrainingSet
+from speechsyntax.models.apc.batches import utterance_errors
+from speechsyntax.models.apc.model import APC, load_model, untrained_model
+from speechsyntax.models.apc.snapshots import check_snapshots, saved_steps, snapshot_path, step_name
+from speechsyntax.models.predictor import Predictor, Stimuli, score_stimuli
+from speechsyntax.settings.schema import Compute, Normalisation, Scoring
+from speechsyntax.training.device import choose_hardware
+
+
+def scoring_device(compute: Compute) -> torch.device:
+    """Scores are always float32, because the two sentences of a pair are often close."""
+    return choose_hardware(replace(compute, precision="float32")).device
+
+
+def trained_predictor(checkpoint: Path, device: torch.device) -> Predictor:
+    model, stored = load_model(checkpoint)
+    statistics = stored["normalisation"], stored["mean"].numpy(), stored["std"].numpy()
+    return _predictor(model.to(device), stored["n"], *statistics)
+
+
+def untrained_predictor(
+    data: TrainingSet,
+    device: torch.device,
+    *,
+    n: int,
+    seed: int,
+    hidden: int,
+    layers: int,
+    normalisation: Normalisation,
+) -> Predictor:
+    model = untrained_model(len(data.mean), hidden, layers, seed).to(device)
+    return _predictor(model, n, normalisation, data.mean, data.std)
+
+
+def score_snapshots(
+    run: Path, stimuli: Stimuli, scoring: Scoring, device: torch.device, folder: Path
+) -> None:
+    check_snapshots(run)
+    for step in saved_steps(run):
+        predictor = trained_predictor(snapshot_path(run, step), device)
+        score_stimuli(predictor, stimuli, scoring, folder / step_name(step))
+
+
+def _predictor(
+    model: APC, n: int, normalisation: Normalisation, mean: np.ndarray, std: np.ndarray
+) -> Predictor:
+    return Predictor(lambda batch: utterance_errors(model, batch, n), n, normalisation, mean, std)

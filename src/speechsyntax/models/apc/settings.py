@@ -1,0 +1,45 @@
+"""The `apc` section of the config. The defaults are the paper's values."""
+
+from dataclasses import dataclass
+
+from speechsyntax.settings.fields import limited, optional
+from speechsyntax.settings.schema import VALIDATION_SHARE, Normalisation
+
+
+@dataclass(frozen=True)
+class ApcTraining:
+    layers: int = limited(3, ge=1, le=16)
+    hidden: int = limited(512, ge=1, le=8192)
+    batch_size: int = limited(256, ge=1)
+    learning_rate: float = limited(1e-3, gt=0)
+    weight_decay: float = limited(0.01, ge=0)
+    clip_norm: float = limited(5.0, gt=0)
+    normalisation: Normalisation = "corpus"
+    max_steps: int | None = limited(None, ge=1)
+
+
+@dataclass(frozen=True)
+class Trajectory:
+    n: int = limited(3, ge=1, le=100)
+    every: int = limited(100, ge=1)
+    until: int = limited(6300, ge=1)
+
+
+@dataclass(frozen=True)
+class Apc(ApcTraining):
+    n: tuple[int, ...] = limited(tuple(range(1, 17)), min_length=1)
+    seeds: tuple[int, ...] = limited((0,), min_length=1)
+    validation_share: float = limited(VALIDATION_SHARE, gt=0, le=0.5)
+    trajectory: Trajectory = Trajectory()
+
+
+@dataclass(frozen=True)
+class Run:
+    """What sets one training run apart from the others on the same corpus."""
+
+    n: int
+    seed: int
+    epochs: int
+    reverse: bool = False
+    snapshot_every: int = optional(0)
+    snapshot_until: int = optional(0)

@@ -1,0 +1,1 @@
+"""Scorers that can know no syntax."""

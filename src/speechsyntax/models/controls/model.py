@@ -1,0 +1,67 @@
+"""Scorers that can know no syntax. `untrained` and `reversed` are APC itself, so live with it."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from speechsyntax.features.normalise import normalised
+from speechsyntax.features.shards import TrainingSet
+from speechsyntax.models.predictor import Predictor, Stimuli
+from speechsyntax.settings.schema import Normalisation, Scoring
+
+FITTED_FRAMES = 300_000
+RIDGE_PER_FRAME = 1e-3
+
+
+def copy_predictor(data: TrainingSet, n: int, normalisation: Normalisation) -> Predictor:
+    """Predicts that the frame n ahead equals the current one."""
+
+    def errors(batch: list[np.ndarray]) -> list[np.ndarray]:
+        return [np.abs(x[n:] - x[:-n]).mean(1) for x in batch]
+
+    return Predictor(errors, n, normalisation, data.mean, data.std)
+
+
+def linear_predictor(
+    data: TrainingSet, n: int, normalisation: Normalisation, context: int
+) -> Predictor:
+    """Ridge regression from the last `context` frames, fitted on a sample of the training set."""
+
+    def recent(x: np.ndarray) -> np.ndarray:
+        steps = np.maximum(np.arange(len(x) - n)[:, None] - np.arange(context), 0)
+        past = x[steps].reshape(len(steps), context * x.shape[1])
+        return np.hstack([past, np.ones((len(past), 1), np.float32)])
+
+    size = context * len(data.mean) + 1
+    gram, cross, count = np.zeros((size, size)), np.zeros((size, len(data.mean))), 0
+    # The index is in random order, so its start is a sample.
+    for chunk in data.train.in_chunks(np.arange(len(data.train)), 20_000):
+        batch = [normalised(x, normalisation, data.mean, data.std) for x in chunk]
+        inputs = np.concatenate([recent(x) for x in batch], dtype=np.float64)
+        gram += inputs.T @ inputs
+        cross += inputs.T @ np.concatenate([x[n:] for x in batch])
+        count += len(inputs)
+        if count >= FITTED_FRAMES:
+            break
+    ridge = RIDGE_PER_FRAME * max(count, 1) * np.eye(size)
+    weights = np.linalg.solve(gram + ridge, cross).astype(np.float32)
+
+    def errors(batch: list[np.ndarray]) -> list[np.ndarray]:
+        return [np.abs(x[n:] - recent(x) @ weights).mean(1) for x in batch]
+
+    return Predictor(errors, n, normalisation, data.mean, data.std)
+
+
+def score_duration(stimuli: Stimuli, scoring: Scoring, folder: Path) -> None:
+    """The longer clip wins."""
+    frames = np.zeros(len(stimuli.utterances))
+    for rows, chunk in stimuli.in_chunks(scoring):
+        frames[rows] = [len(x) for x in chunk]
+    stimuli.write_scores(frames, folder)
+
+
+PREDICTORS: dict[str, Callable[..., Predictor]] = {
+    "copy": copy_predictor,
+    "linear": linear_predictor,
+}

@@ -1,0 +1,1 @@
+"""Each paper's own values, its figures and its claims."""

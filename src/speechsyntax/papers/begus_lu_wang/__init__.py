@@ -1,0 +1,1 @@
+"""Beguš, Lu & Wang: GANs that hear single words, and say several."""

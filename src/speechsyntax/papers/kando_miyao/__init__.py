@@ -1,0 +1,1 @@
+"""Kando & Miyao: APC on child-directed speech and audiobooks, scored on BabySLM."""

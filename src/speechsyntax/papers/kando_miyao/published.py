@@ -1,0 +1,44 @@
+"""The papers' own figures and settings, to stand beside ours."""
+
+from dataclasses import replace
+
+from speechsyntax.settings.schema import Experiment
+
+# Kando & Miyao, Table 2: overall accuracy for n = 1…16.
+TABLE2 = {
+    ("chat", "dev"): (
+        0.52, 0.533, 0.528, 0.518, 0.491, 0.498, 0.494, 0.464,
+        0.467, 0.468, 0.459, 0.445, 0.456, 0.45, 0.469, 0.459,
+    ),
+    ("chat", "test"): (
+        0.505, 0.513, 0.501, 0.5, 0.479, 0.477, 0.472, 0.469,
+        0.464, 0.461, 0.46, 0.444, 0.458, 0.457, 0.475, 0.455,
+    ),
+    ("librispeech", "dev"): (
+        0.51, 0.527, 0.535, 0.537, 0.548, 0.523, 0.507, 0.515,
+        0.494, 0.495, 0.494, 0.488, 0.472, 0.462, 0.469, 0.497,
+    ),
+    ("librispeech", "test"): (
+        0.502, 0.51, 0.502, 0.509, 0.504, 0.495, 0.491, 0.504,
+        0.494, 0.502, 0.51, 0.49, 0.494, 0.482, 0.485, 0.493,
+    ),
+}  # fmt: skip
+SUBSETS = ("train-clean-100", "train-clean-360", "train-other-500")
+EPOCHS = {"chat": 5, "librispeech": 25}
+CORPUS_SIZES = {"chat": (2_000_000, 995), "librispeech": (281_000, 960)}  # utterances, hours
+SYNTACTIC_PAIRS = {"dev": 2160, "test": 8640}
+
+_TWO_SECONDS = Experiment(
+    samples=32_768, placement="random", items_per_class=100, recordings_per_word=1
+)
+_TWO_WORDS = replace(
+    _TWO_SECONDS, words=("greasy", "suit", "water"), pairs=True, withheld=("greasy", "suit")
+)
+EXPERIMENTS = {
+    "one-second-one-word": Experiment(words=("oily", "rag", "suit", "water", "year"), steps=8011),
+    "two-second-one-word": replace(
+        _TWO_SECONDS, words=("box", "greasy", "suit", "under", "water"), steps=8956
+    ),
+    "two-word-fiwgan": replace(_TWO_WORDS, code="binary", code_size=3, steps=9166),
+    "two-word-ciwgan": replace(_TWO_WORDS, code_size=6, steps=18_247),
+}

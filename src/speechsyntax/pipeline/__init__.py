@@ -1,1 +1,0 @@
-"""Turns the settings into keyed steps, and runs one step as a job."""

@@ -1,0 +1,1 @@
+"""From settings to steps, and from steps to what Snakemake asks."""

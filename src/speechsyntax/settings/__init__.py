@@ -1,0 +1,1 @@
+"""The config's types, loading and messages, and the errors that users see."""

@@ -1,0 +1,1 @@
+"""Downloads, voices, pretrained models, and the demo's inputs."""

@@ -1,0 +1,34 @@
+"""Where the public corpora are published, and their checksums."""
+
+from speechsyntax.settings.errors import UserError
+
+LIBRISPEECH_SHA256 = {
+    "dev-clean": "76f87d090650617fca0cac8f88b9416e0ebf80350acb97b343a85fa903728ab3",
+    "dev-other": "12661c48e8c3fe1de2c1caa4c3e135193bfb1811584f11f569dd12645aa84365",
+    "test-clean": "39fde525e59672dc6d1551919b1478f724438a95aa55f874b576be21967e6c23",
+    "test-other": "d09c181bba5cf717b3dee7d4d592af11a3ee3a09e08ae025c5506f6ebe961c29",
+    "train-clean-100": "d4ddd1d5a6ab303066f14971d768ee43278a5f2a0aa43dc716b0e64ecbbbf6e2",
+    "train-clean-360": "146a56496217e96c14334a160df97fffedd6e0a04e66b9c5af0d40be3c792ecf",
+    "train-other-500": "ddb22f27f96ec163645d53215559df6aa36515f26e01dd70798188350adcb6d2",
+}
+MINI_SUBSET, MINI_MD5 = "train-clean-5", "5df7d4e78065366204ca6845bb08f490"
+
+
+def librispeech_archive(subset: str) -> dict[str, str | None]:
+    if subset == MINI_SUBSET:
+        resource, checksum = 31, f"md5:{MINI_MD5}"
+    elif subset in LIBRISPEECH_SHA256:
+        resource, checksum = 12, f"sha256:{LIBRISPEECH_SHA256[subset]}"
+    else:
+        known = ", ".join([MINI_SUBSET, *LIBRISPEECH_SHA256])
+        raise UserError(f"subsets: LibriSpeech has no '{subset}' to download. It has {known}.")
+    return {
+        "url": f"https://www.openslr.org/resources/{resource}/{subset}.tar.gz",
+        "checksum": checksum,
+    }
+
+
+def babyslm_archive(task: str, split: str) -> dict[str, str | None]:
+    """No checksums are published. A zip's own CRCs catch damage."""
+    url = f"https://cognitive-ml.fr/downloads/baby-slm/evaluation_sets/{task}/{split}.zip"
+    return {"url": url, "checksum": None}

@@ -1,0 +1,84 @@
+"""Fetching an archive, and unpacking only plain files, only inside its folder."""
+
+import gzip
+import logging
+import shutil
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+import pooch
+import requests
+
+from speechsyntax.io.files import file_digest, write_json
+from speechsyntax.settings.errors import UserError
+
+log = logging.getLogger(__name__)
+MAX_EXPANSION = 200  # audio barely compresses
+WAY_OUT = "Run again, or download and unpack it yourself and give its path in the config."
+
+
+def download(url: str, checksum: str | None, folder: Path) -> None:
+    """Leave the archive's files in `folder/data`, which appears whole or not at all."""
+    data, unpacking, incoming = folder / "data", folder / "unpacking", folder / "incoming"
+    if data.exists():
+        return
+    pooch.get_logger().setLevel(logging.WARNING)
+    for killed_midway in incoming.glob("tmp*"):
+        killed_midway.unlink()
+    log.info("fetching %s", url)
+    try:
+        downloader = pooch.HTTPDownloader(progressbar=True, timeout=60, chunk_size=2**20)
+        archive = Path(pooch.retrieve(url, checksum, "archive", incoming, downloader=downloader))
+    except requests.RequestException as error:
+        raise UserError(
+            f"{url}: the download failed or was cut off ({error}). {WAY_OUT}"
+        ) from error
+    except ValueError as error:
+        cause = "does not match its checksum; it may be cut off, or a web page"
+        raise UserError(f"{url}: {cause}. {WAY_OUT}") from error
+
+    shutil.rmtree(unpacking, ignore_errors=True)
+    try:
+        _unpack(archive, url, unpacking)
+    except (zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError) as error:
+        archive.unlink()
+        cause = "is not a whole archive; it may be cut off, or a web page"
+        raise UserError(f"{url}: {cause}. {WAY_OUT}") from error
+    write_json(folder / "archive.json", {"url": url, "sha256": file_digest(archive)})
+    unpacking.rename(data)
+    shutil.rmtree(incoming)
+
+
+def _unpack(archive: Path, url: str, folder: Path) -> None:
+    folder.mkdir()
+    allowance = MAX_EXPANSION * archive.stat().st_size
+    for name, size, content in _members(archive, url):
+        allowance -= size
+        path = PurePosixPath(name)
+        if content is None or path.is_absolute() or ".." in path.parts or allowance < 0:
+            raise UserError(f"{url}: is unsafe to unpack, at '{name}'. Get it from its publisher.")
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        with content, (folder / path).open("wb") as file:
+            shutil.copyfileobj(content, file)
+
+
+def _members(archive: Path, url: str) -> Iterator[tuple[str, int, IO[bytes] | None]]:
+    if url.endswith(".zip"):
+        # The lexical task's names hold IPA letters, and zip tools often do not flag them as UTF-8.
+        with zipfile.ZipFile(archive, metadata_encoding="utf-8") as zipped:
+            for entry in zipped.infolist():
+                if not entry.is_dir():
+                    yield entry.filename, entry.file_size, zipped.open(entry)
+    else:
+        with tarfile.open(archive, "r:gz") as tar:
+            for member in tar:
+                if not member.isdir():
+                    yield (
+                        member.name,
+                        member.size,
+                        tar.extractfile(member) if member.isfile() else None,
+                    )

@@ -1,0 +1,85 @@
+"""Synthetic speech from Piper."""
+
+import json
+import unicodedata
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from piper import PiperConfig, PiperVoice, SynthesisConfig
+
+from speechsyntax.io.audio import resample
+from speechsyntax.io.files import read_json
+from speechsyntax.settings.errors import UserError
+from speechsyntax.sources.writing_systems import script_of, scripts_of_language
+
+# A letter gives a phoneme or two. Where the voice names it or spells the word, it gives far more.
+MOST_PHONEMES_FOR_A_LETTER = 4
+
+
+class Voice:
+    def __init__(self, name: str, model: Path, threads: int) -> None:
+        self.name = name
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        try:
+            config = PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes()))
+            session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        except Exception as error:  # ONNX Runtime's errors share no narrower class
+            raise UserError(f"{model}: is not a Piper voice with its .json ({error}).") from error
+        self.piper = PiperVoice(session=session, config=config)
+        self.scripts = scripts_of_language(config.espeak_voice)
+        self._readable: dict[str, bool] = {}
+
+    def phonemes(self, text: str) -> str:
+        """In IPA: all that the voice's network is given."""
+        sentences = ("".join(sentence) for sentence in self.piper.phonemize(text))
+        return unicodedata.normalize("NFC", " ".join(sentences))
+
+    def unreadable(self, text: str) -> str:
+        """The first character that the voice would name, spell or pass to another language."""
+        for character in text:
+            if character not in self._readable:
+                self._readable[character] = self._can_read(character)
+            if not self._readable[character]:
+                return character
+        return ""
+
+    def cannot_read(self, character: str) -> str:
+        return (
+            f"the voice {self.name} cannot read {character!r}. "
+            "Choose a voice of the text's language, or write the word another way."
+        )
+
+    def _can_read(self, character: str) -> bool:
+        if character.isascii() or character in "°ªº":  # every language has loanwords and numbers
+            return True
+        category = unicodedata.category(character)
+        if category in ("So", "Sm", "Co", "Cn"):  # emoji, arrows and the like
+            return False
+        if category in ("Lm", "Nd") and self.scripts:
+            return True
+        if category[0] != "L":
+            return category != "Nd"
+        if category != "Lm" and (script := script_of(character)) != "LATIN":
+            return script in self.scripts
+        added = len(self.phonemes(f"ta{character.lower()}ta")) - len(self.phonemes("tata"))
+        return added <= MOST_PHONEMES_FOR_A_LETTER
+
+    def say(self, text: str, slowness: float = 1.0, pitch: float = 1.0) -> np.ndarray:
+        """16 kHz samples. With both noise scales at 0, the same text gives the same samples."""
+        if character := self.unreadable(text):
+            raise UserError(f"{text!r}: {self.cannot_read(character)}")
+        config = SynthesisConfig(noise_scale=0, noise_w_scale=0, length_scale=slowness * pitch)
+        chunks = [chunk.audio_float_array for chunk in self.piper.synthesize(text, config)]
+        if not chunks:
+            raise UserError(f"The voice {self.name} finds nothing to say in {text!r}.")
+        rate = round(self.piper.config.sample_rate * pitch)
+        return 0.8 * resample(np.concatenate(chunks).astype(np.float32), rate)
+
+
+def stored_voices(folders: list[Path], threads: int) -> list[Voice]:
+    names = [read_json(folder / "settings.json")["settings"]["voice"] for folder in folders]
+    return [
+        Voice(n, folder / "voice.onnx", threads) for n, folder in zip(names, folders, strict=True)
+    ]

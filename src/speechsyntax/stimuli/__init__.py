@@ -1,0 +1,1 @@
+"""Gold files, tables of pairs, voicing, and the stored stimuli."""

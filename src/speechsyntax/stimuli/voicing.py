@@ -1,0 +1,56 @@
+"""From a table of sentence pairs, or a gold file without audio, to a benchmark folder."""
+
+import logging
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from speechsyntax.io.files import digest
+from speechsyntax.io.tables import write_table
+from speechsyntax.io.wav import write_wav
+from speechsyntax.sources.voices import Voice
+from speechsyntax.stimuli.gold import SYNTACTIC
+from speechsyntax.stimuli.pairs import as_sentence, check_pairs, read_pairs
+
+log = logging.getLogger(__name__)
+
+
+def voice_pairs(table: Path, voices: Sequence[Voice], folder: Path) -> None:
+    pairs = read_pairs(table)
+    check_pairs(table, pairs, voices)
+    sentences = sorted({*pairs.grammatical, *pairs.ungrammatical})
+    stems = _file_stems(sentences)
+    rows = []
+    for voice in voices:
+        names = {text: f"{stems[text]}_{voice.name}" for text in sentences}
+        phonemes = {text: voice.phonemes(as_sentence(text)) for text in sentences}
+        for done, text in enumerate(sentences, 1):
+            write_wav(folder / f"{names[text]}.wav", voice.say(as_sentence(text)))
+            if done % 100 == 0 or done == len(sentences):
+                log.info("%s: %d of %d sentences", voice.name, done, len(sentences))
+        rows += [
+            (
+                pair.id,
+                names[text],
+                voice.name,
+                pair.phenomenon,
+                correct,
+                text,
+                "Piper",
+                phonemes[text],
+            )
+            for pair in pairs.itertuples()
+            for correct, text in ((1, pair.grammatical), (0, pair.ungrammatical))
+        ]
+    gold = pd.DataFrame(rows, columns=[*SYNTACTIC, "synthesiser", "phonemes"])
+    write_table(gold, folder / "gold.csv")
+    log.info("A voice can misread a word: check the phonemes in %s", folder / "gold.csv")
+
+
+def _file_stems(sentences: list[str]) -> dict[str, str]:
+    """Names like BabySLM's. Those that a file system could confuse get a hash."""
+    stems = pd.Series({s: "_".join(re.findall(r"[A-Za-z0-9]+", s))[:100] for s in sentences})
+    confusable = stems.str.lower().duplicated(keep=False) | (stems == "")
+    return {s: stem + (digest(s)[:10] if confusable[s] else "") for s, stem in stems.items()}

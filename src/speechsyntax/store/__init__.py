@@ -1,0 +1,1 @@
+"""Keys, steps, jobs, publishing and provenance. Nothing here knows of speech."""

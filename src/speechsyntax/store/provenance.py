@@ -1,0 +1,54 @@
+"""Tracing a result to its settings, data, code and packages."""
+
+import platform
+import shutil
+import subprocess
+from contextlib import suppress
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from speechsyntax.io.files import read_json
+from speechsyntax.store.layout import DONE, PACKAGE, WORKSPACE
+
+PACKAGES = (
+    "speechsyntax", "torch", "torchaudio", "numpy", "scipy", "pandas", "av", "soundfile",
+    "pylangacq", "pydub", "piper-tts", "onnxruntime", "transformers", "snakemake",
+)  # fmt: skip
+
+
+def software() -> dict[str, Any]:
+    versions = {"python": platform.python_version()}
+    for package in PACKAGES:
+        with suppress(metadata.PackageNotFoundError):
+            versions[package] = metadata.version(package)
+    return {"commit": _commit(), "packages": versions}
+
+
+def _commit() -> str:
+    if (PACKAGE / "COMMIT").exists():
+        return (PACKAGE / "COMMIT").read_text().strip()
+    if not (WORKSPACE / ".git").exists() or not shutil.which("git"):
+        return "unknown"
+
+    def git(*arguments: str) -> str:
+        command = ["git", "--no-optional-locks", *arguments]
+        return subprocess.run(command, cwd=WORKSPACE, capture_output=True, text=True).stdout.strip()
+
+    edited = git("status", "--porcelain", "src", "workflow/scripts")
+    return (git("rev-parse", "--verify", "HEAD") or "unknown") + ("-dirty" if edited else "")
+
+
+def trace(result: Path) -> dict[str, dict[str, Any]]:
+    """The record of a folder, and of every folder that went into it."""
+    records: dict[str, dict[str, Any]] = {}
+    waiting = [result]
+    while waiting:
+        folder = waiting.pop()
+        if str(folder) in records:
+            continue
+        parts = [folder / name for name in ("settings.json", DONE, "training.json")]
+        record = {k: v for part in parts if part.exists() for k, v in read_json(part).items()}
+        records[str(folder)] = record or {"removed": True}
+        waiting += [Path(need) for needs in record.get("needs", {}).values() for need in needs]
+    return records

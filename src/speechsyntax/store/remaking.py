@@ -1,0 +1,48 @@
+"""Making a stored step again, under the same key, without leaving what followed from it stale."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
+
+from speechsyntax.io.files import read_json, write_json
+from speechsyntax.store.layout import DONE, RECIPES, STORE, SUPERSEDED
+
+Needs = Mapping[Path, Iterable[Path]]
+
+
+def with_downstream(folders: Iterable[Path], needs: Needs) -> set[Path]:
+    followers = defaultdict(list)
+    for folder, own in needs.items():
+        for need in own:
+            followers[need].append(folder)
+    found, waiting = set(), list(folders)
+    while waiting:
+        if (folder := waiting.pop()) not in found:
+            found.add(folder)
+            waiting += followers[folder]
+    return found
+
+
+def supersede(remade: Collection[Path]) -> None:
+    """Mark these steps, and all that followed from them under any config, as unfinished.
+
+    This comes before the first job, so nothing stale passes as good if the run stops halfway.
+    """
+    needs = _stored_needs() if remade else {}
+    for folder in filter(Path.is_dir, with_downstream(remade, needs)):
+        if (folder / DONE).exists():
+            (folder / DONE).replace(folder / SUPERSEDED)
+        elif folder not in remade and not (folder / SUPERSEDED).exists():
+            write_json(folder / SUPERSEDED, {})
+
+
+def _stored_needs() -> dict[Path, list[Path]]:
+    records = {p.parent: read_json(p) for p in STORE.glob("[!_.]*/[!.]*/settings.json")}
+    # A recipe outlives a folder that was removed by hand, and so bridges the gap.
+    for recipe in RECIPES.glob("[!.]*.json"):
+        if (folder := STORE.joinpath(*recipe.stem.split("-", 1))) not in records:
+            records[folder] = read_json(recipe)["record"]
+    return {
+        folder: [Path(need) for own in record["needs"].values() for need in own]
+        for folder, record in records.items()
+    }
