@@ -39,7 +39,7 @@ features:
   hop_ms: 10
   log_floor: 1.0e-8 # the power of 16-bit rounding noise, so digital silence is no outlier
 
-# Set apc to null to run only the GAN study.
+# Set apc to null to train no APC.
 apc:
   n: [1, 3, 5, 10] # frames predicted ahead. Paper: 1 to 16
   seeds: [0] # three or more let the intervals allow for the seed
@@ -61,10 +61,15 @@ benchmark:
   path: null # a folder above BabySLM's unpacked archives
   tasks: [syntactic] # add lexical for the spot-the-word task
   splits: [dev, test]
-  # Instead of path and splits, tables to voice: {dev: pairs.csv}, or a gold.csv without its audio.
+  # Your own sets, under any names: {islands: islands.csv}. Each is a table of pairs to voice, a
+  # gold.csv without its audio, or a folder with both. They are scored beside BabySLM's.
   pairs: {}
   # Other models' score files: {STELA: {syntactic-dev: stela.txt}}
   outside_scores: {}
+
+# Your own models: {mine: 'mine.py:score'}. The function takes a clip, as float32 samples at
+# 16 kHz, and returns a number; higher is likelier. They are scored with or without apc.
+scorers: {}
 
 scoring:
   reduction: mean # or sum over the frames. Paper: mean
@@ -75,7 +80,10 @@ controls:
   reversed_n: [3] # those of apc.n that are also trained on reversed speech, at a training run each
   linear_context: 4 # frames that the linear predictor sees
 
-# Set gan to null to run only the APC study.
+# The same study under other settings, side by side: {summed: {scoring: {reduction: sum}}}.
+variants: {}
+
+# Set gan to null to train no GAN.
 gan:
   path: null # TIMIT, or a folder with a folder of recordings for each word
   width: 8 # channels next to the waveform. Paper: 64

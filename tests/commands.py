@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -64,6 +65,11 @@ def jobs_in(output):
 
 def write_yaml(path, content):
     path.write_text(yaml.safe_dump(content))
+
+
+def replace_snakefile(folder):
+    """The one step of an upgrade."""
+    shutil.copyfile(ROOT / "Snakefile", folder / "Snakefile")
 
 
 def small_workspace(folder, env=None):

@@ -1,3 +1,5 @@
+import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -11,7 +13,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--require-all",
         action="store_true",
-        help="fail, and do not skip, the tests that need SLURM or the reference data",
+        help="fail, and do not skip, the tests that need SLURM, other programs or git's history",
     )
 
 
@@ -26,10 +28,10 @@ def lacking(request):
 
 
 @pytest.fixture(scope="session")
-def reference_data(lacking):
+def reference_data():
     """Real corpora and published scores, which cannot be distributed with the project."""
     if not SHARED.is_dir():
-        lacking("the reference data is not beside this checkout")
+        pytest.skip("the reference data is not beside this checkout")
     return SHARED
 
 
@@ -63,3 +65,15 @@ def work(finished, tmp_path):
     from workspaces import Workspace
 
     return Workspace(finished, tmp_path / "work")
+
+
+@pytest.fixture
+def own_code(tmp_path):
+    """A copy of the package for a test to edit, and the environment in which commands run it."""
+    from commands import ROOT
+
+    for name in ("src", "workflow", "envs"):
+        shutil.copytree(ROOT / name, tmp_path / "code" / name)
+    return tmp_path / "code/src/speechsyntax", os.environ | {
+        "PYTHONPATH": str(tmp_path / "code/src")
+    }

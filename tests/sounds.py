@@ -6,7 +6,8 @@ import av
 import numpy as np
 import soundfile
 
-from speechsyntax.corpora.recordings import in_shards, list_recordings
+from speechsyntax.corpora.formats import survey
+from speechsyntax.corpora.recordings import in_shards
 from speechsyntax.corpora.segments import save_segments, segment_table
 from speechsyntax.features.extract import extract_shard
 from speechsyntax.features.split import split_corpus
@@ -156,7 +157,7 @@ def write_timit(root, speakers=3):
 def prepare(corpus, root, work, validation_share=0.01):
     """Segments, features and split, as the rules run them. Returns the split's folder."""
     shards = []
-    for number, recordings in in_shards(list_recordings(corpus, root), corpus.shards).items():
+    for number, recordings in in_shards(survey(corpus, root).recordings, corpus.shards).items():
         segments, features = work / f"segments{number}", work / f"features{number}"
         segments.mkdir(parents=True, exist_ok=True)
         save_segments(segments, *segment_table(corpus, recordings))

@@ -7,7 +7,7 @@ import pytest
 import soundfile
 from sounds import RATE, babble, pitch, tone, write_media, write_sound, write_tracks
 
-from speechsyntax.corpora.recordings import list_recordings
+from speechsyntax.corpora.formats import survey
 from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES
 from speechsyntax.io.audio import read_audio, resample
 from speechsyntax.settings.errors import BrokenFileError
@@ -24,7 +24,7 @@ CODECS = {
 def test_every_common_container_is_listed_and_read_in_time(tmp_path, suffix, codec):
     sound = np.r_[np.zeros(20 * 48_000), tone(1, 1000, 48_000)]
     write_tracks(tmp_path / f"a{suffix}", [sound], codec)
-    assert [name for name, _ in list_recordings(Corpus("folder"), tmp_path)] == [f"a{suffix}"]
+    assert [name for name, _ in survey(Corpus("folder"), tmp_path).recordings] == [f"a{suffix}"]
     loud = np.flatnonzero(np.abs(read_audio(tmp_path / f"a{suffix}", 30)) > 0.25) / RATE
     assert (loud[0], loud[-1]) == pytest.approx((20, 21), abs=0.06)
 
@@ -138,7 +138,7 @@ def test_a_flac_with_one_flipped_bit_is_named(tmp_path):
 
 def test_the_field_recordings(reference_data):
     files = list((reference_data / "field/audio").iterdir())
-    assert len(list_recordings(Corpus("folder"), files[0].parent)) == len(files)
+    assert len(survey(Corpus("folder"), files[0].parent).recordings) == len(files)
     for file in files:
         audio = read_audio(file, 9)
         assert len(audio) / RATE == pytest.approx(2, abs=0.05) and audio.std() > 0.01, file

@@ -7,12 +7,16 @@ import pytest
 from commands import ROOT, snakemake, speechsyntax, write_yaml
 from sounds import tone, write_recording, write_sound, write_timit
 
-from speechsyntax.papers.kando_miyao.published import EXPERIMENTS
-from speechsyntax.papers.scope import apc_departures, gan_departures
+from speechsyntax.models.apc import settings as apc
+from speechsyntax.papers.begus_lu_wang.about import gan_departures
+from speechsyntax.papers.begus_lu_wang.published import EXPERIMENTS
+from speechsyntax.papers.kando_miyao.setup import apc_departures
+from speechsyntax.plan.config import load_config
+from speechsyntax.plan.pair_sets import sets_in
 from speechsyntax.plan.results import plan_results
-from speechsyntax.settings import schema as settings
+from speechsyntax.settings import schema
 from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.loading import load_config, merged
+from speechsyntax.settings.loading import merged
 from speechsyntax.store.input_files import one_file
 from speechsyntax.store.steps import with_upstream
 
@@ -36,7 +40,7 @@ def steps_of(config, stage):
 
 def test_config_yaml_shows_every_setting():
     text = (ROOT / "config.yaml").read_text()
-    for kind in filter(dataclasses.is_dataclass, vars(settings).values()):
+    for kind in filter(dataclasses.is_dataclass, [*vars(schema).values(), apc.Apc, apc.Trajectory]):
         for field in dataclasses.fields(kind):
             assert re.search(rf"\b{field.name}:", text), field.name
 
@@ -45,7 +49,7 @@ def test_the_paper_preset_has_the_papers_values(load, tmp_path):
     write_recording(tmp_path / "childes/a.cha", 0)
     write_timit(tmp_path / "timit")
     config = load({"corpora": {"childes": {"path": "childes"}}, "gan": {"path": "timit"}}, "paper")
-    assert config.apc == settings.Apc() and apc_departures(config) == []
+    assert config.apc == apc.Apc() and apc_departures(config, config.apc) == []
     assert set(config.gan.experiments) == set(EXPERIMENTS)
     assert not any(gan_departures(config.gan, e, "TIMIT") for e in config.gan.experiments.values())
     assert len(steps_of(config, "train_apc")) == 32 + 2  # two are the reversed control
@@ -55,7 +59,7 @@ def test_the_paper_preset_has_the_papers_values(load, tmp_path):
 def test_other_trimming_is_a_departure_from_the_paper(load):
     changes = {"path": ".", "trimming": {"keep_child_overlap": False}}
     config = load({"corpora": {"childes": changes}, "gan": None}, "paper")
-    assert apc_departures(config) == ["keep_child_overlap False"]
+    assert apc_departures(config, config.apc) == ["keep_child_overlap False"]
 
 
 def test_files_of_the_same_size_and_date_have_different_keys(load, tmp_path):
@@ -136,6 +140,23 @@ def test_text_from_the_command_line_gives_the_same_keys(load):
             "two of the words",
         ),
         ({"gan": {"transcripts": "results/concatenation.csv"}}, "get replaced"),
+        ({"scorers": {"m": "overlay.yaml"}}, "as in 'mine.py:score'"),
+        ({"scorers": {"m": "absent.py:f"}}, "scorers.m: there is no file 'absent.py'"),
+        ({"scorers": {"copy": "absent.py:f"}}, "scorers.copy: is the name of another scorer"),
+        ({"benchmark": {"pairs": {"my set": "overlay.yaml"}}}, "'my set' names folders"),
+        ({"benchmark": {"path": ".", "pairs": {"dev": "overlay.yaml"}}}, "dev: is also a set"),
+        ({"corpora": {"childes": {"kind": "cha"}}}, "cannot be 'cha'. It is chat, librispeech or"),
+        ({"variants": {"v": {"apc": {"hiden": 3}}}}, "v.apc.hiden: is not a setting. Did you mean"),
+        ({"variants": {"v": {"apc": {"n": [1]}}}}, "variants.v.controls.reversed_n: should name"),
+        ({"variants": {"v": {"benchmark": {"splits": ["dev"]}}}}, "v.benchmark: cannot differ"),
+        ({"variants": {"v": {"compute": {"threads": 9}}}}, "only in its precision"),
+        ({"variants": {"v": {"apc": None}}}, "variants.v: leaves no model"),
+        ({"variants": {"v": "sum"}}, "variants.v: should hold keys and values"),
+        (
+            {"apc": None, "scorers": {"m": "a.py:f"}, "variants": {"v": {"apc": {}}}},
+            "v.apc: is off",
+        ),
+        ({"variants": {"base": {}}}, "names the config as it stands"),
         ({"apc": None, "gan": None}, "neither study"),
         ({"apc": {"n": [1, 5]}}, "controls.reversed_n: should name one of apc.n"),
     ],
@@ -143,6 +164,37 @@ def test_text_from_the_command_line_gives_the_same_keys(load):
 def test_faults_get_a_clear_message(load, overlay, message):
     with pytest.raises(UserError, match=re.escape(message)):
         load(overlay)
+
+
+def test_a_variant_does_not_repeat_the_faults_that_it_inherits(load):
+    with pytest.raises(UserError) as raised:
+        load({"apc": {"hiden": 3}, "variants": {"v": {}}})
+    assert str(raised.value).count("hiden") == 1
+
+
+@pytest.mark.parametrize(
+    ("preset", "names", "path", "expected"),
+    [
+        (None, ["b", "a"], None, ["a", "b"]),
+        (None, ["a"], ".", ["dev", "test", "a"]),
+        ("mini", ["a"], None, ["dev", "a"]),
+        ("mini", ["a", "test"], None, ["test", "a"]),
+    ],
+)
+def test_own_sets_stand_beside_babyslms(load, preset, names, path, expected):
+    pairs = dict.fromkeys(names, "overlay.yaml")
+    config = load({"benchmark": {"path": path, "pairs": pairs}}, preset)
+    assert [name for _, name in sets_in(config)] == expected
+
+
+def test_a_variants_description_names_its_speech_and_no_private_file(load, tmp_path):
+    write_sound(tmp_path / "secret/a.wav", tone(0.3))
+    own = {"kind": "folder", "path": "secret"}
+    variant = {"corpora": {"mine": own, "childes": {"exclude": ["secret.cha"]}}}
+    (accuracy,) = steps_of(load({"variants": {"v": variant}}), "accuracy")
+    setup = accuracy.spec.setup
+    assert setup.variants == {"v": "another corpora.childes.exclude, with corpora.mine"}
+    assert setup.corpora["mine (v)"].speech == "supplied audio"
 
 
 def test_null_clears_named_entries(load):
@@ -189,4 +241,4 @@ def test_a_words_other_formats_and_copies_are_left_out_and_counted(load, tmp_pat
     config = load({"apc": None, "gan": {"path": "words", "experiments": experiments}})
     (tokens,), (tables,) = steps_of(config, "tokens"), steps_of(config, "gan_tables")
     assert list(tokens.inputs.files) == ["six/a.wav"]
-    assert tables.settings["left_out"] == {"one-second-one-word": [("six", "duplicate", 2)]}
+    assert tables.spec.left_out == {"one-second-one-word": [("six", "duplicate", 2)]}

@@ -16,7 +16,7 @@ from sounds import (
 )
 
 from speechsyntax.corpora.accounting import corpora_table
-from speechsyntax.corpora.recordings import list_recordings
+from speechsyntax.corpora.formats import survey
 from speechsyntax.features.logmel import LogMel
 from speechsyntax.features.shards import TrainingSet
 from speechsyntax.io.files import stable_fraction
@@ -28,7 +28,7 @@ CHAT = Corpus("chat", shards=2)
 
 def accounts(split, kind="chat"):
     """Utterances and seconds, by reason, or by status where there is none."""
-    table = corpora_table({"corpus": split}, {"corpus": kind}, {"corpus": {}})
+    table = corpora_table({"corpus": split}, {}, {"corpus": {}})
     sums = table.groupby(table.reason.replace("", None).fillna(table.status))[
         ["utterances", "hours"]
     ].sum()
@@ -57,7 +57,7 @@ def test_media_is_found_wherever_users_keep_it(tmp_path):
             (tmp_path / media).touch()
     for litter in ("media/C/one.mp3", "text/A/._one.cha", "text/A/.DS_Store"):
         (tmp_path / litter).touch()
-    found = list_recordings(Corpus("chat", media=str(tmp_path / "media")), tmp_path / "text")
+    found = survey(Corpus("chat", media=str(tmp_path / "media")), tmp_path / "text").recordings
     assert {
         n: str(Path(f[1]).relative_to(tmp_path)) if f[1:] else None for n, f in found
     } == expected
@@ -79,7 +79,7 @@ def test_every_utterance_and_hour_is_accounted_for(tmp_path):
         "total kept": (4, 3.6),
         "total dropped": (3, 1.2),
     }
-    table = corpora_table({"corpus": split}, {"corpus": "chat"}, {"corpus": {}})
+    table = corpora_table({"corpus": split}, {"corpus": (2_000_000, 995)}, {"corpus": {}})
     assert set(table.subcorpus.dropna()) == {"Eng-UK/Lee", "Eng-UK/Kay"}
     assert table.set_index("status").paper_hours["total kept"] == 995
 
@@ -150,14 +150,15 @@ def test_any_folder_is_cut_into_pieces(tmp_path):
 def test_librispeech_subsets(tmp_path):
     write_librispeech(tmp_path / "LibriSpeech", 3, "train-clean-100")
     write_librispeech(tmp_path / "LibriSpeech", 2, "dev-clean")
-    training = list_recordings(Corpus("librispeech"), tmp_path)
+    training = survey(Corpus("librispeech"), tmp_path).recordings
     assert len(training) == 3
     assert (
-        list_recordings(Corpus("librispeech"), tmp_path / "LibriSpeech/train-clean-100") == training
+        survey(Corpus("librispeech"), tmp_path / "LibriSpeech/train-clean-100").recordings
+        == training
     )
-    assert len(list_recordings(Corpus("librispeech", subsets=("dev-clean",)), tmp_path)) == 2
+    assert len(survey(Corpus("librispeech", subsets=("dev-clean",)), tmp_path).recordings) == 2
     with pytest.raises(UserError, match="lacks the subset train-other-500"):
-        list_recordings(Corpus("librispeech", subsets=("train-other-500",)), tmp_path)
+        survey(Corpus("librispeech", subsets=("train-other-500",)), tmp_path)
 
 
 def test_the_split_is_stable_when_recordings_are_added_or_resharded(tmp_path):

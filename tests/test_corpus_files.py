@@ -10,9 +10,9 @@ from sounds import babble, prepare, write_benchmark, write_librispeech, write_re
 
 from speechsyntax.features.shards import TrainingSet
 from speechsyntax.gan.word_files import find_word_files
+from speechsyntax.plan.config import load_config
 from speechsyntax.plan.results import plan_results
 from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.loading import load_config
 from speechsyntax.settings.schema import Corpus
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.steps import with_upstream

@@ -119,8 +119,10 @@ def test_the_mini_preset_scores_what_it_downloads(serve, tmp_path):
     }
     study = tmp_path / "study"
     speechsyntax("init", study)
-    on_loopback = ["from speechsyntax.pipeline import plan_inputs"]
-    on_loopback += [f"plan_inputs.{name}_archive = lambda *_: {a}" for name, a in archives.items()]
+    on_loopback = ["from speechsyntax.sources import addresses, stages"] + [
+        f"addresses.{name}_archive = lambda *_: stages.Download(**{archive})"
+        for name, archive in archives.items()
+    ]
     (study / "Snakefile").write_text("\n".join([*on_loopback, (study / "Snakefile").read_text()]))
     tiny = {"apc": {"n": [3], "hidden": 8}, "controls": {"scorers": ["duration"]}}
     write_yaml(study / "tiny.yaml", tiny)

@@ -8,10 +8,12 @@ import pytest
 from sounds import write_rows
 
 from speechsyntax.evaluation.plots import fonts, style
+from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.io.files import write_json
 from speechsyntax.io.tables import read_result, read_table, write_table
-from speechsyntax.papers.kando_miyao import controls_figure
-from speechsyntax.papers.kando_miyao import figures as apc_figures
+from speechsyntax.papers.kando_miyao.controls_figure import controls_figure
+from speechsyntax.papers.kando_miyao.figures import figure1
+from speechsyntax.papers.kando_miyao.setup import CorpusUsed, PairSet, Setup
 from speechsyntax.papers.kando_miyao.tables import write_accuracy
 from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.schema import Figures
@@ -36,54 +38,45 @@ def accuracy_of(phenomena, folder, lexical_task=False):
     (folder / "losses.csv").write_text("step,train_loss,validation_loss,copy_loss\n1,1,1,1\n")
     np.save(folder / "profiles.npy", random.normal(size=(len(rows), 20)))
     write_json(folder / "split.json", {"hours": 1})
-    corpora = {"mine": {"kind": "folder", "synthetic": True}}
     stimuli = [folder, folder / "lexical"][: 1 + lexical_task]
-    settings = {
-        "splits": ["dev"] * len(stimuli),
-        "scores": [{"set": 0, "scorer": "apc", "corpus": "mine", "n": 3, "seed": 0}],
-        "about": {"corpora": corpora, "pairs": "", "model": "LSTM", "departures": []},
-    }
-    write_accuracy(settings, stimuli, [folder], [folder], folder)
+    sets = [PairSet("dev", "a test", is_shown=own == folder) for own in stimuli]
+    setup = Setup({"mine": CorpusUsed("folder", "synthetic speech")}, sets, "LSTM", [], {})
+    scorer = Scorer("apc", Role.LEARNER, "mine", 0).at(n=3)
+    write_accuracy(setup, stimuli, [(0, scorer, folder)], [folder], folder)
     return folder
 
 
-def pages_of(draw, module, monkeypatch):
-    """Laid out, with any warning of a missing glyph or a collapsed layout as an error."""
-    pages = []
-    monkeypatch.setattr(module, "save_pages", lambda own, _: pages.extend(own))
-    draw()
+def laid_out(pages):
+    """With any warning of a missing glyph or a collapsed layout as an error."""
     with warnings.catch_warnings(action="error"):
         for page in pages:
             style.finished(page).draw_without_rendering()
     return pages
 
 
-def figure1_pages(phenomena, folder, monkeypatch):
-    accuracy = accuracy_of(phenomena, folder)
-    return pages_of(
-        lambda: apc_figures.figure1(accuracy, Figures(), None), apc_figures, monkeypatch
-    )
+def figure1_pages(phenomena, folder):
+    return laid_out(figure1(accuracy_of(phenomena, folder), Figures()))
 
 
 def labels_of(page):
     return [text.get_text().replace("\n", "") for text in page.legends[0].texts][:-1]
 
 
-def test_every_name_stands_in_the_legend_as_typed(tmp_path, monkeypatch):
+def test_every_name_stands_in_the_legend_as_typed(tmp_path):
     names = sorted(["lexical", "-ing", "=sum", "_gap", "gap", "语序", "어순", "род"])
-    (page,) = figure1_pages(names, tmp_path, monkeypatch)
+    (page,) = figure1_pages(names, tmp_path)
     assert labels_of(page) == names
     assert "'-ing" in (tmp_path / "accuracy.csv").read_text()
 
 
 def test_a_script_that_no_font_has_is_shown_in_latin_letters(tmp_path, monkeypatch):
     monkeypatch.setattr(fonts, "_family_with", lambda c: "" if c in "ภาษา" else "DejaVu Sans")
-    (page,) = figure1_pages(["ภาษา"], tmp_path, monkeypatch)
+    (page,) = figure1_pages(["ภาษา"], tmp_path)
     assert labels_of(page) == ["phasa"]
 
 
-def test_many_phenomena_leave_room_for_the_plot(tmp_path, monkeypatch):
-    pages = figure1_pages(BLIMP, tmp_path, monkeypatch)
+def test_many_phenomena_leave_room_for_the_plot(tmp_path):
+    pages = figure1_pages(BLIMP, tmp_path)
     assert [label for page in pages for label in labels_of(page)] == sorted(BLIMP)
     assert len({page.axes[0].get_ylim() for page in pages}) == 1
     for page in pages:
@@ -92,13 +85,9 @@ def test_many_phenomena_leave_room_for_the_plot(tmp_path, monkeypatch):
         assert legend.x0 >= 0 and legend.x1 <= page.bbox.x1
 
 
-def test_long_names_do_not_collide_in_the_controls_figure(tmp_path, monkeypatch):
+def test_long_names_do_not_collide_in_the_controls_figure(tmp_path):
     accuracy = accuracy_of(BLIMP[:10], tmp_path)
-    pages = pages_of(
-        lambda: controls_figure.controls_figure(accuracy, 3, Figures(), None),
-        controls_figure,
-        monkeypatch,
-    )
+    pages = laid_out(controls_figure(accuracy, 3, Figures()))
     assert len(pages) == 2
     left, right = (axes.title.get_window_extent() for axes in pages[0].subfigs[0].axes[:2])
     assert not left.overlaps(right)

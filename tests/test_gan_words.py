@@ -10,7 +10,7 @@ from sounds import PITCHES, RATE, pitch, tone, write_sound, write_timit
 from speechsyntax.gan.items import build_items
 from speechsyntax.gan.tokens import Token, read_tokens
 from speechsyntax.gan.word_files import find_word_files
-from speechsyntax.papers.kando_miyao.published import EXPERIMENTS
+from speechsyntax.papers.begus_lu_wang.published import EXPERIMENTS
 from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.schema import Items
 

@@ -90,9 +90,9 @@ def test_memory_follows_the_slurm_allocation(monkeypatch):
 @pytest.mark.parametrize(
     ("modules", "unwanted"),
     [
-        (["pipeline.dag"], {"torch", "snakemake", "pandas"}),
+        (["plan.dag"], {"torch", "snakemake", "pandas"}),
         (
-            ["apc.train", "gan.train"],
+            ["models.apc.train", "gan.train"],
             {"pydantic", "pandas", "av", "soundfile", "snakemake", "torchaudio"},
         ),
     ],

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import sounds
-from commands import jobs_in, snakemake, speechsyntax, write_yaml
+from commands import jobs_in, replace_snakefile, snakemake, speechsyntax, write_yaml
 
 pytestmark = pytest.mark.workflow
 READERS = ["features", "stimuli", "tokens"]
@@ -59,6 +59,7 @@ def test_only_the_affected_steps_get_new_keys(tmp_path, tmp_path_factory, releas
     }
     write_yaml(tmp_path / "config.yaml", config)
     snakemake(tmp_path, "--until", *READERS, env=released)
+    replace_snakefile(tmp_path)
 
     freed = shutil.copytree(tmp_path, tmp_path_factory.mktemp("freed") / "work")
     shutil.rmtree(freed / "results/store/features")

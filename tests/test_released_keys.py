@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 from commands import ROOT, write_yaml
 
+from speechsyntax.plan.config import load_config
 from speechsyntax.plan.results import plan_results
-from speechsyntax.settings.loading import load_config, merged
+from speechsyntax.settings.loading import merged
 from speechsyntax.store.steps import with_upstream
 
 COSTLY = {

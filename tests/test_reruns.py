@@ -70,7 +70,7 @@ def test_adding_or_editing_a_recording_recomputes_one_shard(work):
 
 
 def test_touching_moving_or_losing_snakemakes_records_reruns_nothing(work):
-    code = [*ROOT.glob("src/**/*.py"), *ROOT.glob("workflow/*/*.*")]
+    code = [*ROOT.glob("src/**/*.py"), *ROOT.glob("workflow/**/*.smk")]
     dates = {path: path.stat() for path in code}
     try:
         # In reverse, so that inputs become newer than their outputs, as a copy can leave them.

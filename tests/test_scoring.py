@@ -12,12 +12,14 @@ from speechsyntax.features.shards import TrainingSet
 from speechsyntax.io.audio import read_audio
 from speechsyntax.models.apc.model import untrained_model
 from speechsyntax.models.apc.score import untrained_predictor
+from speechsyntax.models.apc.settings import Untrained
 from speechsyntax.models.controls.model import copy_predictor, linear_predictor, score_duration
-from speechsyntax.models.predictor import Stimuli, binned, score_stimuli
+from speechsyntax.models.predictor import binned, score_stimuli
 from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.schema import Features, Scoring
 from speechsyntax.stimuli.extract import extract_stimuli
 from speechsyntax.stimuli.locate import find_gold_files, gold_for
+from speechsyntax.stimuli.stored import Stimuli
 
 MELS = Features(mels=8)
 FIRST, SECOND = "The_a0_w0_B", "The_w0_a0_B"
@@ -35,7 +37,7 @@ def data(tmp_path):
 
 
 def stimuli_of(benchmark):
-    extract_stimuli(benchmark / "gold.csv", MELS, benchmark.parent / "stimuli")
+    extract_stimuli(benchmark / "gold.csv", benchmark, MELS, benchmark.parent / "stimuli")
     return Stimuli(benchmark.parent / "stimuli")
 
 
@@ -52,7 +54,9 @@ def frames_of(benchmark, name):
 def test_scores_are_the_models_own_one_file_at_a_time(benchmark, data, normalisation):
     data.mean, data.std = data.mean - 3, data.std * 2
     options = {"n": 3, "seed": 1, "hidden": 16, "layers": 2, "normalisation": normalisation}
-    scores = scores_of(untrained_predictor(data, torch.device("cpu"), **options), benchmark)
+    scores = scores_of(
+        untrained_predictor(data, Untrained(**options), torch.device("cpu")), benchmark
+    )
     assert len(scores) == 32
     for name, score in scores.items():
         x = frames_of(benchmark, name)
@@ -65,7 +69,7 @@ def test_scores_are_the_models_own_one_file_at_a_time(benchmark, data, normalisa
 def test_copy_by_mean_and_by_sum(benchmark, data):
     x = frames_of(benchmark, FIRST)
     errors = [np.abs(x[t + 2] - x[t]).mean() for t in range(len(x) - 2)]
-    predictor = copy_predictor(data, 2, "corpus")
+    predictor = copy_predictor(2, "corpus", data.mean, data.std)
     assert scores_of(predictor, benchmark)[FIRST] == pytest.approx(-np.mean(errors), 1e-5)
     assert scores_of(predictor, benchmark, reduction="sum")[FIRST] == pytest.approx(
         -sum(errors), 1e-5
@@ -77,7 +81,7 @@ def test_the_linear_predictor_finds_a_linear_rule(tmp_path):
     data = TrainingSet(write_split(tmp_path, waves))
     held_out = [waves[0].astype("f")]
     assert np.median(linear_predictor(data, 4, "corpus", 3).errors(held_out)[0]) < 0.02
-    assert np.median(copy_predictor(data, 4, "corpus").errors(held_out)[0]) > 0.5
+    assert np.median(copy_predictor(4, "corpus", data.mean, data.std).errors(held_out)[0]) > 0.5
 
 
 def test_edge_silence_can_be_trimmed(benchmark, tmp_path):
@@ -106,10 +110,10 @@ def test_a_missing_or_broken_stimulus_stops_the_run(benchmark):
 
 def test_a_stimulus_without_a_score_stops_the_run(benchmark, data, tmp_path):
     with pytest.raises(UserError, match="no more than n = 28 frames"):
-        scores_of(copy_predictor(data, 28, "corpus"), benchmark)
+        scores_of(copy_predictor(28, "corpus", data.mean, data.std), benchmark)
     data.mean[0] = np.nan
     with pytest.raises(UserError, match="is NaN"):
-        scores_of(copy_predictor(data, 1, "corpus"), benchmark)
+        scores_of(copy_predictor(1, "corpus", data.mean, data.std), benchmark)
     assert not (tmp_path / "out/scores.txt").exists()
 
 

@@ -8,9 +8,14 @@ from sounds import write_rows
 from speechsyntax.evaluation import comparisons
 from speechsyntax.evaluation.accuracy import Design
 from speechsyntax.evaluation.intervals import Clusters, Estimate, holm
-from speechsyntax.evaluation.outcomes import Outcomes, Who
+from speechsyntax.evaluation.outcomes import Outcomes
+from speechsyntax.evaluation.scorers import Role, Scorer
+from speechsyntax.evaluation.tables import over_seeds_table
 from speechsyntax.evaluation.verdicts import Rule
-from speechsyntax.papers.kando_miyao.claims import apc_claims
+from speechsyntax.papers.kando_miyao.about import About, Shown
+from speechsyntax.papers.kando_miyao.claims import open_claims, paper_claims
+from speechsyntax.papers.kando_miyao.setup import CorpusUsed
+from speechsyntax.papers.kando_miyao.tables import chosen_n_table
 from speechsyntax.stimuli.gold import SYNTACTIC, gold_from
 
 WORDS = 40
@@ -20,7 +25,13 @@ ROWS = [
     for number, (a, n) in enumerate(zip(*np.divmod(CELLS, WORDS), strict=True))
     for correct, text in ((1, f"The adj{a} noun{n}"), (0, f"The noun{n} adj{a}"))
 ]
-ABOUT = {"corpora": {"cds": {"kind": "chat"}}, "scope": "Not the paper's data or scale: a test."}
+SHOWN = Shown("dev", [], "", "Not the paper's data or scale: a test.", "")
+ABOUT = About({"cds": CorpusUsed("chat", "")}, [SHOWN], has_apc=True, variants={})
+SCORERS = {
+    "apc": Scorer("apc", Role.LEARNER, "cds").at(n=3),
+    "copy": Scorer("copy", Role.RIVAL, "cds").at(n=3),
+    "duration": Scorer("duration", Role.RIVAL, two_sided=True),
+}
 
 
 def simulated(random, effect=0.0):
@@ -129,7 +140,7 @@ def outcomes_with(tmp_path, split="dev", **means):
     write_rows(tmp_path / "gold.csv", [SYNTACTIC, *ROWS])
     outcomes = Outcomes(tmp_path / "gold.csv", split)
     for scorer, values in means.items():
-        outcomes.means[Who(scorer) if scorer == "duration" else Who(scorer, "cds", 3)] = values
+        outcomes.means[SCORERS[scorer]] = values
     return outcomes
 
 
@@ -149,12 +160,12 @@ def test_a_verdict_names_the_control_that_explains_it(tmp_path, duration, verdic
         copy=simulated(random),
         duration=np.full(320, duration),
     )
-    claims = list(apc_claims([shown], outcomes_with(tmp_path), ABOUT))
+    claims = [*paper_claims(shown, outcomes_with(tmp_path), ABOUT), *open_claims([shown], ABOUT)]
     paper, controlled = claims[0].found, claims[1].found
     assert (paper.verdict, paper.explained_by) == ("supported", explained_by)
     assert (controlled.verdict, controlled.explained_by) == (verdict, explained_by)
     assert claims[-1].found.explained_by == explained_by
-    assert {claim.scope for claim in claims} == {ABOUT["scope"]}
+    assert {claim.scope for claim in claims} == {SHOWN.apc_scope}
     untestable = [claim.found for claim in claims if "audiobooks" in claim.run]
     assert untestable and all(found.reason.startswith("not tested") for found in untestable)
 
@@ -169,6 +180,6 @@ def test_differences_are_paired(tmp_path):
 def test_n_is_chosen_on_dev_alone(tmp_path):
     sets = [outcomes_with(tmp_path, split) for split in ("dev", "test")]
     for outcomes, by_n in zip(sets, ({1: 0.5, 2: 0.75}, {1: 1.0, 2: 0.25}), strict=True):
-        outcomes.means = {Who("apc", "cds", n, 0): np.full(320, value) for n, value in by_n.items()}
-    row = comparisons.chosen_n_table(comparisons.over_seeds_table(sets)).iloc[0]
+        outcomes.means = {SCORERS["apc"].at(n=n): np.full(320, value) for n, value in by_n.items()}
+    row = chosen_n_table(over_seeds_table(sets)).iloc[0]
     assert (row.n, row.dev_accuracy, row.test_accuracy) == (2, 0.75, 0.25)

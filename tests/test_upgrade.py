@@ -5,7 +5,7 @@ import signal
 
 import pandas as pd
 import pytest
-from commands import interrupted, jobs_in, small_workspace, snakemake, write_yaml
+from commands import interrupted, jobs_in, replace_snakefile, small_workspace, snakemake, write_yaml
 from release import COMMIT
 
 pytestmark = pytest.mark.workflow
@@ -35,6 +35,7 @@ def test_a_released_workspace_keeps_its_work_and_resumes_its_training(tmp_path, 
     interrupted(tmp_path, TARGET, *LONGER, once=second_snapshot, by=signal.SIGTERM, env=released)
     (state,) = tmp_path.glob("results/store/train_apc/*/state.pt")
 
+    replace_snakefile(tmp_path)
     rules = {job.split()[0] for job in jobs_in(snakemake(tmp_path, TARGET))}
     assert not rules & {"segments", "features", "split", "stimuli", "train_apc", "score_apc"}
     pd.testing.assert_frame_equal(accuracies(tmp_path), before)

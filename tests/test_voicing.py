@@ -13,6 +13,10 @@ from speechsyntax.stimuli.pairs import read_pairs
 from speechsyntax.stimuli.voicing import voice_pairs
 
 
+def voiced(table, voices, folder):
+    voice_pairs(table, read_pairs(table), voices, folder)
+
+
 def test_piper_repeats_itself(voice):
     assert np.array_equal(voice.say("The tiny goat."), voice.say("The tiny goat."))
 
@@ -21,7 +25,7 @@ def test_a_table_becomes_a_benchmark_folder_whose_gold_file_can_be_voiced_again(
     table = "Our items\r\nGrammatical;Ungrammatical\r\n"
     table += "The dog's bowl;The dog s bowl\r\n;\r\n../Cats nap;=Cats naps\r\n"
     (tmp_path / "pairs.csv").write_bytes(table.encode("utf-8-sig"))
-    voice_pairs(tmp_path / "pairs.csv", [voice], tmp_path / "out")
+    voiced(tmp_path / "pairs.csv", [voice], tmp_path / "out")
     gold = read_gold(tmp_path / "out/gold.csv")
     assert (gold.synthesiser, len(gold.filenames)) == ("Piper", 4)
     assert gold.trials.bad_text.tolist() == ["The dog s bowl", "=Cats naps"]
@@ -84,7 +88,7 @@ def test_judgement_marks_are_not_voiced(tmp_path, marked):
 
 
 def test_a_starred_sentence_sounds_as_it_would_unstarred_and_shows_its_phonemes(tmp_path, voice):
-    voice_pairs(pairs_in(tmp_path, ("A dog sleeps", "*A dog sleep")), [voice], tmp_path / "out")
+    voiced(pairs_in(tmp_path, ("A dog sleeps", "*A dog sleep")), [voice], tmp_path / "out")
     bad = pd.read_csv(tmp_path / "out/gold.csv").iloc[1]
     heard = read_audio(tmp_path / f"out/{bad.filename}.wav", 9)
     assert heard == pytest.approx(voice.say("A dog sleep."), abs=1e-4)
@@ -116,11 +120,19 @@ def test_what_cannot_be_voiced_is_refused_first(tmp_path, voice, good, bad, caus
         sides = [(1, "g", "B", "t", 1, good), (1, "b", "B", "t", 0, bad)]
         write_rows(table, [SYNTACTIC, *sides])
     with pytest.raises(UserError, match=f"pairs.csv, line 2: .*{cause}"):
-        voice_pairs(table, [voice], tmp_path / "out")
+        voiced(table, [voice], tmp_path / "out")
     assert not (tmp_path / "out").exists()
 
 
 def test_loanwords_and_a_question_can_be_voiced(tmp_path, voice):
     table = pairs_in(tmp_path, ("Émile’s naïve café?", "Émile’s naïve café"))
-    voice_pairs(table, [voice], tmp_path / "out")
+    voiced(table, [voice], tmp_path / "out")
     assert len(read_gold(tmp_path / "out/gold.csv").filenames) == 2
+
+
+def test_a_tables_own_columns_reach_the_gold_file(tmp_path, voice):
+    rows = [("ID", "grammatical", "ungrammatical", "List"), ("s7", "Cats nap", "Cats naps", "A")]
+    write_rows(tmp_path / "pairs.csv", rows)
+    voiced(tmp_path / "pairs.csv", [voice], tmp_path / "out")
+    (own,) = read_gold(tmp_path / "out/gold.csv").own_by_trial().to_dict("records")
+    assert (own["own_id"], own["list"]) == ("s7", "A")

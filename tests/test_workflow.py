@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 
+import numpy as np
 import pandas as pd
 import pytest
 import sounds
@@ -16,8 +17,9 @@ from speechsyntax.evaluation.score_files import read_scores
 from speechsyntax.features.logmel import LogMel
 from speechsyntax.io.audio import read_audio
 from speechsyntax.models.apc.model import load_model
-from speechsyntax.papers.kando_miyao.published import EXPERIMENTS
-from speechsyntax.settings.schema import Features
+from speechsyntax.papers.begus_lu_wang.figure import CONDITIONS, MEASURES, concatenation_figure
+from speechsyntax.papers.begus_lu_wang.published import EXPERIMENTS
+from speechsyntax.settings.schema import Features, Figures
 
 pytestmark = pytest.mark.workflow
 CONFIG = ["--configfile", "workflow/presets/paper.yaml", "tiny.yaml"]
@@ -154,6 +156,32 @@ def test_all_four_gan_experiments(folder):
     for example in result(folder, "concatenation_examples/examples.csv").itertuples():
         audio = read_audio(folder / "results/concatenation_examples" / example.file, 9)
         assert len(audio) == EXPERIMENTS[example.experiment].samples
+
+
+def test_the_concatenation_figure_plots_its_tables(folder, tmp_path, monkeypatch):
+    monkeypatch.chdir(folder)
+    tables = shutil.copytree(stored(folder, "gan_tables/*"), tmp_path / "tables")
+    rates = result(folder, "concatenation_rates.csv")
+    # These GANs say nothing, so every true rate is the same.
+    rates[["low", "rate", "high"]] = np.sort(np.random.default_rng(0).random((len(rates), 3)))
+    rates.to_csv(tables / "concatenation_rates.csv", index=False)
+    purity, middle, _ = concatenation_figure(tables, Figures(), tmp_path / "wavs")[0].subfigs
+
+    rates = rates[rates.experiment == "one-second-one-word"]
+    assert len(middle.axes) == rates.measure.nunique()
+    for axes in middle.axes:
+        own = rates[rates.measure.map(MEASURES) == axes.get_title()]
+        for (condition, label), bars in zip(CONDITIONS.items(), axes.collections, strict=True):
+            rows = own[own.condition == condition].sort_values("signed_size")
+            points = np.vstack([ln.get_xydata() for ln in axes.lines if ln.get_label() == label])
+            assert points[:, 0].round().tolist() == [0, 1]
+            assert points[:, 1] == pytest.approx(rows.rate.to_numpy())
+            ends = np.array(bars.get_segments())[:, :, 1]
+            assert ends == pytest.approx(rows[["low", "high"]].to_numpy())
+    words = result(folder, "code_words.csv").query("experiment == 'one-second-one-word'")
+    for axes, (_, own) in zip(purity.axes, words.groupby("scale"), strict=True):
+        shares = axes.collections[0].get_array()
+        assert sorted(shares[shares > 0]) == pytest.approx(sorted(own.share))
 
 
 def test_a_users_transcript_reruns_only_the_tables(folder, tmp_path):

@@ -15,7 +15,6 @@ from speechsyntax.settings.schema import Config, Trimming
 def init(arguments: argparse.Namespace) -> None:
     from speechsyntax.store.layout import WORKSPACE
 
-    # The rules and scripts stay in the package, so that they are upgraded with it.
     names = ("Snakefile", "config.yaml", "workflow/presets", "workflow/profiles", "profiles")
     folder: Path = arguments.folder
     if taken := [name for name in names if (folder / name).exists()]:
@@ -46,27 +45,38 @@ def evaluate(arguments: argparse.Namespace) -> None:
     write_table(accuracy.evaluate(arguments.gold, arguments.scores), sys.stdout)
 
 
+def audit(arguments: argparse.Namespace) -> None:
+    from speechsyntax.report import audit
+
+    audit.audit(
+        arguments.gold, arguments.scores, arguments.controls, arguments.stimuli, arguments.out
+    )
+
+
 def voice(arguments: argparse.Namespace) -> None:
     from speechsyntax.io.machine import usable_cores
     from speechsyntax.sources.pretrained import fetch_voice
     from speechsyntax.sources.voices import Voice
+    from speechsyntax.stimuli.pairs import read_pairs
     from speechsyntax.stimuli.voicing import voice_pairs
 
     if arguments.folder.exists() and any(arguments.folder.iterdir()):
         raise UserError(f"{arguments.folder}: is not empty. Choose a new folder.")
+    pairs = read_pairs(arguments.table)  # a faulty table is named before any voice is fetched
     models = [
         Path(v) if v.endswith(".onnx") else fetch_voice(v) for v in dict.fromkeys(arguments.voices)
     ]
     voices = [Voice(model.stem, model, usable_cores()) for model in models]
-    voice_pairs(arguments.table, voices, arguments.folder)
+    voice_pairs(arguments.table, pairs, voices, arguments.folder)
 
 
 def runs(arguments: argparse.Namespace) -> None:
     import pandas as pd
 
     from speechsyntax.io.tables import write_table
+    from speechsyntax.plan.config import load_config
     from speechsyntax.plan.results import plan_results
-    from speechsyntax.settings.loading import load_config, merged
+    from speechsyntax.settings.loading import merged
     from speechsyntax.store.steps import with_upstream
     from speechsyntax.store.stored_runs import remove, stored_runs
 
@@ -121,6 +131,18 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("gold", type=Path, help="gold.csv")
     command.add_argument("scores", type=Path, help="a line 'name score' for each stimulus")
     command.set_defaults(run=evaluate)
+
+    command = commands.add_parser("audit", help="tables, verdicts and a report from score files")
+    command.add_argument("gold", type=Path, help="gold.csv, which lists the pairs")
+    command.add_argument("scores", nargs="+", help="each model's score file, as FILE or NAME=FILE")
+    command.add_argument("--out", type=Path, required=True, metavar="DIR", help="for the results")
+    command.add_argument(
+        "--stimuli", type=Path, metavar="DIR", help="the audio; adds the controls duration and copy"
+    )
+    command.add_argument(
+        "--controls", nargs="+", default=[], metavar="FILE", help="score files of your own controls"
+    )
+    command.set_defaults(run=audit)
 
     command = commands.add_parser("voice", help="voice sentence pairs as a benchmark folder")
     command.add_argument("table", type=Path, help="a table of pairs, or a gold.csv")

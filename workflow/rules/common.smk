@@ -1,6 +1,6 @@
-# What all rules share.
+# What the rules are written with. docs/architecture.md says why Snakemake alone would not do.
 #
-# A rule makes one keyed folder, results/store/<rule>/<name>. The key stands for all that went into
+# A job makes one folder, results/store/<rule>/<label>-<key>. The key stands for all that went into
 # it, so a job runs when its folder is unfinished, and never because of a date.
 
 import shlex
@@ -9,25 +9,22 @@ from functools import cache
 from pathlib import Path
 
 from speechsyntax.io import machine
-from speechsyntax.plan.dag import CLOCK
-from speechsyntax.store.layout import DONE, STORE
-from speechsyntax.store.publish import PUBLISHED, published_paths
+from speechsyntax.plan.graph import submitted_threads
 from speechsyntax.plan.work import Work
+from speechsyntax.store.layout import DONE, LOG, STORE, WORKSPACE
+from speechsyntax.store.publish import published_paths
+from speechsyntax.store.stage import STAGES
 
+shell.prefix("set -euo pipefail; PYTHON=%s; " % shlex.quote(sys.executable))
+# Calls `make` of the stage that has the rule's name.
+MAKE = 'exec "$PYTHON" -P -m speechsyntax.plan.run make {log:q} {threads}'
+ENVIRONMENT = str(WORKSPACE / "envs" / "environment.yaml")
+CATEGORIES = {".html": "Report", ".pdf": "Figures", ".csv": "Tables", "": "GAN outputs"}
 # Snakemake does not tell a Snakefile that it is only making a report of what is there.
 OPTIONS = {word.partition("=")[0] for word in sys.argv}
 ONLY_REPORTS = bool(OPTIONS & {"--report", "--reporter"}) and "--report-after-run" not in OPTIONS
 if ONLY_REPORTS and not dag.current:
     sys.exit("--report: results/ holds nothing made with these settings. Run them first.")
-
-# Set here and not in the commands, since Snakemake reruns a job whose command has changed.
-shell.prefix(
-    "set -euo pipefail; PYTHON=%s; SCRIPTS=%s; "
-    % (shlex.quote(sys.executable), shlex.quote(str(WORKSPACE / "workflow" / "scripts")))
-)
-CATEGORIES = {".html": "Report", ".pdf": "Figures", ".csv": "Tables", "": "GAN outputs"}
-ENVIRONMENT = str(WORKSPACE / "envs" / "environment.yaml")
-
 
 # The scheduler counts only the resources that it knows from the start. `onstart` sets the limit.
 workflow.register_resource("local_gpus", 1_000_000)
@@ -37,62 +34,57 @@ wildcard_constraints:
     name="[^/]+",
 
 
-@cache
-def work():
-    """Only for input functions and hooks: the options are not known while the rules are read."""
-    asked = workflow.dag_settings
-    forced = [*asked.forcerun, *(asked.targets if asked.forcetargets else ())]
-    return Work(dag, asked.targets, forced, asked.forceall)
+def made_by(*rules, behind=None):
+    """Input: the folders of these rules that a job needs. A split is only an index, so whoever
+    reads through one also needs the features `behind` it."""
 
-
-def done(stage):
-    return str(STORE / stage / "{name}" / DONE)
-
-
-def log_of(stage):
-    return str(STORE / stage / "{name}" / "log.txt")
-
-
-def script_of(stage):
-    return 'exec "$PYTHON" -P "$SCRIPTS/%s.py" {output:q} {log:q} {threads}' % stage
-
-
-def needs(stage):
     def inputs(wildcards):
+        folder = graph.folder_named(wildcards.name)
+        needed = [need / DONE for need in graph.made_by(folder, rules, behind)]
+        if not dag or folder in work().affected:
+            return list(map(str, needed))
         # Only where a date would cause a rerun: Snakemake can overlook unfinished jobs that lie
         # behind an ancient input.
-        output = STORE / stage / wildcards.name / DONE
-        needed = dag.needs(stage, wildcards.name)
-        if workflow.is_main_process and output.parent in work().affected:
-            return needed
-        return [ancient(need) if is_newer(Path(need), output) else need for need in needed]
+        return [ancient(str(need)) if is_newer(need, folder) else str(need) for need in needed]
 
     return inputs
 
 
-def is_newer(path, other):
-    return path.exists() and other.exists() and path.stat().st_mtime > other.stat().st_mtime
+def is_newer(need, folder):
+    if not (need.exists() and (folder / DONE).exists()):
+        return False
+    outputs = [folder / name for name in (DONE, *STAGES[folder.parent.name].writes)]
+    dated = [*outputs, *(output / ".snakemake_timestamp" for output in outputs)]
+    return any(need.stat().st_mtime > path.stat().st_mtime for path in dated if path.exists())
+
+
+def stored(rule, *files):
+    """Output: these files in the job's folder, and the record that marks it as finished."""
+    return as_outputs(STORE / rule / "{name}" / file for file in (*files, DONE))
+
+
+def as_outputs(paths):
+    return [str(path) if path.suffix else directory(str(path)) for path in paths]
+
+
+def log_of(rule):
+    return str(STORE / rule / "{name}" / LOG)
+
+
+def wanted_threads(wildcards):
+    if not dag:
+        return submitted_threads(graph.folder_named(wildcards.name))
+    wanted = dag.config.compute.threads
+    return min(wanted, machine.usable_cores()) if workflow.local_exec else wanted
 
 
 def if_outdated(stage, inputs):
     return lambda wildcards: inputs if stage in work().to_publish else ancient(inputs)
 
 
-def threads_of(stage):
-    def threads(wildcards):
-        wanted = dag.threads(stage, wildcards.name)
-        return min(wanted, machine.usable_cores()) if workflow.local_exec else wanted
-
-    return threads
-
-
-def outputs_of(stage):
-    return [str(path) if path.suffix else directory(str(path)) for path in published_paths(stage)]
-
-
 def reported(stage):
-    """The outputs, marked for --report unless they are missing or of other settings."""
-    *files, provenance = outputs_of(stage)
+    """A result's fixed names, marked for --report unless they are missing or of other settings."""
+    *files, provenance = as_outputs(published_paths(stage))
     if ONLY_REPORTS and stage not in dag.current:
         return [*files, provenance]
     return [*map(in_report, files), provenance]
@@ -100,6 +92,16 @@ def reported(stage):
 
 def in_report(file):
     return report(file, category=CATEGORIES[Path(file).suffix], patterns=["{example}.wav"])
+
+
+@cache
+def work():
+    """Only for input functions and hooks: the options are not known while the rules are read."""
+    asked = workflow.dag_settings
+    # Or an upgrade that rewords a rule would make Snakemake run all of its jobs again.
+    asked.rerun_triggers = frozenset()
+    forced = [*asked.forcerun, *(asked.targets if asked.forcetargets else ())]
+    return Work(dag, asked.targets, forced, asked.forceall)
 
 
 onstart:

@@ -1,58 +1,59 @@
-# Takes a corpus. Gives its log-mel store, split for training, and its accounting.
+# Takes a corpus. Gives its log-mels, split into a training and a validation set.
 
 
 rule segments:
     """List a shard's utterances, kept and dropped."""
     input:
-        needs("segments"),
+        recordings=made_by("download", "demo_corpus"),  # or the user's own files
     output:
-        done("segments"),
+        stored("segments", "segments.parquet"),
     log:
         log_of("segments"),
     conda:
         ENVIRONMENT
     shell:
-        script_of("segments")
+        MAKE
 
 
 rule features:
     """Decode a shard's recordings, and store the kept utterances' log-mels."""
     input:
-        needs("features"),
+        recordings=made_by("download", "demo_corpus"),  # or the user's own files
+        segments=made_by("segments"),
     output:
-        done("features"),
+        stored("features", "frames.bin", "segments.parquet"),
     log:
         log_of("features"),
     conda:
         ENVIRONMENT
     shell:
-        script_of("features")
+        MAKE
 
 
 rule split:
-    """Stop at broken files; split into training and validation."""
+    """Stop at broken files; split the utterances into training and validation."""
     input:
-        needs("split"),
+        shards=made_by("features"),
     output:
-        done("split"),
+        stored("split", "train.npy", "validation.npy", "split.json", "accounting.parquet"),
     log:
         log_of("split"),
     conda:
         ENVIRONMENT
     shell:
-        script_of("split")
+        MAKE
 
 
 rule corpora_table:
     """Account for every utterance and hour."""
     input:
-        needs("corpora_table"),
+        splits=made_by("split"),
     output:
-        done("corpora_table"),
+        stored("corpora_table", "corpora.csv"),
     log:
         log_of("corpora_table"),
     localrule: True
     conda:
         ENVIRONMENT
     shell:
-        script_of("corpora_table")
+        MAKE

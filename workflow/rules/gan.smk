@@ -4,108 +4,118 @@
 rule tokens:
     """Cut out the words."""
     input:
-        needs("tokens"),
+        recordings=made_by("demo_words"),  # or the user's own files
     output:
-        done("tokens"),
+        stored("tokens", "tokens.npz", "dropped.json"),
     log:
         log_of("tokens"),
     conda:
         ENVIRONMENT
     shell:
-        script_of("tokens")
+        MAKE
 
 
 rule items:
     """Lay the words out as training items."""
     input:
-        needs("items"),
+        tokens=made_by("tokens"),
     output:
-        done("items"),
+        stored("items", "items.npy", "tokens.csv"),
     log:
         log_of("items"),
     conda:
         ENVIRONMENT
     shell:
-        script_of("items")
+        MAKE
 
 
 rule train_gan:
     """Train one experiment, or go on from the saved state."""
     input:
-        needs("train_gan"),
+        words=made_by("items"),
     output:
-        done("train_gan"),
+        # Also model.pt and losses.csv, which are not listed, since Snakemake would delete them.
+        stored("train_gan"),
     log:
         log_of("train_gan"),
     conda:
         ENVIRONMENT
-    threads: threads_of("train_gan")
-    resources:
-        local_gpus=1,
+    threads: wanted_threads
     shell:
-        script_of("train_gan")
+        MAKE
 
 
 rule sweep:
     """Generate over the grid of codes, and under the controls."""
     input:
-        needs("sweep"),
+        model=made_by("train_gan"),
     output:
-        done("sweep"),
+        # Also the WAVs that it lists.
+        stored("sweep", "outputs.parquet"),
     log:
         log_of("sweep"),
     conda:
         ENVIRONMENT
-    threads: threads_of("sweep")
-    resources:
-        local_gpus=1,
+    threads: wanted_threads
     shell:
-        script_of("sweep")
+        MAKE
 
 
 rule transcriber:
     """Fit the transcriber to the vocabulary, and calibrate it."""
     input:
-        needs("transcriber"),
+        tokens=made_by("tokens"),
+        encoder=made_by("fetch_model"),
     output:
-        done("transcriber"),
+        stored("transcriber", "transcriber.pt", "calibration.csv"),
     log:
         log_of("transcriber"),
     conda:
         ENVIRONMENT
-    threads: threads_of("transcriber")
-    resources:
-        local_gpus=1,
+    threads: wanted_threads
     shell:
-        script_of("transcriber")
+        MAKE
 
 
 rule transcribe:
     """Transcribe a sweep."""
     input:
-        needs("transcribe"),
+        outputs=made_by("sweep"),
+        transcriber=made_by("transcriber"),
+        encoder=made_by("fetch_model"),
     output:
-        done("transcribe"),
+        stored("transcribe", "transcripts.parquet"),
     log:
         log_of("transcribe"),
     conda:
         ENVIRONMENT
-    threads: threads_of("transcribe")
-    resources:
-        local_gpus=1,
+    threads: wanted_threads
     shell:
-        script_of("transcribe")
+        MAKE
 
 
 rule gan_tables:
     """Rates and purity, after the user's own transcripts."""
     input:
-        needs("gan_tables"),
+        transcripts=made_by("transcribe"),
+        outputs=made_by("sweep"),
+        calibration=made_by("transcriber"),
+        losses=made_by("train_gan"),
+        tokens=made_by("items"),
     output:
-        done("gan_tables"),
+        stored(
+            "gan_tables",
+            "concatenation.csv",
+            "concatenation_controls.csv",
+            "concatenation_rates.csv",
+            "code_words.csv",
+            "calibration.csv",
+            "word_tokens.csv",
+            "gan_losses.csv",
+        ),
     log:
         log_of("gan_tables"),
     conda:
         ENVIRONMENT
     shell:
-        script_of("gan_tables")
+        MAKE

@@ -1,33 +1,38 @@
 # Takes keyed folders. Gives the fixed names under results/, such as figure1.pdf.
 
-for stage, step in dag.results.items():
+from speechsyntax.plan.dag import CLOCK
+from speechsyntax.store.layout import STORE
+from speechsyntax.store.publish import published_paths
+from speechsyntax.store.stage import Result, stages_of
 
-    rule:
-        name:
-            f"publish_{stage}"
-        input:
-            made=if_outdated(stage, str(step.done)),
-            trainings=if_outdated(stage, dag.trainings_behind(stage)),
-            tables=if_outdated(stage, dag.published_before(stage)),
-            clock=if_outdated(stage, str(CLOCK)),
-        output:
-            reported(stage),
-        log:
-            str(STORE / "_logs" / f"publish_{stage}.txt"),
-        localrule: True
-        conda:
-            ENVIRONMENT
-        shell:
-            '"$PYTHON" -P "$SCRIPTS/publish.py" {input.made:q} 2>&1 | tee {log:q}'
+for stage in stages_of(Result) if dag else ():
+    if stage in dag.results:
 
+        rule:
+            name:
+                f"publish_{stage}"
+            input:
+                made=if_outdated(stage, str(dag.results[stage].done)),
+                trainings=if_outdated(stage, dag.removed_trainings(stage)),
+                tables=if_outdated(stage, dag.published_before(stage)),
+                clock=if_outdated(stage, str(CLOCK)),
+            output:
+                reported(stage),
+            log:
+                str(STORE / "_logs" / f"publish_{stage}.txt"),
+            localrule: True
+            conda:
+                ENVIRONMENT
+            shell:
+                '"$PYTHON" -P -m speechsyntax.plan.run publish {input.made:q} 2>&1 | tee {log:q}'
 
-# Without a rule, a file left by other settings would pass as up to date.
-for stage in sorted(PUBLISHED.keys() - dag.results.keys()):
+    else:
 
-    rule:
-        name:
-            f"refuse_{stage}"
-        input:
-            lambda wildcards, stage=stage: dag.refuse(stage),
-        output:
-            outputs_of(stage),
+        # Without a rule, a file left by other settings would pass as up to date.
+        rule:
+            name:
+                f"refuse_{stage}"
+            input:
+                lambda wildcards, stage=stage: dag.refuse(stage),
+            output:
+                as_outputs(published_paths(stage)),

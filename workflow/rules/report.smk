@@ -4,88 +4,109 @@
 rule figure1:
     """Accuracy against n."""
     input:
-        needs("figure1"),
+        accuracy=made_by("accuracy"),
     output:
-        done("figure1"),
+        stored("figure1", "figure1.pdf"),
     log:
         log_of("figure1"),
     localrule: True
     conda:
         ENVIRONMENT
     shell:
-        script_of("figure1")
+        MAKE
 
 
 rule figure2:
     """Accuracy against the training step."""
     input:
-        needs("figure2"),
+        trajectory=made_by("trajectory"),
     output:
-        done("figure2"),
+        stored("figure2", "figure2.pdf"),
     log:
         log_of("figure2"),
     localrule: True
     conda:
         ENVIRONMENT
     shell:
-        script_of("figure2")
+        MAKE
 
 
 rule controls_figure:
-    """APC against its controls."""
+    """The learners against their controls."""
     input:
-        needs("controls_figure"),
+        accuracy=made_by("accuracy"),
     output:
-        done("controls_figure"),
+        stored("controls_figure", "controls.pdf"),
     log:
         log_of("controls_figure"),
     localrule: True
     conda:
         ENVIRONMENT
     shell:
-        script_of("controls_figure")
+        MAKE
+
+
+rule variants_figure:
+    """The variants side by side."""
+    input:
+        accuracy=made_by("accuracy"),
+    output:
+        stored("variants_figure", "variants.pdf"),
+    log:
+        log_of("variants_figure"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        MAKE
 
 
 rule concatenation_figure:
     """The GAN study's figure and its WAVs."""
     input:
-        needs("concatenation_figure"),
+        gan_tables=made_by("gan_tables"),
     output:
-        done("concatenation_figure"),
+        stored("concatenation_figure", "concatenation.pdf", "concatenation_examples"),
     log:
         log_of("concatenation_figure"),
     localrule: True
     conda:
         ENVIRONMENT
     shell:
-        script_of("concatenation_figure")
+        MAKE
 
 
 rule claims:
-    """A verdict on each of the papers' claims."""
+    """A verdict on each of the papers' claims, and on each learner and phenomenon."""
     input:
-        needs("claims"),
+        accuracy=made_by("accuracy"),
+        trajectory=made_by("trajectory"),
+        gan_tables=made_by("gan_tables"),
     output:
-        done("claims"),
+        stored("claims", "claims.csv"),
     log:
         log_of("claims"),
     localrule: True
     conda:
         ENVIRONMENT
     shell:
-        script_of("claims")
+        MAKE
 
 
 rule report:
     """Everything on one page."""
     input:
-        needs("report"),
+        claims=made_by("claims"),
+        figures=made_by(
+            "figure1", "figure2", "controls_figure", "variants_figure", "concatenation_figure"
+        ),
+        tables=made_by("accuracy", "corpora_table", "gan_tables"),
     output:
-        done("report"),
+        stored("report", "report.html"),
     log:
         log_of("report"),
     localrule: True
     conda:
         ENVIRONMENT
     shell:
-        script_of("report")
+        MAKE

@@ -5,8 +5,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from speechsyntax.papers.kando_miyao.published import CORPUS_SIZES
-
 COLUMNS = [
     "corpus", "subcorpus", "role", "status", "reason", "utterances", "hours", "overlapping_child",
     "paper_utterances", "paper_hours", "files",
@@ -27,11 +25,12 @@ def tally(segments: pd.DataFrame) -> pd.DataFrame:
 
 def corpora_table(
     splits: Mapping[str, Path],
-    kinds: Mapping[str, str],
+    in_paper: Mapping[str, tuple[int, int]],
     files: Mapping[str, Mapping[str, int]],
 ) -> pd.DataFrame:
     """A row for each sub-corpus, role and reason; for the files left out; and for the totals.
 
+    `in_paper` has the utterances and hours of the paper's corpus, where there is one.
     `files` counts a corpus's files by the reason for leaving them out; "" stands for none.
     """
     parts = []
@@ -42,7 +41,7 @@ def corpora_table(
         rows.loc[whole, "reason"] += rows.rows[whole].map(" ({} transcripts)".format).astype(str)
         totals = rows.groupby("status")[["utterances", "ms", "overlapping_child"]].sum()
         totals = totals.reindex(["kept", "dropped"], fill_value=0)
-        paper = CORPUS_SIZES.get(kinds[name], (None, None))
+        paper = in_paper.get(name, (None, None))
         totals = totals.assign(paper_utterances=[paper[0], None], paper_hours=[paper[1], None])
         totals = totals.assign(status=["total kept", "total dropped"])
         counted = files[name]

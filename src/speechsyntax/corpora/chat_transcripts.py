@@ -3,12 +3,12 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 
 import pylangacq
 
+from speechsyntax.corpora.recordings import Segment
 from speechsyntax.corpora.roles import CHILD_ROLES
 from speechsyntax.settings.errors import BrokenFileError
 from speechsyntax.settings.schema import Trimming
@@ -19,17 +19,6 @@ BULLET = re.compile(r"\x15(?:%[^\x15]*?_)?(\d{1,15})_(\d{1,15})-?\x15")
 NOT_SPEECH = re.compile(
     r"\x15[^\x15]*\x15|\[[^\]\[]*\]|&[=*{}]\S*|\([\d:.]+\)|(?<![^\s<])(?:www\b|0\S*)"
 )
-
-
-@dataclass
-class Segment:
-    start_ms: int = 0
-    end_ms: int = 0
-    speaker: str = ""
-    role: str = ""
-    reason: str = ""  # empty when kept
-    overlaps_child: bool = False
-    piece_ms: int = 0  # above 0: stands for the whole recording, to be cut into such pieces
 
 
 def read_chat(path: Path, trimming: Trimming, has_media: bool = True) -> list[Segment]:

@@ -8,13 +8,17 @@ from pathlib import Path, PurePosixPath
 
 from speechsyntax.corpora.suffixes import FURTHER_SUFFIXES
 from speechsyntax.settings.errors import UserError
-from speechsyntax.store.layout import GAN_EXAMPLES, is_made_for_another_purpose
+from speechsyntax.sources.stages import Download, VoiceDemoCorpus, VoiceDemoWords
+from speechsyntax.store.layout import is_store
 from speechsyntax.store.listing import list_folder, printable, refuse_dangling
 
 DUPLICATE = "duplicate"
 STIMULUS = "a benchmark's stimulus"
 MADE_BY_PIPELINE = "made by the pipeline"
 EXCLUDED = "excluded"
+GAN_EXAMPLES = "concatenation_examples"
+# What these stages store is there to be trained on. Other stages' sound is stimuli or outputs.
+CORPUS_STAGES = (Download.name, VoiceDemoCorpus.name, VoiceDemoWords.name)
 
 
 class Inventory:
@@ -50,15 +54,27 @@ class Inventory:
         self.left_out |= dict.fromkeys(files, reason)
         self.files = [file for file in self.files if file not in self.left_out]
 
+    def fates(self) -> list[tuple[str, str]]:
+        return [(name_of(file), reason) for file, reason in self.left_out.items()]
+
     def keep_only(self, files: Collection[str], reason: str) -> None:
         self.leave_out(set(self.files) - set(files), reason)
 
 
+def is_made_for_another_purpose(resolved: Path) -> bool:
+    """Whether a path, with its links followed, is the pipeline's own and not a corpus."""
+    for folder in (resolved, *resolved.parents):
+        if folder.name.endswith(GAN_EXAMPLES):
+            return True
+        if is_store(folder):
+            stage = resolved.relative_to(folder).parts[:1]
+            return not set(stage) & set(CORPUS_STAGES)
+    return False
+
+
 def stimuli_among(files: Iterable[str], root: Path, gold: str) -> list[str]:
     """Those that a gold file names, in any format. All paths are relative to `root`."""
-    from speechsyntax.stimuli.gold import named_stimuli  # pandas, which few plans need
-
-    names, folder = named_stimuli(root / gold), gold[: gold.rfind("/") + 1]
+    names, folder = _named_in(root / gold), gold[: gold.rfind("/") + 1]
     inside = (file for file in files if file.startswith(folder))
     stems = {file: composed(file.removeprefix(folder).rpartition(".")[0]) for file in inside}
     return [file for file, stem in stems.items() if {stem, stem.rpartition("/")[2]} & names]
@@ -89,6 +105,17 @@ def name_of(file: str) -> str:
 def composed(name: str) -> str:
     """macOS stores an accent apart from its letter, and other systems together."""
     return unicodedata.normalize("NFC", name)
+
+
+def _named_in(gold: Path) -> set[str]:
+    """The file names in a gold file, even a faulty one. Empty if the file is something else."""
+    from speechsyntax.io.tables import read_table  # pandas, which few plans need
+
+    try:
+        names = read_table(gold, ("filename", "correct")).filename
+    except UserError:
+        return set()
+    return {name[:-4] if name.lower().endswith(".wav") else name for name in names}
 
 
 def _suffix_of(file: str) -> str:

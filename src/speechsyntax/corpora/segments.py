@@ -6,13 +6,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from speechsyntax.corpora.chat_transcripts import Segment, read_chat
-from speechsyntax.corpora.recordings import Recording
+from speechsyntax.corpora.formats import FORMATS
+from speechsyntax.corpora.recordings import Recording, Segment
 from speechsyntax.io.files import read_json, write_json
 from speechsyntax.settings.errors import BrokenFileError
 from speechsyntax.settings.schema import Corpus
 
-LIBRISPEECH_PIECE_MS = 60_000  # above its longest utterance, so none is cut
 COLUMNS = {"recording": str, "subcorpus": str} | {
     field.name: field.type for field in fields(Segment)
 }
@@ -23,22 +22,13 @@ def segment_table(corpus: Corpus, recordings: list[Recording]) -> tuple[pd.DataF
     rows, problems = [], {}
     for name, files in recordings:
         try:
-            segments = _segments(corpus, files)
+            segments = FORMATS[corpus.kind].segments(corpus, files)
         except BrokenFileError as error:
             problems[name] = error.cause
             segments = [Segment(reason="broken file")]
         subcorpus = subcorpus_of(name)
         rows += [(name, subcorpus, *vars(segment).values()) for segment in segments]
     return pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS), problems
-
-
-def _segments(corpus: Corpus, files: tuple[str, ...]) -> list[Segment]:
-    if corpus.kind == "chat":
-        segments = read_chat(Path(files[0]), corpus.trimming, has_media=len(files) > 1)
-        return segments or [Segment(reason="transcript without utterances")]
-    if corpus.kind == "librispeech":
-        return [Segment(role="Reader", piece_ms=LIBRISPEECH_PIECE_MS)]
-    return [Segment(role="Speaker", piece_ms=round(1000 * corpus.piece_seconds))]
 
 
 def subcorpus_of(name: str) -> str:

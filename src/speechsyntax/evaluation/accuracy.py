@@ -60,6 +60,11 @@ class Design:
         """`unit_means` is (units,) or (seeds, units)."""
         return self.clusters[phenomenon].estimate(unit_means[..., self.rows[phenomenon]])
 
+    def difference(self, first: np.ndarray, second: np.ndarray, phenomenon: str) -> Estimate:
+        """Both are (seeds, units)."""
+        rows = self.rows[phenomenon]
+        return self.clusters[phenomenon].difference(first[:, rows], second[:, rows])
+
     def table(self, unit_means: np.ndarray) -> pd.DataFrame:
         rows = []
         for phenomenon in self.rows:

@@ -1,100 +1,85 @@
-"""Tables that pool or compare scorers."""
+"""Paired differences: one scorer minus another, pair by pair."""
 
-from typing import Any
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
-from speechsyntax.evaluation.intervals import holm
-from speechsyntax.evaluation.outcomes import Outcomes, Who
-from speechsyntax.papers.kando_miyao.published import TABLE2
-from speechsyntax.settings.schema import CONTROLS
-from speechsyntax.stimuli.gold import OVERALL
+from speechsyntax.evaluation.outcomes import Outcomes
+from speechsyntax.evaluation.scorers import VARIANT, Role, Scorer
+from speechsyntax.evaluation.tables import adjusted, axes_in, joined, with_cells
 
-ACCURACY_COLUMNS = [
-    "corpus",
-    "scorer",
-    "n",
-    "seed",
-    "split",
-    "phenomenon",
-    "pairs",
-    "accuracy",
-    "low",
-    "high",
-]
+CONTROL = "control"
+# Two learners are compared when they differ in just one of these columns.
+COMPARED = {"scorer": "model", "corpus": "corpus", VARIANT: VARIANT}
+MEASURES = ("split", "phenomenon", "difference", "low", "high", "p", "p_holm")
 
 
-def labelled(table: pd.DataFrame, who: Who, split: str) -> pd.DataFrame:
-    whole_numbers = dict.fromkeys(("n", "seed", "step"), "Int64")
-    return table.assign(**who._asdict(), split=split).astype(whole_numbers | {"corpus": str})
+class Contrast(NamedTuple):
+    outcomes: Outcomes
+    first: Scorer
+    second: Scorer
+    column: str  # the one in which they differ
+
+    @property
+    def is_own_control(self) -> bool:
+        """Not one that was made for another model's corpus."""
+        return self.second.role != Role.LEARNER and self.second.corpus in (None, self.first.corpus)
 
 
-def accuracy_table(sets: list[Outcomes]) -> pd.DataFrame:
+def contrasts_in(sets: Sequence[Outcomes]) -> Iterator[Contrast]:
+    for outcomes in sets:
+        scorers, learners = outcomes.pooled(), outcomes.pooled(Role.LEARNER)
+        for pair in combinations(learners, 2):
+            first, second = pair
+            column, *others = first.differs_from(second) or [""]
+            if column in COMPARED and not others:
+                # The base comes first among the scorers, but a variant is measured against it.
+                yield Contrast(outcomes, *(pair[::-1] if column == VARIANT else pair), column)
+        for learner in learners:
+            heard = outcomes.in_voices_of(learner)
+            for control in scorers:
+                if control.is_control_of(learner):
+                    yield Contrast(heard, learner, control, "scorer")
+
+
+def differences_table(sets: Sequence[Outcomes]) -> pd.DataFrame:
+    """Each learner minus each of its own controls."""
     tables = [
-        labelled(s.design.table(means), who, s.split)
-        for s in sets
-        for who, means in s.means.items()
+        _measured(contrast).assign(control=contrast.second.name, scorer=contrast.first.name)
+        for contrast in contrasts_in(sets)
+        if contrast.is_own_control
     ]
-    return pd.concat(tables)[ACCURACY_COLUMNS]
+    table = joined(tables, ["corpus", "control", "n", *MEASURES, "scorer", *axes_in(sets)])
+    return table.assign(p_holm=adjusted(table, ["corpus", "scorer", "split"]))
 
 
-def over_seeds_table(sets: list[Outcomes]) -> pd.DataFrame:
-    """`p_holm` allows for every n and phenomenon of one scorer, corpus and split."""
+def comparisons_table(sets: Sequence[Outcomes], own_controls: bool = False) -> pd.DataFrame:
+    """`first` minus `second`. The last columns say what the two have in common."""
     tables = []
-    for outcomes in sets:
-        for who in dict.fromkeys(who._replace(seed=None) for who in outcomes.means):
-            means = outcomes.by_seed(who.scorer, who.corpus, [who.n], who.step)
-            tables.append(
-                labelled(outcomes.design.table(means), who, outcomes.split).assign(seeds=len(means))
+    for contrast in contrasts_in(sets):
+        outcomes, first, second, column = contrast
+        if own_controls or not contrast.is_own_control:
+            table = _measured(contrast).assign(
+                comparing=COMPARED[column] if second.role == Role.LEARNER else CONTROL,
+                first=first.labels[column],
+                second=second.labels[column],
+                same_voices=outcomes.heard_alike(first, second),
             )
-    table = pd.concat(tables, ignore_index=True)
-    table["p_holm"] = _adjusted(table, ["corpus", "scorer", "split"])
-    columns = [column.replace("seed", "seeds") for column in ACCURACY_COLUMNS]
-    return table[[*columns, "p", "p_holm", *(["step"] if table.step.notna().any() else [])]]
+            tables.append(table)
+    shared = ["corpus", "scorer", "n", *axes_in(sets)]
+    table = joined(tables, ["comparing", "first", "second", *MEASURES, "same_voices", *shared])
+    return table.assign(p_holm=adjusted(table, ["comparing", "split"]))
 
 
-def differences_table(sets: list[Outcomes]) -> pd.DataFrame:
-    """APC minus each control, pair by pair. `p_holm` allows for all rows of a corpus and split."""
+def _measured(contrast: Contrast) -> pd.DataFrame:
+    outcomes, first, second, column = contrast
+    shared = {k: cell for k, cell in (second.labels | first.labels).items() if k != column}
+    ours, theirs = outcomes.by_seed(first), outcomes.by_seed(second)
     rows = []
-    for outcomes in sets:
-        for corpus, n in dict.fromkeys(
-            (who.corpus, who.n) for who in outcomes.means if who.scorer == "apc"
-        ):
-            apc = outcomes.by_seed("apc", corpus, [n])
-            for control in CONTROLS:
-                other = outcomes.by_seed(control, corpus, [n])
-                for phenomenon in outcomes.design.rows if len(other) else ():
-                    found = outcomes.design.estimate(apc - other, phenomenon)
-                    measures = found.mean, *found.interval(lowest=-1), found.p_value(0)
-                    rows.append((corpus, control, n, outcomes.split, phenomenon, *measures))
-    columns = ["corpus", "control", "n", "split", "phenomenon", "difference", "low", "high", "p"]
-    table = pd.DataFrame(rows, columns=columns)
-    return table.assign(p_holm=_adjusted(table, ["corpus", "split"]))
-
-
-def _adjusted(table: pd.DataFrame, family: list[str]) -> pd.Series:
-    return table.groupby(family, dropna=False).p.transform(lambda p: holm(np.asarray(p, float)))
-
-
-def chosen_n_table(over_seeds: pd.DataFrame) -> pd.DataFrame:
-    """The n that is best on dev (the smallest, in a tie), and what it then scores on test."""
-    apc = over_seeds[over_seeds.scorer == "apc"]
-    dev = apc[apc.split == "dev"].sort_values(["accuracy", "n"], ascending=[False, True])
-    key = ["corpus", "phenomenon", "n"]
-    best = dev.drop_duplicates(key[:2])[[*key, "accuracy"]].rename(
-        columns={"accuracy": "dev_accuracy"}
-    )
-    test = apc[apc.split == "test"].set_index(key)[["accuracy", "low", "high"]].add_prefix("test_")
-    return best.merge(test.reset_index(), "left", key).sort_values(key)
-
-
-def table2(over_seeds: pd.DataFrame, about: dict[str, Any]) -> pd.DataFrame:
-    """Overall accuracy by n, each column followed by the paper's for that kind of corpus."""
-    overall = over_seeds[(over_seeds.scorer == "apc") & (over_seeds.phenomenon == OVERALL)]
-    columns = {}
-    for (corpus, split), own in overall.groupby(["corpus", "split"]):
-        columns[f"{corpus}_{split}"] = ours = own.set_index("n").accuracy
-        if paper := TABLE2.get((about["corpora"][corpus]["kind"], split)):
-            columns[f"{corpus}_{split}_paper"] = pd.Series(paper, range(1, 17)).reindex(ours.index)
-    return pd.DataFrame(columns).rename_axis("n").reset_index().assign(data=about["caption"])
+    for phenomenon in outcomes.design.rows:
+        found = outcomes.design.difference(ours, theirs, phenomenon)
+        rows.append((phenomenon, found.mean, *found.interval(lowest=-1), found.p_value(0)))
+    table = pd.DataFrame(rows, columns=["phenomenon", "difference", "low", "high", "p"])
+    return with_cells(table, shared).assign(split=outcomes.pair_set)

@@ -63,7 +63,17 @@ class Clusters:
     def estimate(self, values: np.ndarray, is_share: bool = True) -> Estimate:
         """`values` is (units,) or (seeds, units)."""
         by_seed = np.atleast_2d(values)
-        units = by_seed.mean(0)
+        return self._estimate(by_seed.mean(0), [by_seed.mean(1)], is_share)
+
+    def difference(self, first: np.ndarray, second: np.ndarray) -> Estimate:
+        """Both are (seeds, units). Units are always paired, and seeds where they can be."""
+        if len(first) == len(second):
+            return self.estimate(first - second)
+        return self._estimate(first.mean(0) - second.mean(0), [first.mean(1), second.mean(1)], True)
+
+    def _estimate(
+        self, units: np.ndarray, seed_means: list[np.ndarray], is_share: bool
+    ) -> Estimate:
         means = np.bincount(self.strata, units) / np.bincount(self.strata)
         residuals = units - means[self.strata]
         # A unit in k clusters has its own noise counted k times, so k − 1 are taken off again.
@@ -73,11 +83,12 @@ class Clusters:
         # The last floor keeps a run of identical outcomes from looking certain.
         variance = max(clustered, independent, 1 / self.count**2 if is_share else 1e-12)
         freedom = max(self.effective_count - 1, 1)
-        if (seeds := len(by_seed)) > 1:
-            between = by_seed.mean(1).var(ddof=1) / seeds
-            spread = variance**2 / freedom + between**2 / (seeds - 1)
-            variance += between
-            freedom = variance**2 / spread  # Satterthwaite
+        for own in seed_means:
+            if (seeds := len(own)) > 1:
+                between = own.var(ddof=1) / seeds
+                spread = variance**2 / freedom + between**2 / (seeds - 1)
+                variance += between
+                freedom = variance**2 / spread  # Satterthwaite
         return Estimate(float(units.mean()), float(np.sqrt(variance)), float(freedom))
 
 

@@ -1,56 +1,95 @@
-"""Every scorer's outcome on every unit of one benchmark set. Tables and verdicts start here."""
+"""Every scorer's outcome on every unit of one set of pairs. Tables and verdicts start here."""
 
+import copy
 import shutil
-from collections.abc import Collection
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from speechsyntax.evaluation.accuracy import Design
-from speechsyntax.io.files import read_json, write_json
+from speechsyntax.evaluation.scorers import VARIANT, Role, Scorer
+from speechsyntax.settings.schema import BASE
 from speechsyntax.stimuli.gold import read_gold
+from speechsyntax.store.records import load_record, save_record
 
 
-class Who(NamedTuple):
-    """A scorer. What does not apply to it is None: `duration` has no corpus, n or seed."""
-
-    scorer: str
-    corpus: str | None = None
-    n: int | None = None
-    seed: int | None = None
-    step: int | None = None
+@dataclass(frozen=True)
+class _Listed:
+    pair_set: str
+    scorers: list[Scorer]
 
 
 class Outcomes:
-    def __init__(self, gold_file: Path, split: str) -> None:
-        self.gold_file, self.split = gold_file, split
+    def __init__(self, gold_file: Path, pair_set: str) -> None:
+        self.gold_file, self.pair_set = gold_file, pair_set
         self.design = Design(read_gold(gold_file))
-        self.means: dict[Who, np.ndarray] = {}
+        self.means: dict[Scorer, np.ndarray] = {}  # by unit
+        self._wins: dict[Scorer, np.ndarray] = {}  # by trial
 
-    def ns(self, scorer: str, corpus: str | None) -> list[int]:
-        return sorted({who.n for who in self.means if who[:2] == (scorer, corpus) and who.n})
+    def add(self, scorer: Scorer, wins: np.ndarray) -> None:
+        self.means[scorer] = self.design.unit_means(wins)
+        self._wins[scorer] = wins.astype(np.float16)  # 0, 0.5, 1 or NaN
 
-    def by_seed(
-        self, scorer: str, corpus: str | None, ns: Collection[int | None], step: int | None = None
-    ) -> np.ndarray:
-        """(seeds, units), averaged over `ns`."""
+    def pooled(self, role: Role | None = None) -> list[Scorer]:
+        """The scorers, each once for all of its seeds."""
+        return list(dict.fromkeys(own.pooled for own in self.means if role in (None, own.role)))
+
+    def by_seed(self, *pooled: Scorer) -> np.ndarray:
+        """(seeds, units), averaged over the scorers given."""
         seeds: dict[int | None, list[np.ndarray]] = {}
-        for who, means in self.means.items():
-            is_chosen = who.corpus is None or (who.corpus == corpus and who.n in ns)
-            if who.scorer == scorer and who.step == step and is_chosen:
-                seeds.setdefault(who.seed, []).append(means)
-        return np.array([np.mean(seeds[seed], axis=0) for seed in sorted(seeds, key=str)])
+        for scorer, means in self.means.items():
+            seeds.setdefault(scorer.seed, []).extend([means] * pooled.count(scorer.pooled))
+        return np.array([np.mean(seeds[s], axis=0) for s in sorted(seeds, key=str) if seeds[s]])
+
+    def of_variant(self, variant: str) -> "Outcomes":
+        own = copy.copy(self)
+        own.means, own._wins = (
+            {s.without(VARIANT): v for s, v in of.items() if (s.axis(VARIANT) or BASE) == variant}
+            for of in (self.means, self._wins)
+        )
+        return own
+
+    def heard_alike(self, first: Scorer, second: Scorer) -> bool:
+        """Whether the two scored the same voices."""
+        return not (self._left_out(first) != self._left_out(second)).any()
+
+    def _left_out(self, scorer: Scorer) -> np.ndarray:
+        """Only a score file can leave out voices, and that has no seeds to look through."""
+        return np.isnan(self._wins.get(scorer, 0.0))
+
+    def in_voices_of(self, learner: Scorer) -> "Outcomes":
+        """With its controls in only the voices that it scored: a shortcut may be in one voice."""
+        left_out = self._left_out(learner)
+        if not left_out.any():
+            return self
+        own = copy.copy(self)
+        own.means, own._wins = dict(self.means), dict(self._wins)
+        for scorer, wins in self._wins.items():
+            shared = np.where(left_out, np.nan, wins)
+            if scorer.is_control_of(learner) and not np.isnan(self.design.unit_means(shared)).any():
+                own.add(scorer, shared)
+        return own
 
     def save(self, folder: Path) -> None:
-        write_json(folder / "scorers.json", {"split": self.split, "scorers": list(self.means)})
-        np.save(folder / "means.npy", np.array(list(self.means.values())))
+        save_record(folder / "scorers.json", _Listed(self.pair_set, list(self._wins)))
+        np.save(folder / "wins.npy", np.array(list(self._wins.values())))
         shutil.copyfile(self.gold_file, folder / "gold.csv")
 
 
 def load_outcomes(folder: Path) -> Outcomes:
-    listed = read_json(folder / "scorers.json")
-    outcomes = Outcomes(folder / "gold.csv", listed["split"])
-    scorers = (Who(*who) for who in listed["scorers"])
-    outcomes.means = dict(zip(scorers, np.load(folder / "means.npy"), strict=True))
+    listed = load_record(folder / "scorers.json", _Listed)
+    outcomes = Outcomes(folder / "gold.csv", listed.pair_set)
+    for scorer, wins in zip(listed.scorers, np.load(folder / "wins.npy"), strict=True):
+        outcomes.add(scorer, wins)
     return outcomes
+
+
+def save_sets(sets: Sequence[Outcomes], folder: Path) -> None:
+    for number, outcomes in enumerate(sets):
+        outcomes.save(folder / "outcomes" / f"{number:04d}")
+
+
+def load_sets(folder: Path) -> list[Outcomes]:
+    return [load_outcomes(own) for own in sorted(folder.glob("outcomes/[0-9]*"))]

@@ -5,11 +5,12 @@ import math
 import re
 from collections.abc import Collection
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from speechsyntax.io.tables import read_text
-from speechsyntax.settings.errors import UserError, some_of
+from speechsyntax.settings.errors import MissingFromStoreError, UserError, some_of
 from speechsyntax.stimuli.gold import Gold
 
 log = logging.getLogger(__name__)
@@ -23,6 +24,18 @@ LINE = re.compile(
 )
 CELL_BREAK = re.compile(r"""\s*[\t,;|][\s"]*|["\s]+""")
 THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2},\d{3}")
+
+
+class TrialScores(NamedTuple):
+    """For each trial. NaN only in a voice that the file leaves out whole."""
+
+    good: np.ndarray
+    bad: np.ndarray
+
+    @property
+    def wins(self) -> np.ndarray:
+        """1, 0, or 0.5 for a tie."""
+        return (np.sign(self.good - self.bad) + 1) / 2
 
 
 def read_scores(path: Path) -> dict[str, float]:
@@ -56,8 +69,17 @@ def read_scores(path: Path) -> dict[str, float]:
     return scores
 
 
+def read_stored(folder: Path, gold: Gold, name: str = "scores.txt") -> TrialScores:
+    if not (folder / name).exists():
+        raise MissingFromStoreError(folder / name, folder)
+    return read_trials(folder / name, gold)
+
+
 def read_wins(path: Path, gold: Gold) -> np.ndarray:
-    """For each trial 1, 0, or 0.5 for a tie. NaN only in a voice that the file leaves out whole."""
+    return read_trials(path, gold).wins
+
+
+def read_trials(path: Path, gold: Gold) -> TrialScores:
     scores, trials = read_scores(path), gold.trials
     good, bad = (
         np.array([scores.get(name, np.nan) for name in names.tolist()])
@@ -69,7 +91,7 @@ def read_wins(path: Path, gold: Gold) -> np.ndarray:
             raise UserError(f"{path}: {cause}")
         raise UserError(
             f"{path}: scores none of the gold file's stimuli, such as {trials.good[0]}. "
-            "Check that both are for the same task and split."
+            "Check that both are for the same set of pairs."
         )
     # A text model scores one voice. That is whole if every pair is there in that voice.
     covered = trials.voice.isin(scored)
@@ -88,7 +110,7 @@ def read_wins(path: Path, gold: Gold) -> np.ndarray:
         log.warning("%s: leaves out the voice(s) %s", path, ", ".join(absent))
     if unused := len(scores.keys() - {*trials.good.tolist(), *trials.bad.tolist()}):
         log.warning("%s: %d name(s) are not in the gold file, and are ignored", path, unused)
-    return (np.sign(good - bad) + 1) / 2
+    return TrialScores(good, bad)
 
 
 def _further_columns(path: Path, unscored: Collection[str]) -> str:

@@ -34,6 +34,7 @@ class Rival(NamedTuple):
 
     effect: Estimate
     lead: Estimate
+    chosen_among: int = 1  # it is the strongest of so many forms of one control
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,9 @@ class Rule:
         """A control explains an effect if it shows it too, and the model does not clearly lead."""
         base = self.departs(found, direction)
         showing = [
-            name for name, rival in rivals.items() if rival.effect.mean > rival.effect.half_width()
+            name
+            for name, rival in rivals.items()
+            if rival.effect.mean > rival.effect.half_width(rival.chosen_among)
         ]
         showing.sort(key=lambda name: -rivals[name].effect.mean)
         if base.verdict != SUPPORTED:
@@ -97,10 +100,11 @@ class Rule:
         if explaining := ", ".join(name for name in showing if name in unbeaten):
             reason = f"explained by {explaining}: the same effect, and the model has no clear lead"
             return Verdict(NOT_SUPPORTED, reason, base.ours, base.low, base.high, explaining)
-        if unbeaten or not rivals:
-            reason = (
-                f"an effect, but no clear lead over {', '.join(unbeaten) or 'a control: none ran'}"
-            )
+        if not rivals:
+            reason = "an effect, but no control ran, so a shortcut in the sound is not ruled out"
+            return self._verdict(INCONCLUSIVE, reason, found)
+        if unbeaten:
+            reason = f"an effect, but no clear lead over {', '.join(unbeaten)}"
             return self._verdict(INCONCLUSIVE, reason, found)
         return self._verdict(
             SUPPORTED, f"an effect, with a clear lead over {', '.join(rivals)}", found

@@ -11,7 +11,7 @@ import pandas as pd
 from speechsyntax.corpora.accounting import tally
 from speechsyntax.corpora.inventory import check_exclusions, is_excluded
 from speechsyntax.corpora.segments import load_segments
-from speechsyntax.features.normalise import SMALLEST_STD
+from speechsyntax.features.normalise import moments
 from speechsyntax.features.shards import INDEX, Shard, Utterances
 from speechsyntax.io.files import read_json, stable_fraction, write_json
 from speechsyntax.settings.errors import UserError
@@ -49,7 +49,7 @@ def split_corpus(
     if len(index) < 2:
         raise UserError(_nothing_kept(name, accounting))
     held_out = min(max(1, int((draw < validation_share).sum())), len(index) - 1)
-    mean, std = _moments(Utterances([Shard(shard) for shard in shards], index[held_out:]))
+    mean, std = moments(Utterances([Shard(shard) for shard in shards], index[held_out:]))
     np.save(folder / "validation.npy", index[:held_out])
     np.save(folder / "train.npy", index[held_out:])
     accounting.to_parquet(folder / "accounting.parquet")
@@ -61,17 +61,6 @@ def split_corpus(
         "std": std.tolist(),
     }
     write_json(folder / "split.json", summary)
-
-
-def _moments(utterances: Utterances) -> tuple[np.ndarray, np.ndarray]:
-    count, sums, squares = 0, np.zeros(1), np.zeros(1)
-    in_disk_order = np.lexsort((utterances.index["offset"], utterances.index["shard"]))
-    for chunk in utterances.in_chunks(in_disk_order, 50_000):
-        frames = np.concatenate(chunk, dtype=np.float64)
-        count, sums = count + len(frames), sums + frames.sum(0)
-        squares = squares + np.einsum("tm,tm->m", frames, frames)
-    variance = squares / count - (sums / count) ** 2
-    return sums / count, np.sqrt(np.maximum(variance, SMALLEST_STD**2))
 
 
 def _refuse_broken(name: str, problems: dict[str, str]) -> None:

@@ -12,6 +12,10 @@ import pandas as pd
 
 from speechsyntax.settings.errors import UserError
 
+NAME_COLUMNS = (
+    "corpus", "scorer", "control", "variant", "split", "phenomenon", "experiment", "voice", "run",
+    "first", "second",
+)  # fmt: skip
 MAX_BYTES = 200_000_000
 MAX_TITLE_ROWS = 30
 SEPARATORS = ",;\t|"
@@ -78,7 +82,7 @@ def _find_header(
 
 
 def _names(cells: list[str]) -> list[str]:
-    return [cell.strip().lower() for cell in cells]
+    return [_unescaped(cell.strip()).lower() for cell in cells]
 
 
 def _unescaped(cell: str) -> str:
@@ -91,14 +95,27 @@ def refuse_rows(path: Path, faulty: pd.Series, cause: str) -> None:
         raise UserError(f"{path}, line {faulty.idxmax()}{others}: {cause}")
 
 
-def write_table(table: pd.DataFrame, target: Path | IO[str]) -> None:
+def beside(ours: pd.DataFrame, own: pd.DataFrame, taken: Sequence[str] = ()) -> pd.DataFrame:
+    """The user's `own` columns after ours. One that has a name of ours becomes `own_…`."""
+    names = {}
+    for name in {*ours.columns, *taken}.intersection(own.columns):
+        names[name] = f"own_{name}"
+        while names[name] in own:
+            names[name] = f"own_{names[name]}"
+    return ours.join(own.rename(columns=names))
+
+
+def write_table(table: pd.DataFrame, target: Path | IO[str], header: bool = True) -> None:
     """Text that a spreadsheet would run as a formula gets an apostrophe, which our readers drop."""
-    _with_texts_replaced(table, FORMULA, "'").to_csv(target, index=False, lineterminator="\n")
+    names = [FORMULA.sub("'", str(name)) for name in table.columns]
+    _with_texts_replaced(table, FORMULA, "'").to_csv(
+        target, header=header and names, index=False, lineterminator="\n"
+    )
 
 
 def read_result(path: Path) -> pd.DataFrame:
     """One of our own tables. Only an empty cell is missing: 'null' may be a word or a name."""
-    texts = dict.fromkeys(("corpus", "scorer", "phenomenon", "experiment", "voice"), str)
+    texts = dict.fromkeys(NAME_COLUMNS, str)
     table = pd.read_csv(path, keep_default_na=False, na_values=[""], dtype=texts)
     return _with_texts_replaced(table, ESCAPE, "")
 

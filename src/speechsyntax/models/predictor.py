@@ -1,18 +1,16 @@
 """From a predictor's frame errors to a score file."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from speechsyntax.features.normalise import normalised
-from speechsyntax.features.shards import Shard, Utterances
-from speechsyntax.io.files import read_json
 from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.schema import Normalisation, Scoring
+from speechsyntax.stimuli.stored import Stimuli
 
-CHUNK_FRAMES = 50_000
 PROFILE_BINS = 20
 
 
@@ -23,41 +21,6 @@ class Predictor:
     normalisation: Normalisation
     mean: np.ndarray
     std: np.ndarray
-
-
-class Stimuli:
-    """`names[i]` is the utterance `rows[i]`."""
-
-    def __init__(self, folder: Path) -> None:
-        listed = read_json(folder / "names.json")
-        self.names, self.rows = listed["names"], np.array(listed["rows"])
-        self.utterances = Utterances([Shard(folder)], np.load(folder / "index.npy"))
-
-    def in_chunks(self, scoring: Scoring) -> Iterator[tuple[np.ndarray, list[np.ndarray]]]:
-        order = np.argsort(self.utterances.index["frames"], kind="stable")
-        for chunk in self.utterances.in_chunks(order, CHUNK_FRAMES):
-            rows, order = order[: len(chunk)], order[len(chunk) :]
-            yield rows, [without_edge_silence(x, scoring.trim_silence_db) for x in chunk]
-
-    def name_of(self, row: int) -> str:
-        return self.names[int(np.argmax(self.rows == row))]
-
-    def write_scores(self, scores: np.ndarray, folder: Path) -> None:
-        if not np.isfinite(scores).all():
-            name = self.name_of(int(np.argmin(np.isfinite(scores))))
-            raise UserError(f"The score of {name} is NaN or infinite. Check the model's losses.")
-        folder.mkdir(parents=True, exist_ok=True)
-        scored = zip(self.names, scores[self.rows].tolist(), strict=True)
-        lines = "".join(f"{name} {score!r}\n" for name, score in scored)
-        (folder / "scores.txt").write_text(lines, encoding="utf-8")
-
-
-def without_edge_silence(frames: np.ndarray, below_peak_db: float | None) -> np.ndarray:
-    if below_peak_db is None:
-        return frames
-    level = 10 * np.log10(np.exp(frames).sum(1))
-    sounding = np.flatnonzero(level >= level.max() - below_peak_db)
-    return frames[sounding[0] : sounding[-1] + 1]
 
 
 def score_stimuli(

@@ -1,47 +1,22 @@
 """The plan, in the terms that the rules ask in."""
 
-import os
 import sys
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NoReturn
 
-from speechsyntax.io.files import read_json, write_json
+from speechsyntax.plan.config import load_config
+from speechsyntax.plan.graph import Graph
 from speechsyntax.plan.results import plan_results
 from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.loading import load_config
-from speechsyntax.store.layout import DONE, STORE, TRAINING_STAGES, recipe_path
-from speechsyntax.store.publish import (
-    clear_away,
-    is_published,
-    published_paths,
-)
-from speechsyntax.store.remaking import supersede
-from speechsyntax.store.steps import FIXES, with_upstream
+from speechsyntax.store.publish import clear_away, is_published, published_paths
+from speechsyntax.store.recipes import write_recipe
+from speechsyntax.store.remaking import supersede, with_downstream
+from speechsyntax.store.stage import Result, Training, stages_of
+from speechsyntax.store.steps import with_upstream
 
 CLOCK = Path(".snakemake/speechsyntax-clock")
-
-
-class SubmittedDag:
-    """On a compute node: the recipes stand in for the config, and no corpus is listed again."""
-
-    def __init__(self) -> None:
-        self.results: dict[str, Any] = {}
-
-    def _recipe(self, stage: str, name: str) -> dict[str, Any]:
-        return read_json(recipe_path(STORE / stage / name))
-
-    def needs(self, stage: str, name: str) -> list[str]:
-        needs = self._recipe(stage, name)["record"]["needs"].values()
-        return [f"{folder}/{DONE}" for folders in needs for folder in folders]
-
-    def threads(self, stage: str, name: str) -> int:
-        return self._recipe(stage, name)["compute"]["threads"]
-
-    def targets(self) -> list[str]:
-        return []
 
 
 class Dag:
@@ -53,6 +28,8 @@ class Dag:
             print(error, file=sys.stderr)
             sys.exit(1)
         self.steps = with_upstream(self.results.values())
+        self.graph = Graph(self.steps)
+        self.needs = {folder: self.graph.needs(folder) for folder in self.steps}
         self.current = {s for s in self.made() if is_published(self.results[s].folder)}
         # Snakemake takes an existing figure1.pdf as done, whatever made it. An outdated name is
         # therefore given an input that is always newer, in Snakemake's own scratch folder.
@@ -64,53 +41,41 @@ class Dag:
         return [
             stage
             for stage, step in self.results.items()
-            if step.done.exists() and all(map(os.path.exists, self.trainings_behind(stage)))
+            if step.done.exists() and not self._unfinished_trainings(stage)
         ]
 
-    def trainings_behind(self, stage: str) -> list[str]:
-        """Snakemake misses a removed folder only if a job that has to run asks for it."""
-        upstream = with_upstream([self.results[stage]]).values()
-        return sorted(str(step.done) for step in upstream if step.stage in TRAINING_STAGES)
+    def removed_trainings(self, stage: str) -> list[str]:
+        """Snakemake overlooks a removed folder that lies behind a finished one."""
+        trainings = self._unfinished_trainings(stage)
+        following = with_downstream(trainings, self.needs)
+        is_overlooked = any(self.steps[folder].done.exists() for folder in following)
+        return [str(self.steps[folder].done) for folder in trainings if is_overlooked]
 
-    def needs(self, stage: str, name: str) -> list[str]:
-        step = self.steps[STORE / stage / name]
-        needed = [need for needs in step.needs.values() for need in needs]
-        # A split is only an index. Whoever reads through it needs its shards to be there.
-        needed += [
-            shard for split in step.needs.get("split", []) for shard in split.needs["shards"]
-        ]
-        return sorted({str(need.done) for need in needed})
-
-    def threads(self, stage: str, name: str) -> int:
-        return self.config.compute.threads
+    def _unfinished_trainings(self, stage: str) -> list[Path]:
+        return sorted(
+            folder
+            for folder, step in with_upstream([self.results[stage]]).items()
+            if isinstance(step.spec, Training) and not step.done.exists()
+        )
 
     def targets(self) -> list[str]:
         return [str(published_paths(stage)[0]) for stage in self.results]
 
     def refuse(self, stage: str) -> NoReturn:
-        study = "gan" if self.config.apc else "apc"
-        sys.exit(f"{published_paths(stage)[0]} needs the {study} study, which the config has off.")
+        file, required = published_paths(stage)[0], stages_of(Result)[stage].requires
+        sys.exit(f"{file} needs {required}, which this config does not have.")
 
     def published_before(self, stage: str) -> list[str]:
-        """Asking for a figure also brings the tables behind it, and the corpora's accounting."""
+        """Asking for a figure also brings the tables behind it, and what those bring."""
         upstream = with_upstream([self.results[stage]])
-        if "accuracy" in self.results and self.results["accuracy"].folder in upstream:
-            upstream |= with_upstream([self.results["corpora_table"]])
-        others = [s for s, step in self.results.items() if s != stage and step.folder in upstream]
-        return [str(published_paths(other)[0]) for other in others]
+        behind = [step for step in self.results.values() if step.folder in upstream]
+        brought = {name for step in behind for name in (step.stage, *step.spec.brings)} - {stage}
+        return [str(published_paths(other)[0]) for other in self.results if other in brought]
 
     def start(self, outputs: Iterable[str], remade: set[Path]) -> None:
         """Before the first job: fix the jobs' recipes, and move other results out of the way."""
-        folders = {Path(output).parent for output in outputs}
+        folders = {Path(output).parent for output in outputs} & self.steps.keys()
         supersede(remade & folders)
         for folder in folders:
-            if step := self.steps.get(folder):
-                recipe = {
-                    "record": step.record(),
-                    "compute": asdict(self.config.compute),
-                    "files": step.inputs.files if step.inputs else {},
-                    "fixes": FIXES,
-                    "files_key": step.inputs and step.inputs.key,
-                }
-                write_json(recipe_path(step.folder), recipe)
+            write_recipe(self.steps[folder], self.config.compute)
         clear_away([self.results[stage].folder for stage in self.made()])

@@ -1,84 +1,77 @@
 """The steps of the GAN study."""
 
 from collections import Counter
-from dataclasses import asdict
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
 from speechsyntax.corpora.inventory import DUPLICATE
+from speechsyntax.gan.stages import (
+    CutTokens,
+    FitTranscriber,
+    LayOutItems,
+    SweepCodes,
+    TrainGan,
+    Transcribe,
+)
 from speechsyntax.gan.word_files import find_word_files, is_timit, word_of
-from speechsyntax.papers.scope import gan_departures
-from speechsyntax.plan.inputs import plan_voices
+from speechsyntax.papers.begus_lu_wang.about import GanAbout, gan_departures
+from speechsyntax.papers.begus_lu_wang.stages import ConcatenationFigure, GanTables
 from speechsyntax.plan.rechecks import changed_tokens, rechecked
+from speechsyntax.plan.voices import plan_voices
 from speechsyntax.settings.schema import Code, Config, Gan, GanTraining, Items
+from speechsyntax.sources.stages import FetchModel, VoiceDemoWords
 from speechsyntax.store.copies import later_copies
 from speechsyntax.store.input_files import InputFiles, one_file
-from speechsyntax.store.steps import Step, part_of
+from speechsyntax.store.records import part_of
+from speechsyntax.store.stage import Result
+from speechsyntax.store.steps import Step
 
-RUN_STAGES = ("items", "training", "sweep", "transcriber", "transcripts")
 LeftOut = list[tuple[str, str, int]]  # a word, a reason, and how many files
 
 
-def plan_gan(config: Config, gan: Gan) -> list[Step]:
+def plan_gan(config: Config, gan: Gan) -> Iterator[Step[Result]]:
     @cache
-    def tokens_of(words: tuple[str, ...]) -> tuple[Step, LeftOut]:
+    def tokens_of(words: tuple[str, ...]) -> tuple[Step[CutTokens], LeftOut]:
         if gan.path:
             return _plan_own_tokens(gan.path, words)
-        settings = {"words": words, "takes": config.demo.takes_per_word}
-        source = Step("demo_words", "words", settings, {"voices": plan_voices(config)})
-        return Step("tokens", "words", {"words": words}, {"source": source}), []
+        voicing = VoiceDemoWords(words, config.demo.takes_per_word, plan_voices(config))
+        return Step("words", CutTokens(words, Step("words", voicing))), []
 
-    encoder, precision = (
-        _plan_encoder(gan.transcriber.encoder),
-        {"precision": config.compute.precision},
-    )
-    listening = {
-        "items": (gan.transcriber.training_items, gan.transcriber.calibration_items),
-        "synthetic": not gan.path,
-    }
-    experiments, runs, left_out = dict(sorted(gan.experiments.items())), [], {}
+    encoder, precision = _plan_encoder(gan.transcriber.encoder), config.compute.precision
+    item_counts = gan.transcriber.training_items, gan.transcriber.calibration_items
+    experiments, left_out = dict(sorted(gan.experiments.items())), {}
+    items, trainings, sweeps, transcribers, transcripts = [], [], [], [], []
     for name, experiment in experiments.items():
-        words = tuple(sorted(experiment.words))
+        words, withheld = tuple(sorted(experiment.words)), tuple(sorted(experiment.withheld))
         tokens, left_out[name] = tokens_of(words)
-        wanted = part_of(experiment, Items) | {
-            "words": words,
-            "withheld": sorted(experiment.withheld),
-        }
-        items = Step("items", "items", {"items": wanted, "seed": gan.seed}, {"tokens": tokens})
-        settings = {
-            "code": part_of(experiment, Code),
-            "training": part_of(gan, GanTraining),
-            "steps": experiment.steps,
-        }
-        training = Step(
-            "train_gan", f"{name}-seed{gan.seed}", settings | precision, {"items": items}
-        )
-        settings = {"sweep": asdict(gan.sweep), "extra_codes": experiment.extra_codes}
-        sweep = Step("sweep", name, settings, {"training": training})
-        transcriber = Step(
-            "transcriber", "words", listening | precision, {"tokens": tokens, "encoder": encoder}
-        )
-        needs = {"sweep": sweep, "transcriber": transcriber, "encoder": encoder}
-        runs.append((items, training, sweep, transcriber, Step("transcribe", name, {}, needs)))
+        wanted = replace(part_of(experiment, Items), words=words, withheld=withheld)
+        items.append(Step("items", LayOutItems(wanted, gan.seed, tokens)))
+        code, settings = part_of(experiment, Code), part_of(gan, GanTraining)
+        training = TrainGan(code, settings, experiment.steps, precision, items[-1])
+        trainings.append(Step(f"{name}-seed{gan.seed}", training))
+        sweeps.append(Step(name, SweepCodes(gan.sweep, experiment.extra_codes, trainings[-1])))
+        fitting = FitTranscriber(item_counts, not gan.path, precision, tokens, encoder)
+        transcribers.append(Step("words", fitting))
+        transcripts.append(Step(name, Transcribe(sweeps[-1], transcribers[-1], encoder)))
 
     data = "synthetic speech (Piper)"
     if gan.path:
         timit = is_timit(list(tokens.inputs.files if tokens.inputs else []))
         data = "recorded words (TIMIT layout)" if timit else "recorded words (a folder for each)"
-    about = {
-        "experiments": {name: asdict(experiment) for name, experiment in experiments.items()},
-        "data": data,
-        "width": gan.width,
-        "departures": {name: gan_departures(gan, e, data) for name, e in experiments.items()},
-    }
-    by_stage = dict(zip(RUN_STAGES, zip(*runs, strict=True), strict=True))
-    typed = one_file(gan.transcripts) if gan.transcripts else None
-    tables = Step("gan_tables", "tables", {"about": about, "left_out": left_out}, by_stage, typed)
-    style = {"figures": asdict(config.figures)}
-    return [tables, Step("concatenation_figure", "concatenation", style, {"gan_tables": tables})]
+    departures = {name: gan_departures(gan, own, data) for name, own in experiments.items()}
+    about = GanAbout(experiments, data, gan.width, departures)
+    tables = Step(
+        "tables",
+        GanTables(about, left_out, items, trainings, sweeps, transcribers, transcripts),
+        one_file(gan.transcripts) if gan.transcripts else None,
+    )
+    yield tables
+    yield Step("concatenation", ConcatenationFigure(config.figures, tables))
 
 
-def _plan_own_tokens(root: str, words: tuple[str, ...]) -> tuple[Step, LeftOut]:
+def _plan_own_tokens(root: str, words: tuple[str, ...]) -> tuple[Step[CutTokens], LeftOut]:
     found = find_word_files(Path(root), words)
     for word in () if is_timit(found.files) else words:
         takes = [(f"{root}/{name}",) for name in found.files if word_of(name) == word]
@@ -86,16 +79,16 @@ def _plan_own_tokens(root: str, words: tuple[str, ...]) -> tuple[Step, LeftOut]:
             [copy.removeprefix(f"{root}/") for (copy,) in later_copies(takes)], DUPLICATE
         )
     files = InputFiles({name: [f"{root}/{name}"] for name in found.files})
-    step = Step("tokens", "words", {"words": words}, inputs=files)
+    step = Step("words", CutTokens(words), files)
     counts = Counter((word_of(name), reason) for name, reason in found.left_out.items())
     left_out = [(*fate, count) for fate, count in sorted(counts.items()) if fate[0] in words]
     return rechecked(step, partial(changed_tokens, Path(root))), left_out
 
 
-def _plan_encoder(encoder: str) -> Step | None:
+def _plan_encoder(encoder: str) -> Step[FetchModel] | None:
     if encoder == "log-mel":
         return None
     if Path(encoder).is_dir():
         files = {name: [f"{encoder}/{name}"] for name in ("config.json", "model.safetensors")}
-        return Step("fetch_model", "encoder", {}, inputs=InputFiles(files))
-    return Step("fetch_model", "encoder", {"encoder": encoder})
+        return Step("encoder", FetchModel(), InputFiles(files))
+    return Step("encoder", FetchModel(encoder=encoder))

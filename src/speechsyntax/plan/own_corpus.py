@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from speechsyntax.corpora.formats import FORMATS, survey
 from speechsyntax.corpora.inventory import (
     DUPLICATE,
     EXCLUDED,
@@ -15,9 +16,10 @@ from speechsyntax.corpora.inventory import (
     name_of,
     stimuli_among,
 )
-from speechsyntax.corpora.recordings import Recording, survey
+from speechsyntax.corpora.recordings import Recording
 from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.schema import Corpus
+from speechsyntax.stimuli.stages import ExtractStimuli
 from speechsyntax.store.copies import copies_of, later_copies
 from speechsyntax.store.layout import RESULTS
 from speechsyntax.store.listing import find_files
@@ -31,7 +33,9 @@ class OwnCorpus:
     files: dict[str, int]  # by the reason for leaving them out; under "", those that are read
 
 
-def own_corpus(name: str, corpus: Corpus, root: Path, benchmarks: Iterable[Step]) -> OwnCorpus:
+def own_corpus(
+    name: str, corpus: Corpus, root: Path, benchmarks: Iterable[Step[ExtractStimuli]]
+) -> OwnCorpus:
     recordings, left_out = survey(corpus, root)
     names = [recording.name for recording in recordings]
     names += [file for file, reason in left_out if reason == EXCLUDED]
@@ -42,10 +46,11 @@ def own_corpus(name: str, corpus: Corpus, root: Path, benchmarks: Iterable[Step]
 
     wanted = [own.files for own in recordings if not is_excluded(own.name, corpus.exclude)]
     dropped: dict[tuple[str, ...], str] = {}
-    if corpus.kind != "librispeech":  # its names are unique, or its reader refuses it
-        heard = [files for files in wanted if corpus.kind == "folder" or len(files) > 1]
+    kind = FORMATS[corpus.kind]
+    if kind.may_hold_copies:
+        heard = [files for files in wanted if len(files) > 1 or not kind.annotated]
         dropped |= dict.fromkeys(later_copies(heard), DUPLICATE)
-    if corpus.kind == "folder":
+    if kind.may_hold_copies and not kind.annotated:
         copies = copies_of(_stimulus_files(benchmarks), (file for (file,) in wanted))
         dropped |= {(file,): STIMULUS for file in copies}
 
@@ -67,7 +72,7 @@ def _is_inside_or_above(pattern: str, folder: str) -> bool:
     return pattern.startswith(f"{folder}/") or is_excluded(folder, [pattern])
 
 
-def _stimulus_files(benchmarks: Iterable[Step]) -> Iterator[str]:
+def _stimulus_files(benchmarks: Iterable[Step[ExtractStimuli]]) -> Iterator[str]:
     for step in benchmarks:
         if step.inputs:
             gold = Path(step.inputs.files["gold"][0])

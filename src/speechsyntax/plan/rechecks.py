@@ -12,17 +12,22 @@ from pathlib import Path
 
 from speechsyntax.corpora.inventory import is_excluded
 from speechsyntax.corpora.recordings import Recording
+from speechsyntax.gan.stages import CutTokens
 from speechsyntax.io.files import read_json, write_json
 from speechsyntax.settings.errors import UserError, some_of
 from speechsyntax.settings.schema import Corpus
-from speechsyntax.store.layout import RECHECKS, recipe_path
+from speechsyntax.sources.stages import load_voices
+from speechsyntax.stimuli.stages import VoicePairs
+from speechsyntax.store.layout import DONE, RECHECKS
+from speechsyntax.store.recipes import recipe_path
+from speechsyntax.store.stage import S, Stage
 from speechsyntax.store.steps import FIXES, Step
 
-# Gives the names of the inputs that are now read otherwise.
-Comparison = Callable[[Step], list[str]]
 
-
-def rechecked(step: Step, compare: Comparison, exclude: Sequence[str] = ()) -> Step:
+def rechecked(
+    step: Step[S], compare: Callable[[Step[S]], list[str]], exclude: Sequence[str] = ()
+) -> Step[S]:
+    """`compare` gives the names of the inputs that are now read otherwise."""
     # The finding outlives the old folder, or removing that would bring the old key back.
     finding = RECHECKS / f"{step.stage}-{step.name}.json"
     if not finding.exists():
@@ -41,13 +46,13 @@ def rechecked(step: Step, compare: Comparison, exclude: Sequence[str] = ()) -> S
     return step.corrected()
 
 
-def _predates_the_fixes(step: Step) -> bool:
+def _predates_the_fixes(step: Step[Stage]) -> bool:
     """A folder may have been removed to free space, while the models made from it remain."""
     record = step.done if step.folder.exists() else recipe_path(step.folder)
     return record.exists() and read_json(record).get("fixes", 0) < FIXES
 
 
-def changed_segments(corpus: Corpus, step: Step) -> list[str]:
+def changed_segments(corpus: Corpus, step: Step[Stage]) -> list[str]:
     from speechsyntax.corpora.segments import load_segments, segment_table
 
     tables = load_segments(step.folder)[0], segment_table(corpus, _recordings(step))[0]
@@ -58,7 +63,7 @@ def changed_segments(corpus: Corpus, step: Step) -> list[str]:
     return sorted({span.recording for span in before ^ now})
 
 
-def changed_features(step: Step) -> list[str]:
+def changed_features(step: Step[Stage]) -> list[str]:
     from speechsyntax.corpora.segments import load_segments
 
     if not step.folder.exists():
@@ -74,7 +79,7 @@ def changed_features(step: Step) -> list[str]:
     ]
 
 
-def changed_stimuli(step: Step) -> list[str]:
+def changed_stimuli(step: Step[Stage]) -> list[str]:
     files = _recordings(step)
     if step.folder.exists():  # the benchmark's folder may hold other sound too
         used = set(read_json(step.folder / "names.json")["names"])
@@ -82,12 +87,12 @@ def changed_stimuli(step: Step) -> list[str]:
     return [name for name, (file,) in files if _is_mixed_otherwise(file, None)]
 
 
-def changed_tokens(root: Path, step: Step) -> list[str]:
+def changed_tokens(root: Path, step: Step[CutTokens]) -> list[str]:
     from speechsyntax.gan.tokens import load_tokens, read_tokens
 
     files = [name for name, _ in _recordings(step)]
     try:
-        found = read_tokens(root, files, step.settings["words"])[0]
+        found = read_tokens(root, files, step.spec.words)[0]
     except UserError:  # the job gives the message
         found = []
     before, now = (
@@ -97,16 +102,15 @@ def changed_tokens(root: Path, step: Step) -> list[str]:
     return sorted({source for source, _ in (before - now) + (now - before)})
 
 
-def changed_voicing(step: Step) -> list[str]:
-    from speechsyntax.sources.voices import stored_voices
+def changed_voicing(step: Step[VoicePairs]) -> list[str]:
     from speechsyntax.stimuli.gold import read_gold
     from speechsyntax.stimuli.pairs import check_pairs, read_pairs
 
     ((_, (table,)),) = _recordings(step)
     try:
         pairs = read_pairs(Path(table))
-        voices = [voice.folder for voice in step.needs["voices"] if voice.done.exists()]
-        check_pairs(Path(table), pairs, stored_voices(voices, threads=1))
+        voices = [voice for voice in step.spec.voices if (voice.folder / DONE).exists()]
+        check_pairs(Path(table), pairs, load_voices(voices, threads=1))
     except UserError:  # the job gives the message
         return [table]
     gold = step.folder / "data" / "gold.csv"
@@ -118,7 +122,7 @@ def changed_voicing(step: Step) -> list[str]:
     return [] if now == before else [table]
 
 
-def _recordings(step: Step) -> list[Recording]:
+def _recordings(step: Step[Stage]) -> list[Recording]:
     files = step.inputs.files if step.inputs else {}
     return [Recording(name, tuple(paths)) for name, paths in files.items()]
 

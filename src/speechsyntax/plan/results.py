@@ -1,23 +1,30 @@
 """From a validated config to the steps whose results are published."""
 
-from dataclasses import asdict
+from typing import cast
 
+from speechsyntax.papers.begus_lu_wang.stages import GanTables
+from speechsyntax.papers.kando_miyao.stages import Accuracy, ItemTable, Trajectory
+from speechsyntax.plan.config import scores_pairs
 from speechsyntax.plan.gan import plan_gan
-from speechsyntax.plan.scoring import plan_apc
+from speechsyntax.plan.scoring import plan_scoring
+from speechsyntax.report.stages import Claims, Report
 from speechsyntax.settings.schema import Config
+from speechsyntax.store.stage import Result, S
 from speechsyntax.store.steps import Step
 
 
-def plan_results(config: Config) -> list[Step]:
-    results: list[Step] = []
-    if config.apc:
-        results += plan_apc(config, config.apc)
+def plan_results(config: Config) -> list[Step[Result]]:
+    results: list[Step[Result]] = []
+    if scores_pairs(config):
+        results += plan_scoring(config)
     if config.gan and config.gan.experiments:
         results += plan_gan(config, config.gan)
-    by_stage = {step.stage: step for step in results}
-    tables = {stage: by_stage.get(stage) for stage in ("accuracy", "trajectory", "gan_tables")}
-    claims = Step("claims", "claims", {}, tables)
-    report = Step(
-        "report", "report", {"figures": asdict(config.figures)}, by_stage | {"claims": claims}
+
+    def planned(stage: type[S]) -> Step[S] | None:
+        return cast(Step[S] | None, next((s for s in results if s.stage == stage.name), None))
+
+    results.append(
+        Step("claims", Claims(planned(Accuracy), planned(Trajectory), planned(GanTables)))
     )
-    return [*results, claims, report]
+    shown = [step for step in results if step.stage not in (ItemTable.name, Trajectory.name)]
+    return [*results, Step("report", Report(config.figures, shown))]

@@ -1,169 +1,138 @@
-"""The steps of the APC study."""
+"""The steps of the study that scores minimal pairs."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
-from pathlib import Path
-from typing import Any
+from dataclasses import replace
 
-from speechsyntax.papers.scope import apc_departures
-from speechsyntax.plan.inputs import plan_corpus, plan_stimuli
-from speechsyntax.settings.schema import Apc, ApcTraining, Config
-from speechsyntax.store.input_files import one_file
-from speechsyntax.store.steps import Step, part_of
+from speechsyntax.evaluation.scorers import Role, Scorer
+from speechsyntax.models.apc import family as apc_family
+from speechsyntax.models.apc.settings import Apc
+from speechsyntax.models.apc.stages import ScoreSnapshots
+from speechsyntax.models.family import Scored, Study
+from speechsyntax.models.registry import scorers_of, trained_in
+from speechsyntax.papers.kando_miyao import stages
+from speechsyntax.papers.kando_miyao.setup import Setup
+from speechsyntax.plan.corpora import PlannedCorpus, plan_corpus
+from speechsyntax.plan.pair_sets import plan_stimuli
+from speechsyntax.plan.setup import plan_setup
+from speechsyntax.settings.schema import BABYSLM_SETS, BASE, VALIDATION_SHARE, Config, Features
+from speechsyntax.stimuli.stages import ExtractStimuli
+from speechsyntax.store.stage import Result
+from speechsyntax.store.steps import Step
 
-LABEL_PARTS = {"corpus": "{}", "scorer": "{}", "n": "n{:02d}", "seed": "seed{}"}
-Scored = tuple[dict[str, Any], Step]  # who scored, and the step that holds the score file
 
+class Speech:
+    """The steps that read audio. Listing it is slow, so variants share them where they can."""
 
-class ApcPlan:
-    def __init__(self, config: Config, apc: Apc) -> None:
-        self.config, self.apc = config, apc
-        self.corpora = dict(sorted(config.corpora.items()))
-        self.stimuli = plan_stimuli(config)
-        planned = {
-            name: plan_corpus(config, apc, name, corpus, self.stimuli.values())
-            for name, corpus in self.corpora.items()
-        }
-        self.splits = {name: corpus.split for name, corpus in planned.items()}
-        self.files = {name: corpus.files for name, corpus in planned.items()}
-        # The figures show the first set: syntactic, and dev if there is one.
-        (_, self.shown_split), self.shown = next(iter(self.stimuli.items()))
-        self.scoring = {"scoring": asdict(config.scoring)}
+    def __init__(self) -> None:
+        self._stimuli: dict[Features, list[Step[ExtractStimuli]]] = {}
+        self._corpora: dict[object, PlannedCorpus] = {}
 
-    def training(self, corpus: str, n: int, seed: int, reverse: bool = False) -> Step:
-        run = {"n": n, "seed": seed, "epochs": self.corpora[corpus].epochs, "reverse": reverse}
-        trajectory = self.apc.trajectory
-        if n == trajectory.n and not reverse:
-            run |= {"snapshot_every": trajectory.every, "snapshot_until": trajectory.until}
-        settings = {
-            "run": run,
-            "training": part_of(self.apc, ApcTraining),
-            "precision": self.config.compute.precision,
-        }
-        label = f"{corpus}-n{n:02d}-seed{seed}" + ("-reversed" if reverse else "")
-        return Step("train_apc", label, settings, {"split": self.splits[corpus]})
+    def stimuli(self, config: Config) -> list[Step[ExtractStimuli]]:
+        if config.features not in self._stimuli:
+            self._stimuli[config.features] = plan_stimuli(config)
+        return self._stimuli[config.features]
 
-    def scorers(self, name: str, stimuli: Step) -> Iterator[Scored]:
-        def scored(
-            stage: str, who: dict[str, Any], settings: dict[str, Any], **needs: Step
-        ) -> Scored:
-            parts = [form.format(who[key]) for key, form in LABEL_PARTS.items() if key in who]
-            settings = {
-                "scorer": who["scorer"],
-                "profile": stimuli is self.shown,
-                **settings,
-                **self.scoring,
-            }
-            return who, Step(
-                stage, "-".join([*parts, name]), settings, needs | {"stimuli": stimuli}
+    def corpora(self, config: Config) -> dict[str, PlannedCorpus]:
+        apc, found = apc_family.FAMILY.settings_in(config), {}
+        share = apc.validation_share if apc else VALIDATION_SHARE
+        for name in sorted(config.corpora) if trained_in(config) else ():
+            alike = name, replace(config.corpora[name], epochs=1), config.features, share
+            if alike not in self._corpora:
+                self._corpora[alike] = plan_corpus(config, name, share, self.stimuli(config))
+            found[name] = self._corpora[alike]
+        return found
+
+    def studies(self, config: Config) -> list[Study]:
+        """One for each set of pairs."""
+        splits = {name: corpus.split for name, corpus in self.corpora(config).items()}
+        # No figure shows test beside dev.
+        return [
+            Study(
+                config,
+                splits,
+                own,
+                wants_profiles=not place or own.spec.pair_set not in BABYSLM_SETS,
             )
-
-        apc, controls = self.apc, self.config.controls
-        for corpus, split in self.splits.items():
-            for n in sorted(apc.n):
-                shared = {"n": n, "normalisation": apc.normalisation}
-                for seed in sorted(apc.seeds):
-                    who = {"corpus": corpus, "n": n, "seed": seed}
-                    yield scored(
-                        "score_apc", who | {"scorer": "apc"}, {}, run=self.training(corpus, n, seed)
-                    )
-                    if "untrained" in controls.scorers:
-                        model = {
-                            "model": shared
-                            | {"seed": seed, "hidden": apc.hidden, "layers": apc.layers}
-                        }
-                        yield scored("score_apc", who | {"scorer": "untrained"}, model, split=split)
-                    if "reversed" in controls.scorers and n in controls.reversed_n:
-                        run = self.training(corpus, n, seed, reverse=True)
-                        yield scored("score_apc", who | {"scorer": "reversed"}, {}, run=run)
-                fitted = {"copy": shared, "linear": shared | {"context": controls.linear_context}}
-                for control, options in fitted.items():
-                    if control in controls.scorers:
-                        who = {"corpus": corpus, "n": n, "scorer": control}
-                        yield scored("score_control", who, {"model": options}, split=split)
-        if "duration" in controls.scorers:
-            yield scored("score_control", {"scorer": "duration"}, {})
-        for scorer, files in sorted(self.config.benchmark.outside_scores.items()):
-            if name in files:
-                needs, file = {"stimuli": stimuli}, one_file(files[name])
-                yield (
-                    {"scorer": scorer},
-                    Step("outside_scores", f"{scorer}-{name}", {}, needs, file),
-                )
-
-    def about(self) -> dict[str, Any]:
-        """What the figures and verdicts must say about their data."""
-        benchmark, is_demo = self.config.benchmark, self.config.source == "demo"
-        if benchmark.pairs:
-            pairs = Path(benchmark.pairs[self.shown_split]).name
-        else:
-            pairs = "the demo's templates" if is_demo and not benchmark.path else ""
-        corpora = {
-            name: {"kind": corpus.kind, "synthetic": is_demo and not corpus.path}
-            for name, corpus in self.corpora.items()
-        }
-        model = f"{self.apc.layers}×{self.apc.hidden} LSTM"
-        return {
-            "corpora": corpora,
-            "pairs": pairs,
-            "model": model,
-            "departures": apc_departures(self.config),
-        }
+            for place, own in enumerate(self.stimuli(config))
+        ]
 
 
-def plan_apc(config: Config, apc: Apc) -> list[Step]:
-    plan = ApcPlan(config, apc)
-    splits, about = list(plan.splits.values()), plan.about()
-    kinds = {name: corpus.kind for name, corpus in plan.corpora.items()}
-    corpora = Step(
-        "corpora_table", "corpora", {"kinds": kinds, "files": plan.files}, {"splits": splits}
+def plan_scoring(config: Config) -> Iterator[Step[Result]]:
+    speech, apc = Speech(), apc_family.FAMILY.settings_in(config)
+    studies = speech.studies(config)
+    stimuli, corpora = [study.stimuli for study in studies], _all_corpora(config, speech)
+    splits = [corpus.split for corpus in corpora.values()]
+    scorers, scores = [], []
+    for variant, by_set in _scored_by_variant(config, speech).items():
+        for number, scored in enumerate(by_set):
+            for scorer, step in scored:
+                scorers.append((number, scorer.at(variant=variant) if config.variants else scorer))
+                scores.append(step)
+    setup = plan_setup(config, corpora, scorers)
+
+    if corpora:
+        kinds = {name: corpus.kind for name, corpus in corpora.items()}
+        files = {name: corpus.files for name, corpus in corpora.items()}
+        yield Step("corpora", stages.CorporaTable(kinds, files, splits))
+    accuracy = Step("accuracy", stages.Accuracy(setup, scorers, stimuli, scores, splits))
+    yield accuracy
+    names = [pair_set.name for pair_set in setup.pair_sets]
+    yield Step("items", stages.ItemTable(names, scorers, stimuli, scores))
+    yield Step("figure1", stages.Figure1(config.figures, accuracy))
+    n = apc.trajectory.n if apc else None
+    yield Step("controls", stages.ControlsFigure(config.figures, n, accuracy))
+    if config.variants:
+        yield Step("variants", stages.VariantsFigure(config.figures, accuracy))
+    if apc:
+        trajectory = _plan_trajectory(apc, studies[0], setup)
+        yield trajectory
+        yield Step("figure2", stages.Figure2(config.figures, trajectory))
+
+
+def _all_corpora(config: Config, speech: Speech) -> dict[str, PlannedCorpus]:
+    """The config's, and those that a variant reads in another way."""
+    corpora = speech.corpora(config)
+    in_base = [corpus.split.key for corpus in corpora.values()]
+    for variant, own in config.variants.items():
+        for name, corpus in speech.corpora(own).items():
+            if corpus.split.key not in in_base:
+                corpora[f"{name} ({variant})"] = corpus._replace(variant=variant)
+    return corpora
+
+
+def _scored_by_variant(config: Config, speech: Speech) -> dict[str, list[list[Scored]]]:
+    """For each variant, a list for each set of pairs."""
+    in_base = [list(scorers_of(study)) for study in speech.studies(config)]
+    by_variant = {BASE: in_base}
+    for variant, own in config.variants.items():
+        sets = zip(speech.studies(own), in_base, strict=True)
+        by_variant[variant] = [_varied(list(scorers_of(study)), base) for study, base in sets]
+    return by_variant
+
+
+def _varied(scored: list[Scored], base: list[Scored]) -> list[Scored]:
+    """Without the users' models that a variant cannot reach: they would seem to withstand it."""
+    unchanged = {
+        step.key for scorer, step in base if scorer.role == Role.LEARNER and not scorer.corpus
+    }
+    kept = [own for own in scored if own.step.key not in unchanged]
+    names = {scorer.name for scorer, _ in kept}
+    return [own for own in kept if not own.scorer.control_for or names & {*own.scorer.control_for}]
+
+
+def _plan_trajectory(apc: Apc, study: Study, setup: Setup) -> Step[stages.Trajectory]:
+    scorers, trainings, snapshots = [], [], []
+    for corpus in study.corpora:
+        for seed in sorted(apc.seeds):
+            scorers.append(
+                Scorer(apc_family.FAMILY.name, Role.LEARNER, corpus, seed).at(n=apc.trajectory.n)
+            )
+            trainings.append(apc_family.training(apc, study, corpus, apc.trajectory.n, seed))
+            scoring = ScoreSnapshots(study.config.scoring, trainings[-1], study.stimuli)
+            snapshots.append(Step(f"{corpus}-seed{seed}", scoring))
+    corpora = {name: setup.corpora[name] for name in study.corpora}
+    setup = replace(setup, corpora=corpora, pair_sets=setup.pair_sets[:1], variants={})
+    splits = list(study.corpora.values())
+    return Step(
+        "trajectory", stages.Trajectory(setup, scorers, study.stimuli, trainings, snapshots, splits)
     )
-
-    scores = [
-        (who | {"set": number}, step)
-        for number, ((task, split), stimuli) in enumerate(plan.stimuli.items())
-        for who, step in plan.scorers(f"{task}-{split}", stimuli)
-    ]
-    accuracy = Step(
-        "accuracy",
-        "accuracy",
-        {
-            "splits": [split for _, split in plan.stimuli],
-            "scores": [who for who, _ in scores],
-            "about": about,
-        },
-        {
-            "stimuli": list(plan.stimuli.values()),
-            "scores": [step for _, step in scores],
-            "splits": splits,
-        },
-    )
-
-    runs = [(corpus, seed) for corpus in plan.corpora for seed in sorted(apc.seeds)]
-    snapshots = [
-        Step(
-            "score_snapshots",
-            f"{corpus}-seed{seed}",
-            plan.scoring,
-            {"run": plan.training(corpus, apc.trajectory.n, seed), "stimuli": plan.shown},
-        )
-        for corpus, seed in runs
-    ]
-    trajectory = Step(
-        "trajectory",
-        "trajectory",
-        {"split": plan.shown_split, "n": apc.trajectory.n, "runs": runs, "about": about},
-        {"stimuli": plan.shown, "snapshots": snapshots, "splits": splits},
-    )
-
-    style = {"figures": asdict(config.figures)}
-    return [
-        corpora,
-        accuracy,
-        trajectory,
-        Step("figure1", "figure1", style, {"accuracy": accuracy}),
-        Step("figure2", "figure2", style, {"trajectory": trajectory}),
-        Step(
-            "controls_figure", "controls", style | {"n": apc.trajectory.n}, {"accuracy": accuracy}
-        ),
-    ]

@@ -5,9 +5,9 @@ from collections.abc import Collection
 from pathlib import Path
 
 from speechsyntax.plan.dag import Dag
-from speechsyntax.store.layout import TRAINING_STAGES
-from speechsyntax.store.publish import PUBLISHED, is_present, published_paths
+from speechsyntax.store.publish import is_present, published_paths
 from speechsyntax.store.remaking import with_downstream
+from speechsyntax.store.stage import Result, Training, stages_of
 
 
 class Work:
@@ -21,14 +21,10 @@ class Work:
             folder
             for folder, step in dag.steps.items()
             if forces_all
-            or _is_among(forced, step.stage, [step.done])
-            or (step.stage in TRAINING_STAGES and not step.done.exists())
+            or _is_among(forced, step.stage, [step.done, *(folder / f for f in step.spec.writes)])
+            or (isinstance(step.spec, Training) and not step.done.exists())
         }
-        needs = {
-            folder: [need.folder for own in step.needs.values() for need in own]
-            for folder, step in dag.steps.items()
-        }
-        self.affected = with_downstream(self.remade, needs)
+        self.affected = with_downstream(self.remade, dag.needs)
         self.to_publish = {
             stage
             for stage, step in dag.results.items()
@@ -42,7 +38,7 @@ class Work:
             if set(targets) <= {"all"}
             or _is_among(targets, f"publish_{stage}", published_paths(stage))
         ]
-        has_strays = any(map(is_present, PUBLISHED.keys() - dag.current))
+        has_strays = any(map(is_present, stages_of(Result).keys() - dag.current))
         if has_strays and self.to_publish.isdisjoint(asked):
             self.to_publish.update(asked[-1:])
 

@@ -1,18 +1,20 @@
 """claims.csv, for whichever studies were run."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 
 import pandas as pd
 
-from speechsyntax.evaluation.outcomes import load_outcomes
+from speechsyntax.evaluation.outcomes import load_sets
 from speechsyntax.evaluation.verdicts import Claim
-from speechsyntax.io.files import read_json
 from speechsyntax.io.tables import read_result
+from speechsyntax.papers.begus_lu_wang.about import GanAbout
 from speechsyntax.papers.begus_lu_wang.claims import gan_claims
-from speechsyntax.papers.kando_miyao.claims import apc_claims
+from speechsyntax.papers.kando_miyao.about import About
+from speechsyntax.papers.kando_miyao.claims import open_claims, paper_claims
 from speechsyntax.papers.scope import scope
-from speechsyntax.settings.schema import Experiment
+from speechsyntax.store.records import load_record
 
 COLUMNS = [
     "source",
@@ -29,24 +31,24 @@ COLUMNS = [
 ]
 
 
-def claims_table(
+def claims_of_run(
     accuracy: Path | None, trajectory: Path | None, gan_tables: Path | None
-) -> pd.DataFrame:
-    claims: list[Claim] = []
-    if accuracy and trajectory:
-        sets = [load_outcomes(folder) for folder in sorted(accuracy.glob("outcomes/[0-9]"))]
-        claims += apc_claims(
-            sets, load_outcomes(trajectory / "outcomes"), read_json(accuracy / "about.json")
-        )
+) -> Iterator[Claim]:
+    if accuracy:
+        sets, about = load_sets(accuracy), load_record(accuracy / "about.json", About)
+        if trajectory:
+            yield from paper_claims(sets[0], load_sets(trajectory)[0], about)
+        yield from open_claims(sets, about)
     if gan_tables:
-        about = read_json(gan_tables / "about.json")
+        gans = load_record(gan_tables / "about.json", GanAbout)
         outputs = pd.read_parquet(gan_tables / "outputs.parquet")
         calibration = read_result(gan_tables / "calibration.csv")
-        for name, experiment in about["experiments"].items():
+        for name, experiment in gans.experiments.items():
             own, calibrated = (table[table.experiment == name] for table in (outputs, calibration))
-            claims += gan_claims(
-                name, Experiment(**experiment), own, calibrated, scope(about["departures"][name])
-            )
+            yield from gan_claims(name, experiment, own, calibrated, scope(gans.departures[name]))
+
+
+def claims_table(claims: Iterable[Claim]) -> pd.DataFrame:
     table = pd.DataFrame([vars(claim) | asdict(claim.found) for claim in claims])[COLUMNS]
     tested_nothing = table.ours.isna().groupby(table.run).transform("all")
     return pd.concat([table[~tested_nothing], table[tested_nothing]])

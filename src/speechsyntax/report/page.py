@@ -1,85 +1,88 @@
-"""report.html: one file that needs no network. It holds no corpus audio and no transcript text."""
+"""report.html for a run. It holds no corpus audio and no transcript text."""
 
-import base64
-import io
 import json
-from collections.abc import Callable
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import pandas as pd
-from matplotlib.figure import SubFigure
 
-from speechsyntax.evaluation.plots.style import finished
-from speechsyntax.io.files import read_json
+from speechsyntax.corpora.inventory import GAN_EXAMPLES
+from speechsyntax.evaluation.comparisons import CONTROL
+from speechsyntax.evaluation.tables import base_rows
 from speechsyntax.io.tables import read_result
+from speechsyntax.papers.begus_lu_wang.about import GanAbout
+from speechsyntax.papers.kando_miyao.about import About
 from speechsyntax.report import loss_figures
+from speechsyntax.report.html import drawn, embedded, write_page
 from speechsyntax.settings.schema import Figures
-from speechsyntax.store.layout import TRAINING_STAGES
+from speechsyntax.stimuli.gold import OVERALL
 from speechsyntax.store.provenance import trace
+from speechsyntax.store.records import load_record
 
 
-def write_report(folder_of: Callable[[str], Path | None], style: Figures, path: Path) -> None:
-    """`folder_of` gives each published stage's folder, or None for a study that is not run."""
+def write_report(results: Mapping[str, Path], style: Figures, path: Path) -> None:
+    """`results` has the folder of each result stage that the config makes."""
+    content = {
+        "claims": read_result(results["claims"] / "claims.csv"),
+        "figures": {stage: _pages(folder) for stage, folder in results.items()},
+        "provenance": _provenance(trace(results["claims"])),
+    }
+    if accuracy := results.get("accuracy"):
+        content |= _pairs(accuracy, style)
+    if corpora := results.get("corpora_table"):
+        content["corpora"] = _corpora(read_result(corpora / "corpora.csv"))
+    if tables := results.get("gan_tables"):
+        content["gan"] = _gan(tables, results["concatenation_figure"] / GAN_EXAMPLES, style)
+    write_page("run.html.jinja", content, path)
 
-    def folder(stage: str) -> Path:
-        found = folder_of(stage)
-        assert found
-        return found
 
-    def pages(stage: str) -> list[str]:
-        return [
-            _embedded(png.read_bytes(), "image/png")
-            for png in sorted(folder(stage).glob("page*.png"), key=lambda p: (len(p.name), p))
-        ]
+def _pages(folder: Path) -> list[str]:
+    pngs = sorted(folder.glob("page*.png"), key=lambda png: (len(png.name), png))
+    return [embedded(png.read_bytes(), "image/png") for png in pngs]
 
-    content: dict[str, Any] = {"claims": read_result(folder("claims") / "claims.csv")}
-    if accuracy := folder_of("accuracy"):
-        caption = read_json(accuracy / "about.json")["caption"]
-        corpora = read_result(folder("corpora_table") / "corpora.csv")
-        is_total = corpora.status.str.startswith("total")
-        reasons = (
-            corpora[~is_total]
-            .fillna({"reason": ""})
-            .groupby(["corpus", "status", "reason"], as_index=False)
-        )
+
+def _pairs(accuracy: Path, style: Figures) -> dict[str, Any]:
+    about = load_record(accuracy / "about.json", About)
+    compared = read_result(accuracy / "comparisons.csv")
+    overall = compared[(compared.comparing != CONTROL) & (compared.phenomenon == OVERALL)]
+    overall = overall.drop(columns=["phenomenon", "p"]).dropna(axis=1, how="all")
+    content: dict[str, Any] = {"comparisons": overall.convert_dtypes()}
+    if about.has_apc:
+        caption, losses = about.shown[0].caption, base_rows(read_result(accuracy / "losses.csv"))
         content["apc"] = {
             "caption": caption,
-            **{stage: pages(stage) for stage in ("figure1", "figure2", "controls_figure")},
             "table2": read_result(accuracy / "table2.csv").drop(columns="data"),
             "chosen_n": read_result(accuracy / "chosen_n.csv").dropna(axis=1, how="all"),
-            "totals": corpora[is_total].dropna(axis=1, how="all").convert_dtypes(),
-            "reasons": reasons[["utterances", "hours", "files"]]
-            .sum(min_count=1)
-            .astype({"files": "Int64"}),
-            "losses": _drawn(
-                loss_figures.apc_losses(read_result(accuracy / "losses.csv"), caption, style)
-            ),
+            "losses": drawn(loss_figures.apc_losses(losses, caption, style)),
         }
-    if tables := folder_of("gan_tables"):
-        data = read_json(tables / "about.json")["data"]
-        audio = folder("concatenation_figure") / "concatenation_examples"
-        examples = read_result(audio / "examples.csv")
-        content["gan"] = {
-            "pages": pages("concatenation_figure"),
-            "examples": examples.assign(
-                audio=[_embedded((audio / f).read_bytes(), "audio/wav") for f in examples.file]
-            ),
-            "calibration": read_result(tables / "calibration.csv"),
-            "tokens": read_result(tables / "word_tokens.csv"),
-            "losses": _drawn(
-                loss_figures.gan_losses(read_result(tables / "gan_losses.csv"), data, style)
-            ),
-        }
-    content["provenance"] = _provenance(trace(folder("claims")))
+    return content
 
-    loader = jinja2.FileSystemLoader(Path(__file__).parent)
-    templates = jinja2.Environment(
-        loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True
-    )
-    templates.filters["cell"] = _cell
-    path.write_text(templates.get_template("page.html.jinja").render(content), encoding="utf-8")
+
+def _corpora(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    is_total = table.status.str.startswith("total")
+    parts = table[~is_total].fillna({"reason": ""})
+    reasons = parts.groupby(["corpus", "status", "reason"], as_index=False)
+    return {
+        "totals": table[is_total].dropna(axis=1, how="all").convert_dtypes(),
+        "reasons": reasons[["utterances", "hours", "files"]]
+        .sum(min_count=1)
+        .astype({"files": "Int64"}),
+    }
+
+
+def _gan(tables: Path, audio: Path, style: Figures) -> dict[str, Any]:
+    examples = read_result(audio / "examples.csv")
+    sounds = [embedded((audio / file).read_bytes(), "audio/wav") for file in examples.file]
+    data = load_record(tables / "about.json", GanAbout).data
+    return {
+        "examples": examples.assign(audio=sounds),
+        "calibration": read_result(tables / "calibration.csv"),
+        "tokens": read_result(tables / "word_tokens.csv"),
+        "losses": drawn(
+            loss_figures.gan_losses(read_result(tables / "gan_losses.csv"), data, style)
+        ),
+    }
 
 
 def _provenance(records: dict[str, dict[str, Any]]) -> dict[str, pd.DataFrame]:
@@ -101,7 +104,7 @@ def _provenance(records: dict[str, dict[str, Any]]) -> dict[str, pd.DataFrame]:
             json.dumps(record["settings"]),
         )
         for folder, record in sorted(records.items())
-        if record.get("stage") in TRAINING_STAGES and "attempts" in record
+        if "attempts" in record
     ]
     return {
         "software": pd.DataFrame(sorted(software), columns=["software", "version"]),
@@ -109,21 +112,3 @@ def _provenance(records: dict[str, dict[str, Any]]) -> dict[str, pd.DataFrame]:
             trainings, columns=["run", "steps", "hardware", "resumed", "settings"]
         ),
     }
-
-
-def _cell(value: object) -> str:
-    if pd.isna(value):
-        return ""
-    if isinstance(value, float):
-        return f"{value:,.3f}"
-    return f"{value:,}" if pd.api.types.is_integer(value) else str(value)
-
-
-def _drawn(page: SubFigure) -> str:
-    png = io.BytesIO()
-    finished(page).savefig(png, format="png", dpi=170)
-    return _embedded(png.getvalue(), "image/png")
-
-
-def _embedded(content: bytes, kind: str) -> str:
-    return f"data:{kind};base64,{base64.b64encode(content).decode()}"

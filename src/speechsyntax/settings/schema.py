@@ -1,6 +1,7 @@
-"""Every setting, with its limits. The defaults are the papers' values; config.yaml explains them.
+"""The settings, with their limits. The defaults are the papers' values; config.yaml explains them.
 
-These are plain dataclasses so that training needs only torch and NumPy. `config.py` validates them.
+A model family brings a section of its own. All are plain dataclasses, so that training needs only
+torch and NumPy.
 """
 
 from dataclasses import dataclass, field
@@ -17,9 +18,11 @@ ADULT_ROLES = (
 )  # fmt: skip
 
 Control = Literal["untrained", "copy", "linear", "duration", "reversed"]
-Split = Literal["dev", "test"]
 Task = Literal["syntactic", "lexical"]
 Normalisation = Literal["corpus", "utterance"]
+Precision = Literal["auto", "float32", "bfloat16"]
+BABYSLM_SETS = ("dev", "test")
+BASE = "base"  # among variants, the config as it stands
 CONTROLS: tuple[Control, ...] = ("untrained", "copy", "linear", "duration", "reversed")
 
 
@@ -33,7 +36,7 @@ class Trimming:
 
 @dataclass(frozen=True)
 class Corpus:
-    kind: Literal["chat", "librispeech", "folder"]
+    kind: str = ""  # one of corpora.formats.FORMATS
     path: str | None = None
     epochs: int = limited(5, ge=1)
     exclude: tuple[str, ...] = ()
@@ -56,8 +59,8 @@ class Features:
 class Benchmark:
     path: str | None = None
     tasks: tuple[Task, ...] = ("syntactic",)
-    splits: tuple[Split, ...] = limited(("dev", "test"), min_length=1)
-    pairs: dict[Split, str] = field(default_factory=dict)
+    splits: tuple[Literal["dev", "test"], ...] = limited(BABYSLM_SETS, min_length=1)
+    pairs: dict[str, str] = field(default_factory=dict)
     outside_scores: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
@@ -145,7 +148,7 @@ class Figures:
 @dataclass(frozen=True)
 class Compute:
     device: Literal["auto", "cpu", "cuda"] = "auto"
-    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+    precision: Precision = "auto"
     threads: int = limited(1, ge=1)
     memory_gb: float | None = limited(None, ge=1)
     save_every_seconds: float = limited(300.0, ge=0)
@@ -158,9 +161,12 @@ class Config:
     corpora: dict[str, Corpus] = field(default_factory=dict)
     features: Features = Features()
     benchmark: Benchmark = field(default_factory=Benchmark)
+    scorers: dict[str, str] = field(default_factory=dict)
     scoring: Scoring = Scoring()
     controls: Controls = Controls()
     gan: Gan | None = None
     demo: Demo = Demo()
     figures: Figures = Figures()
     compute: Compute = Compute()
+    # Each is whole: the rest of the config with the variant laid over it.
+    variants: dict[str, "Config"] = field(default_factory=dict)

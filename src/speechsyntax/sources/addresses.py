@@ -1,6 +1,7 @@
 """Where the public corpora are published, and their checksums."""
 
 from speechsyntax.settings.errors import UserError
+from speechsyntax.sources.stages import Download
 
 LIBRISPEECH_SHA256 = {
     "dev-clean": "76f87d090650617fca0cac8f88b9416e0ebf80350acb97b343a85fa903728ab3",
@@ -14,7 +15,7 @@ LIBRISPEECH_SHA256 = {
 MINI_SUBSET, MINI_MD5 = "train-clean-5", "5df7d4e78065366204ca6845bb08f490"
 
 
-def librispeech_archive(subset: str) -> dict[str, str | None]:
+def librispeech_archive(subset: str) -> Download:
     if subset == MINI_SUBSET:
         resource, checksum = 31, f"md5:{MINI_MD5}"
     elif subset in LIBRISPEECH_SHA256:
@@ -22,13 +23,10 @@ def librispeech_archive(subset: str) -> dict[str, str | None]:
     else:
         known = ", ".join([MINI_SUBSET, *LIBRISPEECH_SHA256])
         raise UserError(f"subsets: LibriSpeech has no '{subset}' to download. It has {known}.")
-    return {
-        "url": f"https://www.openslr.org/resources/{resource}/{subset}.tar.gz",
-        "checksum": checksum,
-    }
+    return Download(f"https://www.openslr.org/resources/{resource}/{subset}.tar.gz", checksum)
 
 
-def babyslm_archive(task: str, split: str) -> dict[str, str | None]:
+def babyslm_archive(task: str, pair_set: str) -> Download:
     """No checksums are published. A zip's own CRCs catch damage."""
-    url = f"https://cognitive-ml.fr/downloads/baby-slm/evaluation_sets/{task}/{split}.zip"
-    return {"url": url, "checksum": None}
+    url = f"https://cognitive-ml.fr/downloads/baby-slm/evaluation_sets/{task}/{pair_set}.zip"
+    return Download(url, checksum=None)

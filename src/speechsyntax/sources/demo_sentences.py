@@ -84,20 +84,20 @@ def _blocks() -> dict[str, list[list[Pair]]]:
     }
 
 
-def minimal_pairs(split: str, count: int) -> list[tuple[str, str, str]]:
+def minimal_pairs(pair_set: str, count: int) -> list[tuple[str, str, str]]:
     """Phenomenon, grammatical and ungrammatical. Dev and test share no pair."""
     rows = []
     for phenomenon, blocks in _blocks().items():
         random.Random(0).shuffle(blocks)
-        pairs = [pair for block in blocks[split == "test" :: 2] for pair in block]
+        pairs = [pair for block in blocks[pair_set == "test" :: 2] for pair in block]
         rows += [(phenomenon, *pair) for pair in pairs[:count]]
     return rows
 
 
-def write_pairs(split: str, count: int, path: Path) -> None:
+def write_pairs(pair_set: str, count: int, path: Path) -> None:
     with path.open("w", newline="") as file:
         csv.writer(file).writerows(
-            [("phenomenon", "grammatical", "ungrammatical"), *minimal_pairs(split, count)]
+            [("phenomenon", "grammatical", "ungrammatical"), *minimal_pairs(pair_set, count)]
         )
 
 

@@ -9,7 +9,6 @@ import onnxruntime
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 
 from speechsyntax.io.audio import resample
-from speechsyntax.io.files import read_json
 from speechsyntax.settings.errors import UserError
 from speechsyntax.sources.writing_systems import script_of, scripts_of_language
 
@@ -76,10 +75,3 @@ class Voice:
             raise UserError(f"The voice {self.name} finds nothing to say in {text!r}.")
         rate = round(self.piper.config.sample_rate * pitch)
         return 0.8 * resample(np.concatenate(chunks).astype(np.float32), rate)
-
-
-def stored_voices(folders: list[Path], threads: int) -> list[Voice]:
-    names = [read_json(folder / "settings.json")["settings"]["voice"] for folder in folders]
-    return [
-        Voice(n, folder / "voice.onnx", threads) for n, folder in zip(names, folders, strict=True)
-    ]

@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import torch
 
-from speechsyntax.corpora.inventory import composed
 from speechsyntax.features.logmel import LogMel
 from speechsyntax.features.shards import INDEX, ShardWriter
 from speechsyntax.io.audio import read_audio
@@ -14,20 +14,18 @@ from speechsyntax.io.files import write_json
 from speechsyntax.settings.errors import BrokenFileError, UserError, some_of
 from speechsyntax.settings.schema import Features
 from speechsyntax.stimuli.gold import read_gold
-from speechsyntax.store.listing import find_files
-
-MAX_STIMULUS_SECONDS = 120
+from speechsyntax.stimuli.locate import MAX_STIMULUS_SECONDS, audio_in
 
 
-def extract_stimuli(gold_file: Path, settings: Features, folder: Path) -> None:
-    names, source = read_gold(gold_file).filenames, gold_file.parent
-    files = {composed(name[:-4]): source / name for name in find_files(source, (".wav",))}
+def extract_stimuli(gold_file: Path, source: Path, settings: Features, folder: Path) -> None:
+    names, files = read_gold(gold_file).filenames, audio_in(source)
     if missing := [f"{name}.wav" for name in names if name not in files]:
         raise UserError(
             f"{source}: lacks {len(missing):,} of the {len(names):,} stimuli in its gold file: "
-            f"{some_of(missing)}. Unpack the archive again. To voice a gold file that has no "
-            "audio, name it under benchmark.pairs."
+            f"{some_of(missing)}. Check the folder, or unpack its archive again. To voice a gold "
+            "file that has no audio, use `speechsyntax voice` or benchmark.pairs."
         )
+    torch.set_num_threads(1)  # on clips this short, more threads only wait for each other
     log_mel, broken = LogMel(settings), []
     index: list[tuple[int, int, int]] = []
     rows = []

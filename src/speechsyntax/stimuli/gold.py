@@ -6,7 +6,6 @@ from pathlib import Path
 import pandas as pd
 
 from speechsyntax.io.tables import read_table, refuse_rows
-from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.schema import Task
 
 SYNTACTIC = ("id", "filename", "voice", "type", "correct", "transcription")
@@ -18,7 +17,7 @@ OVERALL = "overall"
 @dataclass(frozen=True)
 class Gold:
     """`trials` has: phenomenon, id, voice, good, bad (file names), good_text, bad_text, unit,
-    and the line of the file that holds the good sentence.
+    and line and bad_line: those of the file that hold the good and the bad sentence.
 
     Accuracy is a mean over units: pairs in the syntactic task, and words in the lexical one.
     """
@@ -26,22 +25,30 @@ class Gold:
     task: Task
     trials: pd.DataFrame
     synthesiser: str  # empty if unknown
+    own_columns: pd.DataFrame  # all that we do not read, by line
 
     @property
     def filenames(self) -> list[str]:
         return sorted({*self.trials.good, *self.trials.bad})
 
+    @property
+    def voices_in_words(self) -> str:
+        count = self.trials.voice.nunique()
+        kind = f"synthetic {self.synthesiser}" if self.synthesiser else "supplied"
+        return f"{count} {kind} voice{'s' * (count > 1)}"
+
+    def own_by_trial(self) -> pd.DataFrame:
+        """A column that differs within a pair becomes two, as `good_phones` and `bad_phones`."""
+        found: dict[str, object] = {}
+        for name, cells in self.own_columns.items():
+            good, bad = cells[self.trials.line].array, cells[self.trials.bad_line].array
+            is_shared = (good == bad).all()
+            found |= {name: good} if is_shared else {f"good_{name}": good, f"bad_{name}": bad}
+        return pd.DataFrame(found, self.trials.index)
+
 
 def read_gold(path: Path) -> Gold:
     return gold_from(read_table(path, SYNTACTIC, LEXICAL), path)
-
-
-def named_stimuli(path: Path) -> set[str]:
-    """The file names in a gold file, even a faulty one. Empty if the file is something else."""
-    try:
-        return set(_without_suffix(read_table(path, ("filename", "correct")).filename))
-    except UserError:
-        return set()
 
 
 def gold_from(table: pd.DataFrame, path: Path) -> Gold:
@@ -69,14 +76,18 @@ def gold_from(table: pd.DataFrame, path: Path) -> Gold:
     good = rows[correct].rename(columns={"filename": "good", "text": "good_text"})
     good["line"] = good.index
     bad = rows[~correct].rename(columns={"filename": "bad", "text": "bad_text"})
-    trials = good[[*key, "line", "good", "good_text"]].merge(bad[[*key, "bad", "bad_text"]], on=key)
+    bad["bad_line"] = bad.index
+    trials = good[[*key, "line", "good", "good_text"]].merge(
+        bad[[*key, "bad_line", "bad", "bad_text"]], on=key
+    )
     trials["unit"] = trials["id"] if syntactic else trials.good_text
     is_wavenet = rows.filename.str.contains("Wavenet").all()
     synthesiser = (
         table.synthesiser.iloc[0] if "synthesiser" in table else "WaveNet" * int(is_wavenet)
     )
     task: Task = "syntactic" if syntactic else "lexical"
-    return Gold(task, trials.sort_values(key, ignore_index=True), synthesiser)
+    own_columns = table.drop(columns=list(SYNTACTIC if syntactic else LEXICAL))
+    return Gold(task, trials.sort_values(key, ignore_index=True), synthesiser, own_columns)
 
 
 def _without_suffix(filenames: pd.Series) -> pd.Series:

@@ -1,12 +1,14 @@
-"""Finding each task's and split's gold.csv, however the archives were unpacked."""
+"""Finding each set's gold.csv and audio, however the archives were unpacked."""
 
 import re
 from pathlib import Path
 
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Split, Task
+from speechsyntax.corpora.inventory import composed
+from speechsyntax.settings.errors import UserError, some_of
+from speechsyntax.settings.schema import Task
 from speechsyntax.store.listing import find_files
 
+MAX_STIMULUS_SECONDS = 120
 Found = list[tuple[Task, str | None, Path]]
 
 
@@ -29,20 +31,35 @@ def find_gold_files(root: Path) -> Found:
     return found
 
 
-def gold_for(root: Path, found: Found, task: Task, split: Split, only_split: bool) -> Path:
-    """A folder whose name tells no split serves when just one split is asked for."""
-    matches = [path for *kind, path in found if kind == [task, split]]
-    if not matches and only_split:
+def gold_for(root: Path, found: Found, task: Task, pair_set: str, only_set: bool) -> Path:
+    """A folder whose name is neither dev nor test serves when just one set is asked for."""
+    matches = [path for *kind, path in found if kind == [task, pair_set]]
+    if not matches and only_set:
         matches = [path for *kind, path in found if kind == [task, None]]
     if len(matches) == 1:
         return matches[0]
     if matches:
         raise UserError(
-            f"{root}: holds {len(matches)} {task} {split} sets ({', '.join(map(str, matches))}). "
+            f"{root}: holds {len(matches)} {task} {pair_set} sets ({some_of(matches)}). "
             "Point benchmark.path at a folder that holds one."
         )
-    seen = ", ".join(f"{kind} {named or '(split not named)'}" for kind, named, _ in found) or "none"
+    seen = ", ".join(f"{kind} {named or '(unnamed)'}" for kind, named, _ in found) or "none"
     raise UserError(
-        f"{root}: has no gold.csv for the {task} {split} set (found: {seen}). Unpack it into a "
-        f"folder named {split}, or change benchmark.splits and benchmark.tasks."
+        f"{root}: has no gold.csv for the {task} {pair_set} set (found: {seen}). Unpack it into a "
+        f"folder named {pair_set}, or change benchmark.splits and benchmark.tasks."
     )
+
+
+def only_gold_in(root: Path) -> Path:
+    found = [path for task, _, path in find_gold_files(root) if task == "syntactic"]
+    if len(found) != 1:
+        raise UserError(
+            f"{root}: holds {len(found)} gold.csv files of sentence pairs. "
+            "Name a folder that holds one, with its audio, or a table to voice."
+        )
+    return found[0]
+
+
+def audio_in(folder: Path) -> dict[str, Path]:
+    """By the names that a gold file gives them."""
+    return {composed(name[:-4]): folder / name for name in find_files(folder, (".wav",))}

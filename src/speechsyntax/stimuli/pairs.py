@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from speechsyntax.io.tables import read_table, refuse_rows
+from speechsyntax.io.tables import beside, read_table, refuse_rows
 from speechsyntax.settings.errors import UserError
 from speechsyntax.stimuli.gold import LEXICAL, OVERALL, SYNTACTIC, gold_from
 
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 PAIRS = ("grammatical", "ungrammatical")
+READ = ("id", "phenomenon", *PAIRS)
+VOICED = (*SYNTACTIC, "synthesiser", "phonemes")
 MAX_SENTENCE = 500
 STARS = "*∗＊⁎✱★"  # noqa: RUF001
 MARKS = f"{STARS}?？⁇†#＃%％!✓✔√✗✘"  # noqa: RUF001
@@ -37,7 +39,7 @@ TWO_SENTENCES = re.compile(
 
 
 def read_pairs(path: Path) -> pd.DataFrame:
-    """Columns: id, phenomenon, grammatical, ungrammatical. The index is the file's line."""
+    """Columns: id, phenomenon, grammatical, ungrammatical, then the user's own. Indexed by line."""
     table = read_table(path, PAIRS, SYNTACTIC, LEXICAL)
     is_typed = set(PAIRS) <= set(table.columns)
     pairs = _typed_pairs(path, table) if is_typed else _pairs_of_gold(path, table)
@@ -51,14 +53,16 @@ def read_pairs(path: Path) -> pd.DataFrame:
     for column in PAIRS:
         pairs[column] = _spoken(path, pairs[column])
     refuse_rows(path, pairs.grammatical == pairs.ungrammatical, "the two sentences are the same.")
-    return pairs[["id", "phenomenon", *PAIRS]]
+    return pairs
 
 
 def _typed_pairs(path: Path, table: pd.DataFrame) -> pd.DataFrame:
     unnamed = pd.Series("pairs", table.index)
     phenomena = table.get("phenomenon", table.get("type", unnamed)).str.lower()
     refuse_rows(path, phenomena.isin(["", OVERALL]), "name the phenomenon, but not 'overall'.")
-    return table.assign(id=range(1, len(table) + 1), phenomenon=phenomena)
+    pairs = table.assign(id=range(1, len(table) + 1), phenomenon=phenomena)
+    read = [*PAIRS, "phenomenon" if "phenomenon" in table else "type"]
+    return _with_own(pairs, table.drop(columns=read, errors="ignore"))
 
 
 def _pairs_of_gold(path: Path, table: pd.DataFrame) -> pd.DataFrame:
@@ -66,8 +70,15 @@ def _pairs_of_gold(path: Path, table: pd.DataFrame) -> pd.DataFrame:
     if gold.task == "lexical":
         raise UserError(f"{path}: non-words have no spelling to voice. Use BabySLM's audio.")
     refuse_rows(path, table.transcription == "", "the transcription is empty. Fill it in.")
-    pairs = gold.trials.drop_duplicates(["phenomenon", "id"]).set_index("line")
-    return pairs.rename(columns={"good_text": PAIRS[0], "bad_text": PAIRS[1]})
+    pairs = gold.trials.drop_duplicates(["phenomenon", "id"])
+    pairs = pairs.rename(columns={"good_text": PAIRS[0], "bad_text": PAIRS[1]})
+    of_the_voice = ["synthesiser", "phonemes", "good_phonemes", "bad_phonemes"]
+    own = gold.own_by_trial().drop(columns=of_the_voice, errors="ignore")
+    return _with_own(pairs, own).set_index(pairs.line)
+
+
+def _with_own(pairs: pd.DataFrame, own: pd.DataFrame) -> pd.DataFrame:
+    return beside(pairs[list(READ)], own, taken=VOICED)
 
 
 def _spoken(path: Path, written: pd.Series) -> pd.Series:

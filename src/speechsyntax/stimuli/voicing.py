@@ -11,18 +11,17 @@ from speechsyntax.io.files import digest
 from speechsyntax.io.tables import write_table
 from speechsyntax.io.wav import write_wav
 from speechsyntax.sources.voices import Voice
-from speechsyntax.stimuli.gold import SYNTACTIC
-from speechsyntax.stimuli.pairs import as_sentence, check_pairs, read_pairs
+from speechsyntax.stimuli.pairs import READ, VOICED, as_sentence, check_pairs
 
 log = logging.getLogger(__name__)
 
 
-def voice_pairs(table: Path, voices: Sequence[Voice], folder: Path) -> None:
-    pairs = read_pairs(table)
+def voice_pairs(table: Path, pairs: pd.DataFrame, voices: Sequence[Voice], folder: Path) -> None:
+    """`pairs` is what `read_pairs` made of `table`."""
     check_pairs(table, pairs, voices)
     sentences = sorted({*pairs.grammatical, *pairs.ungrammatical})
     stems = _file_stems(sentences)
-    rows = []
+    rows, others = [], pairs.drop(columns=list(READ))
     for voice in voices:
         names = {text: f"{stems[text]}_{voice.name}" for text in sentences}
         phonemes = {text: voice.phonemes(as_sentence(text)) for text in sentences}
@@ -40,11 +39,12 @@ def voice_pairs(table: Path, voices: Sequence[Voice], folder: Path) -> None:
                 text,
                 "Piper",
                 phonemes[text],
+                *own,
             )
-            for pair in pairs.itertuples()
+            for pair, own in zip(pairs[list(READ)].itertuples(), others.to_numpy(), strict=True)
             for correct, text in ((1, pair.grammatical), (0, pair.ungrammatical))
         ]
-    gold = pd.DataFrame(rows, columns=[*SYNTACTIC, "synthesiser", "phonemes"])
+    gold = pd.DataFrame(rows, columns=[*VOICED, *others.columns])
     write_table(gold, folder / "gold.csv")
     log.info("A voice can misread a word: check the phonemes in %s", folder / "gold.csv")
 

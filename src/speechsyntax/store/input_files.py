@@ -15,6 +15,8 @@ from speechsyntax.io.files import digest, file_digest, read_json, write_json
 from speechsyntax.settings.errors import UserError
 from speechsyntax.store.layout import SEEN_INPUTS
 
+QUICKLY_READ = 20  # files
+
 
 class InputFiles:
     """Files under names that do not depend on where they lie."""
@@ -42,7 +44,7 @@ class InputFiles:
         earlier = [read_json(path) for path in sorted(self._record.parent.glob("[!.]*.json"))]
         if not earlier:
             return self._stamp
-        if len(self.files) > 1:
+        if len(self.files) > QUICKLY_READ:
             print(f"Comparing {len(self.files):,} inputs with those seen before…", file=sys.stderr)
         content = self._content()
         is_taken = any(old["key"] == self._stamp for old in earlier)

@@ -1,21 +1,16 @@
-"""One step, as the script that runs it sees it.
-
-A job reads the recipe written when the run began, and never the config. So a config edited while
-the job waits in a queue cannot change it.
-"""
+"""Running one step: its lock, its log, its inputs, and its record of being done."""
 
 import errno
 import fcntl
 import gc
 import logging
-import math
 import os
 import resource
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -23,92 +18,25 @@ from typing import Any
 
 from speechsyntax.io import machine
 from speechsyntax.io.files import read_json, write_json
-from speechsyntax.settings.errors import MissingFromStoreError, OtherTrainingError, UserError
+from speechsyntax.settings.errors import MissingFromStoreError, UserError
 from speechsyntax.settings.schema import Compute
 from speechsyntax.store.input_files import InputFiles
-from speechsyntax.store.layout import DONE, LOCK, STORE, SUPERSEDED, recipe_path
+from speechsyntax.store.layout import DONE, LOCK, LOG, RECORD, STORE, SUPERSEDED, products_in
 from speechsyntax.store.provenance import software
-from speechsyntax.store.steps import FIXES
+from speechsyntax.store.recipes import recipe_path
+from speechsyntax.store.stage import STAGES, Job, Training
+from speechsyntax.store.steps import FIXES, code_of
+from speechsyntax.store.trainings import keeps_its_model
 
 log = logging.getLogger(__name__)
-ROUNDING = 1e-3  # in log-mels: the allowance for features made again on another machine
 
 
-class Job:
-    def __init__(self, folder: Path, threads: int) -> None:
-        self.folder, self.recipe = folder, read_json(recipe_path(folder))
-        self.settings: dict[str, Any] = self.recipe["record"]["settings"]
-        self.files: dict[str, list[str]] = self.recipe["files"]
-        threads = min(threads, machine.usable_cores())
-        self.compute = replace(Compute(**self.recipe["compute"]), threads=threads)
-        self.kept_its_model = False
-
-    def all_of(self, name: str) -> list[Path]:
-        return [Path(folder) for folder in self.recipe["record"]["needs"].get(name, [])]
-
-    def folder_of(self, name: str) -> Path:
-        (folder,) = self.all_of(name)
-        return folder
-
-    def optional(self, name: str) -> Path | None:
-        return next(iter(self.all_of(name)), None)
-
-    @property
-    def file(self) -> Path:
-        """The user's file, or the first of them."""
-        return Path(next(iter(self.files.values()))[0])
-
-    def train(
-        self, training: Callable[[], None], drift: Callable[[], float] = lambda: math.inf
-    ) -> None:
-        """A stored model is kept, unless a forced job changed its data: then it is set aside.
-
-        `drift` tells how far the data now lies from what the stored model was trained on.
-        """
-        self.kept_its_model = (self.folder / "model.pt").exists()
-        is_forced = (self.folder / SUPERSEDED).exists()
-        try:
-            training()
-        except OtherTrainingError:
-            if self.kept_its_model and drift() <= (0 if is_forced else ROUNDING):
-                log.info("its features were made again, and hold the same speech; it is kept")
-                return
-            if not is_forced:
-                raise
-            aside = self.folder / time.strftime("earlier-%Y-%m-%d-%H%M%S")
-            stored = [p for p in _products(self.folder) if not p.name.startswith("earlier-")]
-            aside.mkdir()
-            for path in [*stored, self.folder / SUPERSEDED]:
-                path.rename(aside / path.name)
-            log.info("its data has changed, so it trains again; the old model is in %s", aside)
-            self.kept_its_model = False
-            training()
-
-
-@contextmanager
-def running(gpu: bool = False, resumes: bool = False) -> Iterator[Job]:
-    """The job that the command line names. Unless it `resumes`, it starts in an empty folder."""
-    gc.freeze()  # or Python spends half a second, at exit, searching torch's modules for garbage
-    done, log_file, threads = sys.argv[1:]
-    folder = Path(done).parent
+def run_step(folder: Path, threads: int) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    _log_to(Path(log_file), f"{folder.parent.name} {folder.name}")
-    started = time.monotonic()
+    _log_to(folder / LOG, f"{folder.parent.name} {folder.name}")
     try:
-        job = Job(folder, int(threads))
-        with ExitStack() as held:
-            held.enter_context(_alone_in(folder))
-            if gpu and job.compute.device != "cpu":
-                held.enter_context(machine.own_gpu())
-            elif not gpu:
-                log.info("device cpu, precision float32 or more, threads %d", job.compute.threads)
-            write_json(folder / "settings.json", job.recipe["record"])
-            for path in () if resumes else _products(folder):
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
-            content = _confirmed_inputs(job)
-            yield job
-            _confirmed_inputs(job)
-            _finish(job, {"input_sha256": content, "fixes": FIXES, **_costs(started), **software()})
+        with _alone_in(folder):
+            _make(folder, min(threads, machine.usable_cores()))
     except UserError as error:
         log.error("%s", error)
         sys.exit(1)
@@ -126,23 +54,36 @@ def running(gpu: bool = False, resumes: bool = False) -> Iterator[Job]:
     except Exception:
         log.exception("unexpected error")
         sys.exit(1)
+    gc.freeze()  # or Python spends half a second, at exit, searching torch's modules for garbage
 
 
-def _products(folder: Path) -> list[Path]:
-    own = ("log.txt", "settings.json", SUPERSEDED)
-    return [path for path in folder.iterdir() if path.name not in own and path.name[0] != "."]
+def _make(folder: Path, threads: int) -> None:
+    started, recipe = time.monotonic(), read_json(recipe_path(folder))
+    record = recipe["record"]
+    stage = STAGES[record["stage"]].from_record(record)
+    job = Job(folder, replace(Compute(**recipe["compute"]), threads=threads), recipe["files"])
+    if code_of(stage) != record["code"]:
+        raise UserError("The code of this step was edited after the run began. Run again.")
 
+    def confirmed_inputs() -> str | None:
+        return InputFiles(job.files).confirm(recipe["files_key"]) if job.files else None
 
-def _confirmed_inputs(job: Job) -> str | None:
-    return InputFiles(job.files).confirm(job.recipe["files_key"]) if job.files else None
+    write_json(folder / RECORD, record)
+    for path in () if stage.resumes else products_in(folder):
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
+    is_kept = isinstance(stage, Training) and keeps_its_model(folder)
+    content = confirmed_inputs()
+    if not stage.gpu:
+        log.info("device cpu, precision float32 or more, threads %d", threads)
+    with machine.own_gpu() if stage.gpu and job.compute.device != "cpu" else nullcontext():
+        stage.make(job)
+    confirmed_inputs()
 
-
-def _finish(job: Job, provenance: dict[str, Any]) -> None:
-    before = job.folder / SUPERSEDED
-    if job.kept_its_model and before.exists():  # so it was not today's code that trained it
-        provenance = read_json(before) or provenance
-    write_json(job.folder / DONE, provenance)
-    before.unlink(missing_ok=True)
+    provenance = {"input_sha256": content, "fixes": FIXES, **_costs(started), **software()}
+    if is_kept and (folder / SUPERSEDED).exists():  # so it was not today's code that trained it
+        provenance = read_json(folder / SUPERSEDED) or provenance
+    write_json(folder / DONE, provenance)
+    (folder / SUPERSEDED).unlink(missing_ok=True)
 
 
 def _stored_folder_of(file: object, own: Path) -> Path | None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from speechsyntax.io.files import read_json
-from speechsyntax.store.layout import DONE, PACKAGE, WORKSPACE
+from speechsyntax.store.layout import DONE, PACKAGE, RECORD, WORKSPACE
 
 PACKAGES = (
     "speechsyntax", "torch", "torchaudio", "numpy", "scipy", "pandas", "av", "soundfile",
@@ -35,7 +35,7 @@ def _commit() -> str:
         command = ["git", "--no-optional-locks", *arguments]
         return subprocess.run(command, cwd=WORKSPACE, capture_output=True, text=True).stdout.strip()
 
-    edited = git("status", "--porcelain", "src", "workflow/scripts")
+    edited = git("status", "--porcelain", "src")
     return (git("rev-parse", "--verify", "HEAD") or "unknown") + ("-dirty" if edited else "")
 
 
@@ -47,7 +47,7 @@ def trace(result: Path) -> dict[str, dict[str, Any]]:
         folder = waiting.pop()
         if str(folder) in records:
             continue
-        parts = [folder / name for name in ("settings.json", DONE, "training.json")]
+        parts = [folder / name for name in (RECORD, DONE, "training.json")]
         record = {k: v for part in parts if part.exists() for k, v in read_json(part).items()}
         records[str(folder)] = record or {"removed": True}
         waiting += [Path(need) for needs in record.get("needs", {}).values() for need in needs]

@@ -11,40 +11,22 @@ from pathlib import Path
 
 from speechsyntax.io.files import read_json, write_json
 from speechsyntax.settings.errors import some_of
-from speechsyntax.store.layout import EARLIER, GAN_EXAMPLES, RESULTS, STORE
+from speechsyntax.store.layout import EARLIER, RESULTS, STORE
 from speechsyntax.store.provenance import trace
-
-PUBLISHED = {
-    "corpora_table": ("corpora.csv",),
-    "accuracy": (
-        "accuracy.csv", "table2.csv", "accuracy_over_seeds.csv", "differences.csv", "voices.csv",
-        "chosen_n.csv", "losses.csv",
-    ),
-    "figure1": ("figure1.pdf",),
-    "trajectory": ("trajectory.csv",),
-    "figure2": ("figure2.pdf",),
-    "controls_figure": ("controls.pdf",),
-    "gan_tables": (
-        "concatenation.csv", "concatenation_controls.csv", "concatenation_rates.csv",
-        "code_words.csv", "calibration.csv", "word_tokens.csv", "gan_losses.csv",
-    ),
-    "concatenation_figure": ("concatenation.pdf", GAN_EXAMPLES),
-    "claims": ("claims.csv",),
-    "report": ("report.html",),
-}  # fmt: skip
+from speechsyntax.store.stage import STAGES, Result, stages_of
 
 
 def published_paths(stage: str) -> list[Path]:
-    return [*(RESULTS / name for name in PUBLISHED[stage]), provenance_path(stage)]
+    return [*(RESULTS / name for name in STAGES[stage].writes), provenance_path(stage)]
 
 
 def provenance_path(stage: str) -> Path:
-    return RESULTS / "provenance" / f"{PUBLISHED[stage][0]}.json"
+    return RESULTS / "provenance" / f"{STAGES[stage].writes[0]}.json"
 
 
 def publish(folder: Path) -> None:
     stage = folder.parent.name
-    for name in PUBLISHED[stage]:
+    for name in STAGES[stage].writes:
         if (folder / name).is_dir():
             shutil.copytree(
                 folder / name,
@@ -54,7 +36,7 @@ def publish(folder: Path) -> None:
             )
         else:
             shutil.copyfile(folder / name, RESULTS / name)
-    made = {"files": PUBLISHED[stage], "made_by": str(folder), "steps": trace(folder)}
+    made = {"files": STAGES[stage].writes, "made_by": str(folder), "steps": trace(folder)}
     write_json(provenance_path(stage), made)
 
 
@@ -66,7 +48,8 @@ def published_from(stage: str) -> Path | None:
 def is_published(folder: Path) -> bool:
     stage = folder.parent.name
     return published_from(stage) == folder and all(
-        (RESULTS / name).exists() and _is_copy(RESULTS / name, folder) for name in PUBLISHED[stage]
+        (RESULTS / name).exists() and _is_copy(RESULTS / name, folder)
+        for name in STAGES[stage].writes
     )
 
 
@@ -77,7 +60,7 @@ def is_present(stage: str) -> bool:
 def clear_away(made: Collection[Path]) -> None:
     """Leave in results/ only true copies from `made`, the planned folders that are finished."""
     displaced = []
-    for stage in PUBLISHED:
+    for stage in stages_of(Result):
         source = published_from(stage)
         if source and source not in made:
             displaced += [path for path in published_paths(stage) if path.exists()]
@@ -123,7 +106,9 @@ def behind_results() -> dict[str, Path]:
     found: dict[str, Path] = {}
     for folder, subfolders, files in os.walk(RESULTS):
         subfolders[:] = sorted(name for name in subfolders if Path(folder, name) != STORE)
-        for name in {provenance_path(stage).name for stage in PUBLISHED}.intersection(files):
+        for name in {provenance_path(stage).name for stage in stages_of(Result)}.intersection(
+            files
+        ):
             for step in read_json(Path(folder, name))["steps"]:
                 if found.get(step) != RESULTS:
                     found[step] = Path(folder).parent

@@ -4,8 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
-from speechsyntax.io.files import read_json, write_json
-from speechsyntax.store.layout import DONE, RECIPES, STORE, SUPERSEDED
+from speechsyntax.io.files import write_json
+from speechsyntax.store.layout import DONE, RECIPES, RECORD, STORE, SUPERSEDED
+from speechsyntax.store.recipes import needs_in, stored_record
+from speechsyntax.store.stage import Training, stages_of
+from speechsyntax.store.trainings import note_data
 
 Needs = Mapping[Path, Iterable[Path]]
 
@@ -30,6 +33,8 @@ def supersede(remade: Collection[Path]) -> None:
     """
     needs = _stored_needs() if remade else {}
     for folder in filter(Path.is_dir, with_downstream(remade, needs)):
+        if folder.parent.name in stages_of(Training):
+            note_data(folder)
         if (folder / DONE).exists():
             (folder / DONE).replace(folder / SUPERSEDED)
         elif folder not in remade and not (folder / SUPERSEDED).exists():
@@ -37,12 +42,7 @@ def supersede(remade: Collection[Path]) -> None:
 
 
 def _stored_needs() -> dict[Path, list[Path]]:
-    records = {p.parent: read_json(p) for p in STORE.glob("[!_.]*/[!.]*/settings.json")}
-    # A recipe outlives a folder that was removed by hand, and so bridges the gap.
-    for recipe in RECIPES.glob("[!.]*.json"):
-        if (folder := STORE.joinpath(*recipe.stem.split("-", 1))) not in records:
-            records[folder] = read_json(recipe)["record"]
-    return {
-        folder: [Path(need) for own in record["needs"].values() for need in own]
-        for folder, record in records.items()
-    }
+    folders = {record.parent for record in STORE.glob(f"[!_.]*/[!.]*/{RECORD}")}
+    # A recipe bridges the gap that a removed folder leaves.
+    folders |= {STORE.joinpath(*recipe.stem.split("-", 1)) for recipe in RECIPES.glob("[!.]*.json")}
+    return {folder: needs_in(stored_record(folder)) for folder in folders}

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from speechsyntax.io.files import read_json
-from speechsyntax.store.layout import DONE, LOCK, RESULTS, STORE, recipe_path
+from speechsyntax.store.layout import DONE, LOCK, RECORD, RESULTS, STORE
 from speechsyntax.store.publish import behind_results
+from speechsyntax.store.recipes import recipe_path
 
 LONGEST_SETTINGS = 1000
 
@@ -35,7 +36,7 @@ def stored_runs(planned: Collection[Path]) -> list[StoredRun]:
         status = next((name for name, holds in tests.items() if holds), None)
         status = "running" if _is_locked(folder) else status or "unused"
         size = sum(file.lstat().st_size for file in folder.rglob("*"))
-        record = folder / "settings.json"
+        record = folder / RECORD
         settings = json.dumps(read_json(record)["settings"] if record.exists() else {})
         if len(settings) > LONGEST_SETTINGS:
             settings = f"see {record.name}"

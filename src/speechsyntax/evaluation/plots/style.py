@@ -2,9 +2,10 @@
 
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
+import pandas as pd
 import seaborn
 from matplotlib import rc_context
 from matplotlib.axes import Axes
@@ -13,6 +14,7 @@ from matplotlib.figure import Figure, SubFigure
 
 from speechsyntax.evaluation.plots.fonts import give_every_letter_a_font, uses_other_fonts
 from speechsyntax.settings.schema import Figures
+from speechsyntax.stimuli.gold import OVERALL
 
 COLOURS = [seaborn.color_palette("colorblind")[i] for i in (0, 1, 2, 4, 9, 7, 3, 5, 6, 8)]
 MARKERS = "osv^DP*X"
@@ -52,7 +54,7 @@ def stacked(page: Figure | SubFigure, heights: Sequence[float]) -> list[SubFigur
 
 
 def in_paper_order(phenomena: Sequence[str]) -> list[str]:
-    names = set(phenomena) - {"overall"}
+    names = set(phenomena) - {OVERALL}
     return [name for name in PHENOMENA if name in names] + sorted(names - set(PHENOMENA))
 
 
@@ -65,7 +67,7 @@ def in_pages(phenomena: list[str], most: int) -> list[list[str]]:
 
 def title_of(phenomenon: str, characters: int) -> str:
     """In at most three lines of so many characters, broken at spaces and underscores."""
-    name = PHENOMENA.get(phenomenon, phenomenon).replace("_", "_\t")
+    name = (PHENOMENA | {OVERALL: "Overall"}).get(phenomenon, phenomenon).replace("_", "_\t")
     lines = textwrap.wrap(
         name, characters, expand_tabs=False, replace_whitespace=False, max_lines=3, placeholder="…"
     )
@@ -78,6 +80,28 @@ def characters_across(style: Figures, columns: int) -> int:
 
 def _characters_in(inches: float, font_size: float) -> int:
     return int(inches * 72 / (0.56 * font_size))
+
+
+def names_in(table: pd.DataFrame, without: Collection[str] = ()) -> pd.Series:
+    """The scorer of each row of `accuracy_over_seeds.csv`, as in "apc, childes, n = 3"."""
+    axes = ["n", *table.columns[table.columns.get_loc("role") + 1 :]]
+    columns = [column for column in ("scorer", "corpus", *axes) if column not in without]
+
+    def part(column: str, cell: object) -> str:
+        text = f"{cell:g}" if isinstance(cell, float) else str(cell)
+        return f"{column} = {text}" if column in axes else text
+
+    names = [
+        ", ".join(part(column, cell) for column, cell in row.items() if pd.notna(cell))
+        for row in table[columns].to_dict("records")
+    ]
+    return pd.Series(names, table.index, str)
+
+
+def interval_note(table: pd.DataFrame) -> str:
+    if (seeds := table.seeds.max()) > 1:
+        return f"95% intervals over words and {seeds} seeds."
+    return "95% intervals over words; one seed."
 
 
 def mark_chance(axes: Axes, level: float = 0.5) -> None:

@@ -9,9 +9,11 @@ import torch
 from speechsyntax.features.shards import TrainingSet
 from speechsyntax.models.apc.batches import utterance_errors
 from speechsyntax.models.apc.model import APC, load_model, untrained_model
+from speechsyntax.models.apc.settings import Untrained
 from speechsyntax.models.apc.snapshots import check_snapshots, saved_steps, snapshot_path, step_name
-from speechsyntax.models.predictor import Predictor, Stimuli, score_stimuli
+from speechsyntax.models.predictor import Predictor, score_stimuli
 from speechsyntax.settings.schema import Compute, Normalisation, Scoring
+from speechsyntax.stimuli.stored import Stimuli
 from speechsyntax.training.device import choose_hardware
 
 
@@ -26,18 +28,9 @@ def trained_predictor(checkpoint: Path, device: torch.device) -> Predictor:
     return _predictor(model.to(device), stored["n"], *statistics)
 
 
-def untrained_predictor(
-    data: TrainingSet,
-    device: torch.device,
-    *,
-    n: int,
-    seed: int,
-    hidden: int,
-    layers: int,
-    normalisation: Normalisation,
-) -> Predictor:
-    model = untrained_model(len(data.mean), hidden, layers, seed).to(device)
-    return _predictor(model, n, normalisation, data.mean, data.std)
+def untrained_predictor(data: TrainingSet, settings: Untrained, device: torch.device) -> Predictor:
+    model = untrained_model(len(data.mean), settings.hidden, settings.layers, settings.seed)
+    return _predictor(model.to(device), settings.n, settings.normalisation, data.mean, data.std)
 
 
 def score_snapshots(

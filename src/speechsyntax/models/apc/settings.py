@@ -43,3 +43,14 @@ class Run:
     reverse: bool = False
     snapshot_every: int = optional(0)
     snapshot_until: int = optional(0)
+
+
+@dataclass(frozen=True)
+class Untrained:
+    """The network as a training would start it."""
+
+    n: int
+    normalisation: Normalisation
+    seed: int
+    hidden: int
+    layers: int

@@ -1,26 +1,28 @@
-"""Scorers that can know no syntax. `untrained` and `reversed` are APC itself, so live with it."""
+"""The controls that are not networks. `untrained` and `reversed` are APC itself."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
 from speechsyntax.features.normalise import normalised
 from speechsyntax.features.shards import TrainingSet
-from speechsyntax.models.predictor import Predictor, Stimuli
+from speechsyntax.models.predictor import Predictor
 from speechsyntax.settings.schema import Normalisation, Scoring
+from speechsyntax.stimuli.stored import Stimuli
 
 FITTED_FRAMES = 300_000
 RIDGE_PER_FRAME = 1e-3
 
 
-def copy_predictor(data: TrainingSet, n: int, normalisation: Normalisation) -> Predictor:
+def copy_predictor(
+    n: int, normalisation: Normalisation, mean: np.ndarray, std: np.ndarray
+) -> Predictor:
     """Predicts that the frame n ahead equals the current one."""
 
     def errors(batch: list[np.ndarray]) -> list[np.ndarray]:
         return [np.abs(x[n:] - x[:-n]).mean(1) for x in batch]
 
-    return Predictor(errors, n, normalisation, data.mean, data.std)
+    return Predictor(errors, n, normalisation, mean, std)
 
 
 def linear_predictor(
@@ -59,9 +61,3 @@ def score_duration(stimuli: Stimuli, scoring: Scoring, folder: Path) -> None:
     for rows, chunk in stimuli.in_chunks(scoring):
         frames[rows] = [len(x) for x in chunk]
     stimuli.write_scores(frames, folder)
-
-
-PREDICTORS: dict[str, Callable[..., Predictor]] = {
-    "copy": copy_predictor,
-    "linear": linear_predictor,
-}

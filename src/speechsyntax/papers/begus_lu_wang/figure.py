@@ -13,7 +13,6 @@ from speechsyntax.evaluation.plots.style import (
     COLOURS,
     MARKERS,
     new_page,
-    save_pages,
     shared_legend,
     stacked,
 )
@@ -21,10 +20,11 @@ from speechsyntax.gan.codes import PURITY_SIZE
 from speechsyntax.gan.rates import training_outputs, with_measures
 from speechsyntax.gan.sweep_audio import read_output
 from speechsyntax.gan.transcripts import USER_LABELLED
-from speechsyntax.io.files import read_json
 from speechsyntax.io.tables import read_result, write_table
 from speechsyntax.io.wav import write_wav
+from speechsyntax.papers.begus_lu_wang.about import GanAbout
 from speechsyntax.settings.schema import SAMPLE_RATE, Experiment, Figures
+from speechsyntax.store.records import load_record
 
 MEASURES = {
     "intelligible": "Any words",
@@ -41,15 +41,15 @@ EXAMPLES = 3
 TRANSCRIPTS_SHOWN = 8
 
 
-def concatenation_figure(tables: Path, style: Figures, path: Path) -> None:
-    about, outputs = read_json(tables / "about.json"), pd.read_parquet(tables / "outputs.parquet")
+def concatenation_figure(tables: Path, style: Figures, audio_folder: Path) -> list[SubFigure]:
+    about = load_record(tables / "about.json", GanAbout)
+    outputs = pd.read_parquet(tables / "outputs.parquet")
     read = [
         read_result(tables / f"{name}.csv")
         for name in ("code_words", "concatenation_rates", "calibration")
     ]
-    audio_folder, pages, listed = path.with_name("concatenation_examples"), [], []
-    for name, settings in about["experiments"].items():
-        experiment = Experiment(**settings)
+    pages, listed = [], []
+    for name, experiment in about.experiments.items():
         own, purity, rates, calibration = (
             table[table.experiment == name] for table in (outputs, *read)
         )
@@ -77,7 +77,7 @@ def concatenation_figure(tables: Path, style: Figures, path: Path) -> None:
         )
     columns = ["file", "experiment", "code", "sample", "transcript", "labelled_by", "times", "of"]
     write_table(pd.concat(listed)[columns], audio_folder / "examples.csv")
-    save_pages(pages, path)
+    return pages
 
 
 def choose_examples(outputs: pd.DataFrame, experiment: Experiment) -> pd.DataFrame:
@@ -103,15 +103,15 @@ def choose_examples(outputs: pd.DataFrame, experiment: Experiment) -> pd.DataFra
 
 
 def _caption(
-    about: dict, experiment: Experiment, outputs: pd.DataFrame, calibration: pd.DataFrame
+    about: GanAbout, experiment: Experiment, outputs: pd.DataFrame, calibration: pd.DataFrame
 ) -> str:
     scores = calibration.set_index("kind")
     spoken = scores.loc[["1 word", "2 words", "3 words"]].mean(numeric_only=True)
     typed = (outputs.labelled_by == USER_LABELLED).sum()
     model = "fiwGAN" if experiment.code == "binary" else "ciwGAN"
     return (
-        f"{model} of width {about['width']}, trained for {experiment.steps:,} steps on "
-        f"{about['data']}: {', '.join(experiment.words)}. Transcripts are model-labelled"
+        f"{model} of width {about.width}, trained for {experiment.steps:,} steps on "
+        f"{about.data}: {', '.join(experiment.words)}. Transcripts are model-labelled"
         f"{f', but for {typed:,} by the user' if typed else ''}. On {scores.tested_on.iloc[0]} "
         f"the transcriber counts {spoken.count_right:.0%} of one- to three-word items right and "
         f"gets {spoken.exact:.0%} exact; it rejects {scores.exact['noise']:.0%} of noise and "

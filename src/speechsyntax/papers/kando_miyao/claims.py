@@ -1,21 +1,21 @@
-"""Kando & Miyao's claims, and for every phenomenon the question that they leave open."""
+"""Kando & Miyao's claims, and for every learner the question that they leave open."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
-
-import numpy as np
 
 from speechsyntax.evaluation.outcomes import Outcomes
-from speechsyntax.evaluation.verdicts import Claim, Rival, Rule, Verdict, untested
-from speechsyntax.settings.schema import CONTROLS
+from speechsyntax.evaluation.questions import CHANCE, MARGIN, open_questions, rivals_of
+from speechsyntax.evaluation.scorers import Role, Scorer
+from speechsyntax.evaluation.verdicts import Claim, Rule, Verdict, untested
+from speechsyntax.papers.kando_miyao.about import About, Shown
+from speechsyntax.settings.schema import BASE
 from speechsyntax.stimuli.gold import OVERALL
 
 SOURCE = "Kando & Miyao"
 ADJ_NOUN, NOUN_VERB = "adj_noun_order", "noun_verb_order"
 KINDS = {"chat": "child-directed speech", "librispeech": "audiobooks"}
 # Fixed, so that a verdict does not depend on which other claims a run can test.
-RULE = Rule(null=0.5, margin=0.05, comparisons=18)
+RULE = Rule(CHANCE, MARGIN, comparisons=18)
 EARLY_STEP = 100
 # Phenomenon, kind of corpus, n, direction, and the claim in words.
 ORDER_CLAIMS = [
@@ -28,24 +28,49 @@ ORDER_CLAIMS = [
 ]
 
 
-def apc_claims(
-    sets: list[Outcomes], trajectory: Outcomes, about: dict[str, Any]
-) -> Iterator[Claim]:
+def paper_claims(first_set: Outcomes, trajectory: Outcomes, about: About) -> Iterator[Claim]:
+    shown = first_set.of_variant(BASE)
     for kind, speech in KINDS.items():
-        corpora = [name for name, corpus in about["corpora"].items() if corpus["kind"] == kind]
+        corpora = [name for name, corpus in about.corpora.items() if corpus.kind == kind]
         for corpus in corpora or [f"(no corpus of {speech})"]:
-            for source, claim, value, verdict in _paper_claims(sets[0], trajectory, corpus, kind):
-                yield Claim(source, claim, corpus, value, verdict, about["scope"])
-    for outcomes in sets:
-        if outcomes.split == sets[0].split:
-            for run, claim, verdict in _open_questions(outcomes):
-                yield Claim("controls", claim, run, "", verdict, about["scope"])
+            for source, claim, value, verdict in _paper_claims(shown, trajectory, corpus, kind):
+                yield Claim(source, claim, corpus, value, verdict, about.shown[0].apc_scope)
+
+
+def open_claims(sets: list[Outcomes], about: About) -> Iterator[Claim]:
+    for variant in [BASE, *about.variants]:
+        # Each variant is one more try at finding an effect.
+        tries = 1 if variant == BASE else 1 + len(about.variants)
+        for shown in about.shown:
+            for outcomes in (own for own in sets if own.pair_set == shown.pair_set):
+                for learner, claim, verdict in open_questions(outcomes.of_variant(variant), tries):
+                    run, scope = _run_and_scope(learner, shown, variant, about)
+                    yield Claim("controls", claim, run, "", verdict, scope)
+
+
+def _run_and_scope(learner: Scorer, shown: Shown, variant: str, about: About) -> tuple[str, str]:
+    if learner.name == "apc":  # it goes by its corpus alone, as in the paper's claims
+        parts, scope = [learner.corpus], shown.apc_scope
+    else:
+        name = f"the model {learner.name}" if learner.name in about.corpora else learner.name
+        parts, scope = [name, learner.corpus], shown.other_scope
+    if shown != about.shown[0]:
+        parts.append(f"set {shown.pair_set}")
+    if variant != BASE:
+        parts.append(f"variant {variant}")
+        scope = f"Variant {variant}: {about.variants[variant]}. The base run: {scope}"
+    return ", ".join(filter(None, parts)), scope
+
+
+def _apc(outcomes: Outcomes, corpus: str) -> list[Scorer]:
+    return [s for s in outcomes.pooled(Role.LEARNER) if (s.name, s.corpus) == ("apc", corpus)]
 
 
 def _paper_claims(
     shown: Outcomes, trajectory: Outcomes, corpus: str, kind: str
 ) -> Iterator[tuple[str, str, str, Verdict]]:
-    ns, phenomena = shown.ns("apc", corpus), list(shown.design.rows)
+    by_n = {int(scorer.labels["n"]): scorer for scorer in _apc(shown, corpus)}
+    ns, phenomena = sorted(by_n), list(shown.design.rows)
     agreement = [name for name in phenomena if name.endswith("agreement")]
 
     for phenomenon, own_kind, claimed, direction, claim in ORDER_CLAIMS:
@@ -53,8 +78,9 @@ def _paper_claims(
             chosen = [n for n in ns if n in claimed]
             alone = controlled = untested("the run lacks this corpus, phenomenon or range of n")
             if chosen and phenomenon in phenomena:
-                found = shown.design.estimate(shown.by_seed("apc", corpus, chosen), phenomenon)
-                rivals = _rivals(shown, "apc", corpus, chosen, phenomenon, direction)
+                points = [by_n[n] for n in chosen]
+                found = shown.design.estimate(shown.by_seed(*points), phenomenon)
+                rivals = rivals_of(shown, points, phenomenon, direction)
                 controlled = _at(RULE.beyond_controls(found, rivals, direction), chosen)
                 alone = replace(
                     _at(RULE.departs(found, direction), chosen),
@@ -65,7 +91,7 @@ def _paper_claims(
 
     def near_chance(names: list[str], chosen: list[int], rule: Rule = RULE) -> Verdict:
         cells = {
-            f"{name} at n = {n}": shown.design.estimate(shown.by_seed("apc", corpus, [n]), name)
+            f"{name} at n = {n}": shown.design.estimate(shown.by_seed(by_n[n]), name)
             for name in names
             for n in chosen
             if name in phenomena and n in ns
@@ -99,15 +125,14 @@ def _trajectory_claims(
     trajectory: Outcomes, corpus: str, kind: str, agreement: list[str]
 ) -> Iterator[tuple[str, str, Verdict]]:
     design = trajectory.design
-    steps = sorted(
-        {who.step or 0 for who in trajectory.means if (who.corpus, who.n) == (corpus, 3)}
-    )
+    at_step = {int(s.labels["step"]): s for s in _apc(trajectory, corpus) if s.axis("n") == 3}
+    steps = sorted(at_step)
     lacking = untested("the run lacks this corpus or phenomenon, or these steps of n = 3")
 
     def change(phenomenon: str, start: int, end: int, direction: int) -> Verdict:
         if start >= end or not {start, end} <= set(steps) or phenomenon not in design.rows:
             return lacking
-        before, after = (trajectory.by_seed("apc", corpus, [3], step) for step in (start, end))
+        before, after = (trajectory.by_seed(at_step[step]) for step in (start, end))
         return replace(RULE, null=0, lowest=-1).departs(
             design.estimate(after - before, phenomenon), direction
         )
@@ -122,9 +147,7 @@ def _trajectory_claims(
         yield "Adjective–noun order then falls", "a fall", change(ADJ_NOUN, EARLY_STEP, last, -1)
         yield "Noun–verb order then rises", "a rise", change(NOUN_VERB, EARLY_STEP, last, 1)
     cells = {
-        f"{name} at step {step}": design.estimate(
-            trajectory.by_seed("apc", corpus, [3], step), name
-        )
+        f"{name} at step {step}": design.estimate(trajectory.by_seed(at_step[step]), name)
         for name in agreement
         for step in steps
     }
@@ -133,54 +156,6 @@ def _trajectory_claims(
         "near 0.5",
         RULE.stays_near(cells) if cells else lacking,
     )
-
-
-def _open_questions(outcomes: Outcomes) -> Iterator[tuple[str, str, Verdict]]:
-    """For each model and phenomenon, at the n that is furthest from chance."""
-    design = outcomes.design
-    phenomena = [name for name in design.rows if name != OVERALL]
-    for scorer, corpus in dict.fromkeys(
-        who[:2] for who in outcomes.means if who.scorer not in CONTROLS
-    ):
-        ns = outcomes.ns(scorer, corpus) or [0]
-        rule = replace(RULE, comparisons=len(phenomena) * len(ns))
-        for phenomenon in phenomena:
-            by_n = {
-                n: design.estimate(outcomes.by_seed(scorer, corpus, [n]), phenomenon) for n in ns
-            }
-            n, found = max(by_n.items(), key=lambda item: abs(item[1].mean - 0.5))
-            direction = 1 if found.mean >= 0.5 else -1
-            rivals = _rivals(outcomes, scorer, corpus, [n], phenomenon, direction)
-            verdict = rule.beyond_controls(found, rivals, direction)
-            side = "above" if direction > 0 else "below"
-            claim = f"{phenomenon} is {side} chance, beyond what controls show"
-            yield corpus or scorer, claim, _at(verdict, [n]) if n else verdict
-
-
-def _rivals(
-    outcomes: Outcomes,
-    scorer: str,
-    corpus: str | None,
-    ns: list[int],
-    phenomenon: str,
-    direction: int,
-) -> dict[str, Rival]:
-    rivals: dict[str, Rival] = {}
-    rows = outcomes.design.rows[phenomenon]
-    for control in CONTROLS:
-        shared = (
-            ns if control == "duration" else [n for n in ns if n in outcomes.ns(control, corpus)]
-        )
-        theirs = direction * (outcomes.by_seed(control, corpus, shared) - 0.5)
-        if not len(theirs):
-            continue
-        if control == "duration":  # "the shorter clip wins" is as much a shortcut
-            theirs = theirs * (np.sign(theirs[:, rows].mean()) or 1)
-        ours = direction * (outcomes.by_seed(scorer, corpus, shared) - 0.5)
-        rivals[control] = Rival(
-            *(outcomes.design.estimate(v, phenomenon) for v in (theirs, ours - theirs))
-        )
-    return rivals
 
 
 def _at(verdict: Verdict, ns: list[int]) -> Verdict:

@@ -8,23 +8,26 @@ from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 from matplotlib.ticker import MaxNLocator
 
+from speechsyntax.evaluation.plots.side_by_side import side_by_side
 from speechsyntax.evaluation.plots.style import (
     COLOURS,
     MARKERS,
     characters_across,
     in_pages,
     in_paper_order,
+    interval_note,
     mark_chance,
+    names_in,
     new_page,
-    save_pages,
     shared_legend,
     stacked,
     title_of,
 )
-from speechsyntax.io.files import read_json
+from speechsyntax.evaluation.tables import base_rows
 from speechsyntax.io.tables import read_result
-from speechsyntax.papers.kando_miyao.figures import interval_note
+from speechsyntax.papers.kando_miyao.about import About, Shown
 from speechsyntax.settings.schema import CONTROLS, Figures
+from speechsyntax.store.records import load_record
 
 COLUMNS = 3
 PANELS_ON_A_PAGE = 9
@@ -36,20 +39,27 @@ NAMES = {
 }
 
 
-def controls_figure(accuracy: Path, preferred_n: int, style: Figures, path: Path) -> None:
-    about, table = (
-        read_json(accuracy / "about.json"),
-        read_result(accuracy / "accuracy_over_seeds.csv"),
+def controls_figure(accuracy: Path, preferred_n: int | None, style: Figures) -> list[SubFigure]:
+    about = load_record(accuracy / "about.json", About)
+    table, profiles = (
+        base_rows(read_result(accuracy / name))
+        for name in ("accuracy_over_seeds.csv", "profiles.csv")
     )
-    table, profiles = table[table.split == about["split"]], read_result(accuracy / "profiles.csv")
     n = preferred_n if (profiles.n == preferred_n).any() else profiles.n.min()
-    profiles = profiles[profiles.n == n]
-    pages = [
-        _page(table, profiles, corpus, phenomena, about, style)
-        for corpus in about["corpora"]
-        for phenomena in in_pages(in_paper_order(table.phenomenon), PANELS_ON_A_PAGE)
-    ]
-    save_pages(pages, path)
+    pages = []
+    for shown in about.shown:
+        own = table[table.split == shown.pair_set]
+        gaps = profiles[(profiles.split == shown.pair_set) & (profiles.n == n)]
+        if about.has_apc:
+            own = own.assign(scorer=names_in(own, without=["corpus", "n"]))
+            pages += [
+                _page(own, gaps, corpus, phenomena, shown, style)
+                for corpus in about.corpora
+                for phenomena in in_pages(in_paper_order(own.phenomenon), PANELS_ON_A_PAGE)
+            ]
+        else:
+            pages += side_by_side(own, "role", shown.caption, style)
+    return pages
 
 
 def _page(
@@ -57,24 +67,24 @@ def _page(
     profiles: pd.DataFrame,
     corpus: str,
     phenomena: list[str],
-    about: dict[str, Any],
+    shown: Shown,
     style: Figures,
 ) -> SubFigure:
     scorers = list(dict.fromkeys(["apc", *CONTROLS, *table.scorer]))
-    syntactic = [name for name in phenomena if name in about["phenomena"]]
+    syntactic = [name for name in phenomena if name in shown.phenomena]
     heights = [
         1.45 * -(-len(phenomena) // COLUMNS) + 0.7,
         1.2 * -(-len(syntactic) // COLUMNS) + 0.4,
     ]
     caption = (
-        f"{about['caption']} Bands, for APC: {interval_note(table)} "
+        f"{shown.caption} Bands, for APC: {interval_note(table)} "
         "Below, a value above zero favours the grammatical sentence."
     )
     page = new_page(style, sum(heights), caption)
     upper, lower = stacked(page, heights)
 
     upper.suptitle(f"{corpus}: APC and its controls", weight="bold")
-    labels = "n (frames predicted ahead)", f"Accuracy ({about['split']})"
+    labels = "n (frames predicted ahead)", f"Accuracy ({shown.pair_set})"
     panels = _grid(upper, phenomena, style, *labels)
     for axes, phenomenon in zip(panels, phenomena, strict=True):
         mark_chance(axes)

@@ -6,74 +6,77 @@ from pathlib import Path
 from typing import Any
 from unicodedata import east_asian_width
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 from matplotlib.ticker import MaxNLocator
 
+from speechsyntax.evaluation.plots.side_by_side import side_by_side
 from speechsyntax.evaluation.plots.style import (
     COLOURS,
     MARKERS,
     characters_across,
     in_pages,
     in_paper_order,
+    interval_note,
     mark_chance,
+    names_in,
     new_page,
-    save_pages,
     shared_legend,
     title_of,
 )
-from speechsyntax.io.files import read_json
+from speechsyntax.evaluation.scorers import Role
+from speechsyntax.evaluation.tables import base_rows
 from speechsyntax.io.tables import read_result
-from speechsyntax.settings.schema import CONTROLS, Figures
+from speechsyntax.papers.kando_miyao.about import About, Shown
+from speechsyntax.settings.schema import Figures
+from speechsyntax.store.records import load_record
 
 LINES_ON_A_PAGE = len(MARKERS)
 
 
-def interval_note(table: pd.DataFrame) -> str:
-    seeds = table.seeds.max()
-    return (
-        f"95% intervals over words and {seeds} seeds."
-        if seeds > 1
-        else "95% intervals over words; one seed."
-    )
+def figure1(accuracy: Path, style: Figures) -> list[SubFigure]:
+    about = load_record(accuracy / "about.json", About)
+    table, pages = base_rows(read_result(accuracy / "accuracy_over_seeds.csv")), []
+    table = table[table.role != Role.RIVAL]
+    for shown in about.shown:
+        own = table[(table.split == shown.pair_set) & table.phenomenon.isin(shown.phenomena)]
+        if about.has_apc:
+            pages += _on_one_scale(partial(_against_n, own, about, shown, style), own)
+        else:
+            pages += side_by_side(own, "role", shown.caption, style)
+    return pages
 
 
-def figure1(accuracy: Path, style: Figures, path: Path) -> None:
-    about = read_json(accuracy / "about.json")
-    table = read_result(accuracy / "accuracy_over_seeds.csv")
-    table = table[(table.split == about["split"]) & table.phenomenon.isin(about["phenomena"])]
-    _save(partial(_against_n, table, about, style), table, path)
+def figure2(trajectory: Path, style: Figures) -> list[SubFigure]:
+    about = load_record(trajectory / "about.json", About)
+    table = read_result(trajectory / "trajectory.csv")
+    return _on_one_scale(partial(_against_step, table, about, style), table)
 
 
-def figure2(trajectory: Path, style: Figures, path: Path) -> None:
-    about, table = read_json(trajectory / "about.json"), read_result(trajectory / "trajectory.csv")
-    _save(partial(_against_step, table, about, style), table, path)
-
-
-def _save(draw: Callable[[list[str]], SubFigure], table: pd.DataFrame, path: Path) -> None:
-    """A page for each few phenomena, all on one scale."""
+def _on_one_scale(draw: Callable[[list[str]], SubFigure], table: pd.DataFrame) -> list[SubFigure]:
+    """A page for each few phenomena."""
     pages = [draw(own) for own in in_pages(in_paper_order(table.phenomenon), LINES_ON_A_PAGE)]
     lows, highs = zip(*(page.axes[0].get_ylim() for page in pages), strict=True)
     for page in pages:
         page.axes[0].set_ylim(min(lows), max(highs))
-    save_pages(pages, path)
+    return pages
 
 
 def _against_n(
-    table: pd.DataFrame, about: dict[str, Any], style: Figures, phenomena: list[str]
+    table: pd.DataFrame, about: About, shown: Shown, style: Figures, phenomena: list[str]
 ) -> SubFigure:
-    apc, outside = table[table.scorer == "apc"], table[~table.scorer.isin(["apc", *CONTROLS])]
-    models = list(outside.scorer.unique())
+    apc, outside = table[table.scorer == "apc"], table[table.scorer != "apc"]
+    outside = outside.assign(name=names_in(outside))
+    models = list(outside.name.unique())
     labels, columns, lines = _legend(phenomena, style)
-    page, panels = _panels(about, style, f"Bars: {interval_note(apc)}", lines, len(models))
+    page, panels = _panels(about, shown, style, f"Bars: {interval_note(apc)}", lines, len(models))
     span = max(apc.n.max() - apc.n.min(), 1)
     margin = span * (0.04 + 0.004 * len(phenomena)) if apc.n.nunique() > 1 else 0.3
     limits = (apc.n.min() - margin, apc.n.max() + margin)
     for place, phenomenon in enumerate(phenomena):
         dodge, look = place - (len(phenomena) - 1) / 2, _look(place, phenomenon, labels[place])
-        for axes, corpus in zip(panels, about["corpora"], strict=False):
+        for axes, corpus in zip(panels, about.corpora, strict=False):
             own = apc[(apc.corpus == corpus) & (apc.phenomenon == phenomenon)]
             _with_bars(axes, own.n + dodge * span * 0.008, own, look)
             axes.set(xticks=own.n, xlim=limits, xlabel="n (frames predicted ahead)")
@@ -81,24 +84,25 @@ def _against_n(
             own = outside[outside.phenomenon == phenomenon]
             _with_bars(
                 panels[-1],
-                np.arange(len(own)) + dodge * 0.1,
+                own.name.map(models.index) + dodge * 0.1,
                 own,
                 look | {"linestyle": "", "label": None},
             )
     if models:
         panels[-1].set(title="Other\nmodels", xlim=(-0.6, len(models) - 0.4))
-        panels[-1].set_xticks(range(len(models)), models, rotation=30 * (len(models) > 1))
+        slant: dict[str, Any] = {"rotation": 30, "ha": "right"} if len(models) > 1 else {}
+        panels[-1].set_xticks(range(len(models)), models, **slant)
     shared_legend(page, panels, columns)
     return page
 
 
 def _against_step(
-    table: pd.DataFrame, about: dict[str, Any], style: Figures, phenomena: list[str]
+    table: pd.DataFrame, about: About, style: Figures, phenomena: list[str]
 ) -> SubFigure:
     labels, columns, lines = _legend(phenomena, style)
     note = f"n\xa0=\xa0{table.n[0]}. Bands: {interval_note(table)}"
-    page, panels = _panels(about, style, note, lines)
-    for axes, corpus in zip(panels, about["corpora"], strict=True):
+    page, panels = _panels(about, about.shown[0], style, note, lines)
+    for axes, corpus in zip(panels, about.corpora, strict=True):
         for place, phenomenon in enumerate(phenomena):
             own = table[(table.corpus == corpus) & (table.phenomenon == phenomenon)]
             look = _look(place, phenomenon, labels[place])
@@ -129,16 +133,16 @@ def _legend(phenomena: list[str], style: Figures) -> tuple[list[str], int, int]:
 
 
 def _panels(
-    about: dict[str, Any], style: Figures, note: str, legend_lines: int, models: int = 0
+    about: About, shown: Shown, style: Figures, note: str, legend_lines: int, models: int = 0
 ) -> tuple[SubFigure, list[Axes]]:
-    page = new_page(style, 2.8 + 0.15 * legend_lines, f"{about['caption']} {note}")
-    widths = [1.0] * len(about["corpora"]) + [0.1 + 0.15 * models] * bool(models)
+    page = new_page(style, 2.8 + 0.15 * legend_lines, f"{shown.caption} {note}")
+    widths = [1.0] * len(about.corpora) + [0.1 + 0.15 * models] * bool(models)
     panels = list(page.subplots(1, len(widths), sharey=True, squeeze=False, width_ratios=widths)[0])
-    for axes, (name, corpus) in zip(panels, about["corpora"].items(), strict=False):
-        axes.set_title(f"{name}\n{corpus['label']}")
+    for axes, (name, corpus) in zip(panels, about.corpora.items(), strict=False):
+        axes.set_title(f"{name}\n{corpus.speech}")
     for axes in panels:
         mark_chance(axes)
-    panels[0].set_ylabel(f"Accuracy ({about['split']})")
+    panels[0].set_ylabel(f"Accuracy ({shown.pair_set})")
     return page, panels
 
 

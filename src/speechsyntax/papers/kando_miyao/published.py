@@ -1,10 +1,6 @@
-"""The papers' own figures and settings, to stand beside ours."""
+"""The paper's own figures and settings, to stand beside ours."""
 
-from dataclasses import replace
-
-from speechsyntax.settings.schema import Experiment
-
-# Kando & Miyao, Table 2: overall accuracy for n = 1…16.
+# Table 2: overall accuracy for n = 1…16.
 TABLE2 = {
     ("chat", "dev"): (
         0.52, 0.533, 0.528, 0.518, 0.491, 0.498, 0.494, 0.464,
@@ -27,18 +23,3 @@ SUBSETS = ("train-clean-100", "train-clean-360", "train-other-500")
 EPOCHS = {"chat": 5, "librispeech": 25}
 CORPUS_SIZES = {"chat": (2_000_000, 995), "librispeech": (281_000, 960)}  # utterances, hours
 SYNTACTIC_PAIRS = {"dev": 2160, "test": 8640}
-
-_TWO_SECONDS = Experiment(
-    samples=32_768, placement="random", items_per_class=100, recordings_per_word=1
-)
-_TWO_WORDS = replace(
-    _TWO_SECONDS, words=("greasy", "suit", "water"), pairs=True, withheld=("greasy", "suit")
-)
-EXPERIMENTS = {
-    "one-second-one-word": Experiment(words=("oily", "rag", "suit", "water", "year"), steps=8011),
-    "two-second-one-word": replace(
-        _TWO_SECONDS, words=("box", "greasy", "suit", "under", "water"), steps=8956
-    ),
-    "two-word-fiwgan": replace(_TWO_WORDS, code="binary", code_size=3, steps=9166),
-    "two-word-ciwgan": replace(_TWO_WORDS, code_size=6, steps=18_247),
-}

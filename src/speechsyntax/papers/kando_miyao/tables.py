@@ -1,110 +1,129 @@
-"""From score files to the APC study's tables."""
+"""From score files to the accuracy tables: those for any scorer, and the paper's own."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from speechsyntax.evaluation import comparisons
+from speechsyntax.evaluation import comparisons, tables
 from speechsyntax.evaluation.accuracy import Design
-from speechsyntax.evaluation.outcomes import Outcomes, Who
-from speechsyntax.evaluation.score_files import read_wins
-from speechsyntax.io.files import read_json, write_json
+from speechsyntax.evaluation.outcomes import Outcomes, save_sets
+from speechsyntax.evaluation.score_files import read_stored
+from speechsyntax.evaluation.scorers import Scorer
 from speechsyntax.io.tables import read_result, write_table
 from speechsyntax.models.apc.snapshots import saved_steps, step_name
-from speechsyntax.models.predictor import PROFILE_BINS
-from speechsyntax.papers.scope import described
-from speechsyntax.settings.errors import MissingFromStoreError, UserError
+from speechsyntax.papers.kando_miyao.about import About, described
+from speechsyntax.papers.kando_miyao.published import TABLE2
+from speechsyntax.papers.kando_miyao.setup import Setup
+from speechsyntax.settings.errors import UserError
 from speechsyntax.stimuli.gold import OVERALL
+from speechsyntax.store.records import save_record
+
+LOSSES = ("step", "train_loss", "validation_loss", "copy_loss")
+GAPS = ("phenomenon", "position", "gap", "low", "high")
 
 
 def write_accuracy(
-    settings: dict[str, Any],
-    stimuli: list[Path],
-    scores: list[Path],
-    splits: list[Path],
+    setup: Setup,
+    stimuli: Sequence[Path],
+    scores: Sequence[tuple[int, Scorer, Path]],
+    splits: Sequence[Path],
     folder: Path,
 ) -> None:
+    """Each of `scores` has its set's place in `stimuli`, who scored, and the stored folder."""
     sets = [
-        Outcomes(s / "gold.csv", split)
-        for s, split in zip(stimuli, settings["splits"], strict=True)
+        Outcomes(own / "gold.csv", pair_set.name)
+        for own, pair_set in zip(stimuli, setup.pair_sets, strict=True)
     ]
     _refuse_two_meanings_of_lexical(sets)
     voices, losses = [], []
-    profiles: dict[Who, list[Path]] = {}
-    for listed, scored in zip(settings["scores"], scores, strict=True):
-        outcomes = sets[listed["set"]]
-        who = Who(**{name: value for name, value in listed.items() if name != "set"})
-        wins = _stored_wins(scored, "scores.txt", outcomes)
-        outcomes.means[who] = outcomes.design.unit_means(wins)
-        voices.append(comparisons.labelled(_by_voice(outcomes.design, wins), who, outcomes.split))
-        if outcomes is sets[0] and (scored / "losses.csv").exists():
-            losses.append(read_result(scored / "losses.csv").assign(**listed))
-        if (scored / "profiles.npy").exists() and who.scorer in ("apc", "copy"):
-            profiles.setdefault(who._replace(seed=None), []).append(scored / "profiles.npy")
+    profiles: dict[tuple[Outcomes, Scorer], list[Path]] = {}
+    for number, scorer, stored in scores:
+        outcomes = sets[number]
+        wins = read_stored(stored, outcomes.design.gold).wins
+        outcomes.add(scorer, wins)
+        voices.append(tables.by_voice(outcomes, scorer, wins))
+        if number == 0 and (stored / "losses.csv").exists():
+            losses.append(tables.with_cells(read_result(stored / "losses.csv"), scorer.labels))
+        if (stored / "profiles.npy").exists() and scorer.name in ("apc", "copy"):
+            profiles.setdefault((outcomes, scorer.pooled), []).append(stored / "profiles.npy")
+    gaps = [
+        tables.labelled(_error_gaps(outcomes.design, files), scorer, outcomes.pair_set)
+        for (outcomes, scorer), files in profiles.items()
+    ]
 
-    about = described(settings["about"], splits, sets[0])
-    over_seeds = comparisons.over_seeds_table(sets)
-    run = ["corpus", "scorer", "n", "seed"]
-    tables = {
-        "accuracy": comparisons.accuracy_table(sets),
+    about, axes = described(setup, splits, sets), tables.axes_in(sets)
+    over_seeds = tables.over_seeds_table(sets)
+    made = {
+        "accuracy": tables.accuracy_table(sets),
         "accuracy_over_seeds": over_seeds,
         "differences": comparisons.differences_table(sets),
-        "chosen_n": comparisons.chosen_n_table(over_seeds),
-        "table2": comparisons.table2(over_seeds, about),
-        "voices": pd.concat(voices)[[*run, "split", "voice", "phenomenon", "accuracy"]],
-        "losses": pd.concat(losses)[[*run, "step", "train_loss", "validation_loss", "copy_loss"]],
-        "profiles": pd.concat(
-            comparisons.labelled(_error_gaps(sets[0].design, files), who, sets[0].split)
-            for who, files in profiles.items()
+        "comparisons": comparisons.comparisons_table(sets),
+        "chosen_n": chosen_n_table(tables.base_rows(over_seeds)),
+        "table2": table2(tables.base_rows(over_seeds), about),
+        "voices": tables.joined(
+            voices, [*tables.WHO, "split", "voice", "phenomenon", "accuracy", *axes]
         ),
+        "losses": tables.joined(losses, [*tables.WHO, *LOSSES, *axes]),
+        "profiles": tables.joined(gaps, [*tables.WHO, "split", *GAPS, *axes]),
     }
-    for name, table in tables.items():
+    for name, table in made.items():
         write_table(table, folder / f"{name}.csv")
-    for number, outcomes in enumerate(sets):
-        outcomes.save(folder / "outcomes" / str(number))
-    write_json(folder / "about.json", about)
+    save_sets(sets, folder)
+    save_record(folder / "about.json", about)
 
 
 def write_trajectory(
-    settings: dict[str, Any], stimuli: Path, snapshots: list[Path], splits: list[Path], folder: Path
+    setup: Setup,
+    stimuli: Path,
+    snapshots: Sequence[tuple[Scorer, Path, Path]],
+    splits: Sequence[Path],
+    folder: Path,
 ) -> None:
-    outcomes = Outcomes(stimuli / "gold.csv", settings["split"])
-    for (corpus, seed), scored in zip(settings["runs"], snapshots, strict=True):
-        (training,) = read_json(scored / "settings.json")["needs"]["run"]
-        for step in saved_steps(Path(training)):
-            who = Who("apc", corpus, settings["n"], seed, step)
-            wins = _stored_wins(scored, f"{step_name(step)}/scores.txt", outcomes)
-            outcomes.means[who] = outcomes.design.unit_means(wins)
-    table = comparisons.over_seeds_table([outcomes]).drop(columns=["p", "p_holm"])
-    table.insert(3, "step", table.pop("step"))
-    write_table(table, folder / "trajectory.csv")
-    outcomes.save(folder / "outcomes")
-    write_json(folder / "about.json", described(settings["about"], splits, outcomes))
+    """Each of `snapshots` has who was trained, its training's folder, and that of its scores."""
+    outcomes = Outcomes(stimuli / "gold.csv", setup.pair_sets[0].name)
+    for scorer, training, stored in snapshots:
+        for step in saved_steps(training):
+            scores = read_stored(stored, outcomes.design.gold, f"{step_name(step)}/scores.txt")
+            outcomes.add(scorer.at(step=step), scores.wins)
+    columns = ["corpus", "scorer", "n", "step", "seeds", *tables.MEASURES]
+    write_table(tables.over_seeds_table([outcomes])[columns], folder / "trajectory.csv")
+    save_sets([outcomes], folder)
+    save_record(folder / "about.json", described(setup, splits, [outcomes]))
 
 
-def _stored_wins(scored: Path, name: str, outcomes: Outcomes) -> np.ndarray:
-    if not (scored / name).exists():
-        raise MissingFromStoreError(scored / name, scored)
-    return read_wins(scored / name, outcomes.design.gold)
+def chosen_n_table(over_seeds: pd.DataFrame) -> pd.DataFrame:
+    """The n that is best on dev (the smallest, in a tie), and what it then scores on test."""
+    apc = over_seeds[over_seeds.scorer == "apc"]
+    dev = apc[apc.split == "dev"].sort_values(["accuracy", "n"], ascending=[False, True])
+    key = ["corpus", "phenomenon", "n"]
+    best = dev.drop_duplicates(key[:2])[[*key, "accuracy"]].rename(
+        columns={"accuracy": "dev_accuracy"}
+    )
+    test = apc[apc.split == "test"].set_index(key)[["accuracy", "low", "high"]].add_prefix("test_")
+    return best.merge(test.reset_index(), "left", key).sort_values(key)
+
+
+def table2(over_seeds: pd.DataFrame, about: About) -> pd.DataFrame:
+    """Overall accuracy by n, each column followed by the paper's for that kind of corpus."""
+    overall = over_seeds[(over_seeds.scorer == "apc") & (over_seeds.phenomenon == OVERALL)]
+    columns = {}
+    for (corpus, pair_set), own in overall.groupby(["corpus", "split"]):
+        name = f"{corpus}_{pair_set}"
+        columns[name] = ours = own.set_index("n").accuracy
+        if paper := TABLE2.get((about.corpora[corpus].kind, pair_set)):
+            columns[f"{name}_paper"] = pd.Series(paper, range(1, 17)).reindex(ours.index)
+    return pd.DataFrame(columns).rename_axis("n").reset_index().assign(data=about.shown[0].caption)
 
 
 def _refuse_two_meanings_of_lexical(sets: list[Outcomes]) -> None:
     if len({s.design.gold.task for s in sets if "lexical" in s.design.rows}) > 1:
         raise UserError(
-            "A syntactic gold file under benchmark.path has the type 'lexical', which also names "
-            "the lexical task's rows. Rename that type, or take lexical out of benchmark.tasks. "
+            "A set of sentence pairs has the type 'lexical', which also names the lexical task's "
+            "rows. Rename that type, or take lexical out of benchmark.tasks. "
             "No model is trained again."
         )
-
-
-def _by_voice(design: Design, wins: np.ndarray) -> pd.DataFrame:
-    rows, voices = [], design.gold.trials.voice
-    for voice in sorted(voices[~np.isnan(wins)].unique()):
-        means = pd.Series(design.unit_means(np.where(voices == voice, wins, np.nan)))
-        rows += [(voice, name, means.iloc[own].mean()) for name, own in design.rows.items()]
-    return pd.DataFrame(rows, columns=["voice", "phenomenon", "accuracy"])
 
 
 def _error_gaps(design: Design, seeds: list[Path]) -> pd.DataFrame:
@@ -112,19 +131,11 @@ def _error_gaps(design: Design, seeds: list[Path]) -> pd.DataFrame:
     names, trials = pd.Index(design.gold.filenames), design.gold.trials
     good, bad = names.get_indexer(trials.good), names.get_indexer(trials.bad)
     gaps = [profiles[bad] - profiles[good] for profiles in map(np.load, seeds)]
-    rows = []
-    for place in range(PROFILE_BINS):
+    rows, bins = [], gaps[0].shape[1]
+    for place in range(bins):
         means = np.array([design.unit_means(gap[:, place]) for gap in gaps])
         for name in [name for name in design.rows if name != OVERALL]:
             found = design.clusters[name].estimate(means[:, design.rows[name]], is_share=False)
-            half = found.half_width()
-            rows.append(
-                (
-                    name,
-                    (place + 0.5) / PROFILE_BINS,
-                    found.mean,
-                    found.mean - half,
-                    found.mean + half,
-                )
-            )
-    return pd.DataFrame(rows, columns=["phenomenon", "position", "gap", "low", "high"])
+            low, high = found.mean - found.half_width(), found.mean + found.half_width()
+            rows.append((name, (place + 0.5) / bins, found.mean, low, high))
+    return pd.DataFrame(rows, columns=GAPS)

@@ -1,0 +1,28 @@
+"""The corpus formats, by their `kind` in the config."""
+
+from importlib import import_module
+from pathlib import Path
+
+from speechsyntax.corpora.recordings import Format, Survey
+from speechsyntax.settings.errors import UserError, some_of
+from speechsyntax.settings.schema import Corpus
+
+# Each is a file here, which defines FORMAT.
+KINDS = [
+    "chat",
+    "librispeech",
+    "folder",
+]
+FORMATS: dict[str, Format] = {kind: import_module(f"{__name__}.{kind}").FORMAT for kind in KINDS}
+
+
+def survey(corpus: Corpus, root: Path) -> Survey:
+    found = FORMATS[corpus.kind].survey(corpus, root)
+    if not found.recordings:
+        reasons = sorted({reason for _, reason in found.left_out})
+        others = f" (left out: {some_of(reasons)})" if reasons else ""
+        raise UserError(
+            f"{root}: holds no {FORMATS[corpus.kind].looks_for} to train on{others}. "
+            "Check the path, and unpack any archives."
+        )
+    return found

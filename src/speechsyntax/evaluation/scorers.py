@@ -1,0 +1,59 @@
+"""Who scored: all that tables and verdicts know of a model."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+VARIANT = "variant"
+Value = int | float | str
+
+
+class Role(StrEnum):
+    LEARNER = "learner"  # on trial: it gets verdicts
+    RIVAL = "rival"  # can know no syntax, so an effect that it shows too is explained away
+    BASELINE = "baseline"  # stands beside the learners, and explains nothing
+    CEILING = "ceiling"  # shows how much can be heard at all, and explains nothing
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """What does not apply is None or absent: `duration` has no corpus, seed or axis."""
+
+    name: str
+    role: Role
+    corpus: str | None = None
+    seed: int | None = None
+    axes: tuple[tuple[str, Value], ...] = ()  # what else it varies along, such as n or variant
+    control_for: tuple[str, ...] = ()  # the names of the learners that it suits; empty for any
+    two_sided: bool = False  # a rival whose opposite is as much of a shortcut
+
+    def at(self, **axes: Value) -> "Scorer":
+        return replace(self, axes=tuple((dict(self.axes) | axes).items()))
+
+    def without(self, axis: str) -> "Scorer":
+        return replace(self, axes=tuple(own for own in self.axes if own[0] != axis))
+
+    def axis(self, name: str) -> Value | None:
+        return dict(self.axes).get(name)
+
+    @property
+    def pooled(self) -> "Scorer":
+        """Stands for all of its seeds."""
+        return replace(self, seed=None)
+
+    @property
+    def labels(self) -> dict[str, Value]:
+        """Its cells in a table, by column."""
+        cells = {"corpus": self.corpus, "scorer": self.name, "seed": self.seed, **dict(self.axes)}
+        return {column: cell for column, cell in cells.items() if cell is not None}
+
+    def differs_from(self, other: "Scorer") -> set[str]:
+        """The columns that both have, and in which they disagree."""
+        theirs = other.labels
+        return {column for column, cell in self.labels.items() if theirs.get(column, cell) != cell}
+
+    def is_control_of(self, learner: "Scorer") -> bool:
+        return (
+            self.role != Role.LEARNER
+            and (not self.control_for or learner.name in self.control_for)
+            and self.differs_from(learner) == {"scorer"}
+        )

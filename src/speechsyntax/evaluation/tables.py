@@ -1,0 +1,78 @@
+"""Tables of accuracy. Each scorer's open axes are its last columns, and `split` names the set."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from speechsyntax.evaluation.intervals import holm
+from speechsyntax.evaluation.outcomes import Outcomes
+from speechsyntax.evaluation.scorers import VARIANT, Scorer, Value
+from speechsyntax.settings.schema import BASE
+
+WHO = ("corpus", "scorer", "n", "seed")
+MEASURES = ("split", "phenomenon", "pairs", "accuracy", "low", "high")
+
+
+def axes_of(scorers: Iterable[Scorer]) -> list[str]:
+    """Those that have no fixed column."""
+    return list(dict.fromkeys(a for scorer in scorers for a, _ in scorer.axes if a not in WHO))
+
+
+def axes_in(sets: Sequence[Outcomes]) -> list[str]:
+    return axes_of(scorer for outcomes in sets for scorer in outcomes.means)
+
+
+def labelled(table: pd.DataFrame, scorer: Scorer, pair_set: str) -> pd.DataFrame:
+    return with_cells(table, scorer.labels).assign(split=pair_set)
+
+
+def with_cells(table: pd.DataFrame, cells: Mapping[str, Value]) -> pd.DataFrame:
+    # As objects, or a whole number would get a decimal point wherever another row has none.
+    return table.assign(**{k: pd.Series(cell, table.index, object) for k, cell in cells.items()})
+
+
+def joined(tables: Sequence[pd.DataFrame], columns: Sequence[str]) -> pd.DataFrame:
+    table = pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
+    return table.reindex(columns=columns)
+
+
+def adjusted(table: pd.DataFrame, family: Sequence[str]) -> pd.Series:
+    """`p`, allowing for all rows of one variant that agree in the columns of `family`."""
+    groups = table.groupby([*family, *{VARIANT}.intersection(table)], dropna=False, sort=False)
+    return groups.p.transform(lambda p: holm(np.asarray(p, float)))
+
+
+def base_rows(table: pd.DataFrame) -> pd.DataFrame:
+    return table[table[VARIANT] == BASE].drop(columns=VARIANT) if VARIANT in table else table
+
+
+def accuracy_table(sets: Sequence[Outcomes]) -> pd.DataFrame:
+    tables = [
+        labelled(outcomes.design.table(means), scorer, outcomes.pair_set)
+        for outcomes in sets
+        for scorer, means in outcomes.means.items()
+    ]
+    return joined(tables, [*WHO, *MEASURES, *axes_in(sets)])
+
+
+def over_seeds_table(sets: Sequence[Outcomes]) -> pd.DataFrame:
+    tables = []
+    for outcomes in sets:
+        for scorer in outcomes.pooled():
+            means = outcomes.by_seed(scorer)
+            table = outcomes.design.table(means).assign(seeds=len(means), role=str(scorer.role))
+            tables.append(labelled(table, scorer, outcomes.pair_set))
+    columns = ["corpus", "scorer", "n", "seeds", *MEASURES, "p", "p_holm", "role", *axes_in(sets)]
+    table = joined(tables, columns)
+    return table.assign(p_holm=adjusted(table, ["corpus", "scorer", "split"]))
+
+
+def by_voice(outcomes: Outcomes, scorer: Scorer, wins: np.ndarray) -> pd.DataFrame:
+    design = outcomes.design
+    rows, voices = [], design.gold.trials.voice
+    for voice in sorted(voices[~np.isnan(wins)].unique()):
+        means = pd.Series(design.unit_means(np.where(voices == voice, wins, np.nan)))
+        rows += [(voice, name, means.iloc[own].mean()) for name, own in design.rows.items()]
+    table = pd.DataFrame(rows, columns=["voice", "phenomenon", "accuracy"])
+    return labelled(table, scorer, outcomes.pair_set)

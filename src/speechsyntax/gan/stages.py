@@ -1,0 +1,151 @@
+"""The stages from recorded words to transcripts of what a GAN says."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from speechsyntax.io.files import read_json, write_json
+from speechsyntax.settings.fields import optional
+from speechsyntax.settings.schema import Code, GanTraining, Items, Precision, Sweep
+from speechsyntax.sources.stages import FetchModel, VoiceDemoWords
+from speechsyntax.store.stage import Job, Stage, Stored, Training
+
+
+@dataclass(frozen=True)
+class CutTokens(Stage):
+    name = "tokens"
+    writes = ("tokens.npz", "dropped.json")
+
+    words: tuple[str, ...]
+    source: Stored[VoiceDemoWords] | None = optional(None)  # None for the user's own files
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.gan.tokens import read_tokens, save_tokens
+        from speechsyntax.gan.word_files import find_word_files
+
+        if self.source:
+            root = self.source.folder / "data"
+            files = find_word_files(root, self.words).files
+        else:
+            files = list(job.files)
+            root = Path(job.files[files[0]][0].removesuffix(files[0]))
+        tokens, dropped = read_tokens(root, files, self.words)
+        save_tokens(job.folder / "tokens.npz", tokens)
+        write_json(job.folder / "dropped.json", {"dropped": list(dropped.elements())})
+
+
+@dataclass(frozen=True)
+class LayOutItems(Stage):
+    name = "items"
+    writes = ("items.npy", "tokens.csv")
+
+    items: Items
+    seed: int
+    tokens: Stored[CutTokens]
+
+    def make(self, job: Job) -> None:
+        import numpy as np
+
+        from speechsyntax.gan.items import build_items, fate_table
+        from speechsyntax.gan.tokens import load_tokens
+        from speechsyntax.io.tables import write_table
+
+        tokens = load_tokens(self.tokens.folder / "tokens.npz")
+        items, _, fates = build_items(tokens, self.items, self.seed)
+        np.save(job.folder / "items.npy", items)
+        fates.update(map(tuple, read_json(self.tokens.folder / "dropped.json")["dropped"]))
+        write_table(fate_table(fates), job.folder / "tokens.csv")
+
+
+@dataclass(frozen=True)
+class TrainGan(Training):
+    name = "train_gan"
+    resources_like = None
+
+    code: Code
+    training: GanTraining
+    steps: int
+    precision: Precision
+    items: Stored[LayOutItems]
+
+    def make(self, job: Job) -> None:
+        import numpy as np
+
+        from speechsyntax.gan.train import train_gan
+
+        items = np.load(self.items.folder / "items.npy")
+        train_gan(items, self.code, self.training, self.steps, job.compute, job.folder)
+
+
+@dataclass(frozen=True)
+class SweepCodes(Stage):
+    name = "sweep"
+    writes = ("outputs.parquet",)  # and the WAVs that it lists
+    gpu = True
+
+    sweep: Sweep
+    extra_codes: tuple[tuple[float, ...], ...]
+    training: Stored[TrainGan]
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.gan.sweep import run_sweep
+        from speechsyntax.training.device import choose_hardware
+
+        hardware = choose_hardware(replace(job.compute, precision="float32"))
+        model = self.training.folder / "model.pt"
+        run_sweep(model, self.sweep, self.extra_codes, hardware, job.folder)
+
+
+@dataclass(frozen=True)
+class FitTranscriber(Stage):
+    name = "transcriber"
+    writes = ("transcriber.pt", "calibration.csv")
+    gpu = True
+
+    items: tuple[int, int]  # to train on, and of each kind to calibrate on
+    synthetic: bool
+    precision: Precision
+    tokens: Stored[CutTokens]
+    encoder: Stored[FetchModel] | None  # None for log-mels
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.gan.tokens import load_tokens
+        from speechsyntax.gan.transcriber import build_transcriber
+        from speechsyntax.io.tables import write_table
+        from speechsyntax.training.device import choose_hardware
+
+        tokens = load_tokens(self.tokens.folder / "tokens.npz")
+        encoder, hardware = (
+            self.encoder.folder if self.encoder else None,
+            choose_hardware(job.compute),
+        )
+        transcriber, calibration = build_transcriber(tokens, encoder, self.items, hardware)
+        if self.synthetic:  # the demo's "speakers" are not other voices
+            calibration["tested_on"] = "other takes by the same synthetic voices"
+        transcriber.save(job.folder / "transcriber.pt")
+        write_table(calibration, job.folder / "calibration.csv")
+
+
+@dataclass(frozen=True)
+class Transcribe(Stage):
+    name = "transcribe"
+    writes = ("transcripts.parquet",)
+    gpu = True
+
+    sweep: Stored[SweepCodes]
+    transcriber: Stored[FitTranscriber]
+    encoder: Stored[FetchModel] | None
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.gan.sweep_audio import transcribe_sweep
+        from speechsyntax.gan.transcriber import load_transcriber
+        from speechsyntax.training.device import choose_hardware
+
+        encoder, hardware = (
+            self.encoder.folder if self.encoder else None,
+            choose_hardware(job.compute),
+        )
+        transcriber = load_transcriber(
+            self.transcriber.folder / "transcriber.pt", encoder, hardware
+        )
+        transcripts = transcribe_sweep(self.sweep.folder, transcriber.transcribe)
+        transcripts.to_parquet(job.folder / "transcripts.parquet")

@@ -1,0 +1,70 @@
+"""APC as a family: a model for each corpus, n and seed, and the controls that suit it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from speechsyntax.evaluation.scorers import Role, Scorer
+from speechsyntax.models.apc.settings import Apc, ApcTraining, Run, Untrained
+from speechsyntax.models.apc.stages import ScoreApc, TrainApc
+from speechsyntax.models.controls.family import frame_predictors
+from speechsyntax.models.family import Family, Scored, Study
+from speechsyntax.settings.faults import Faults, repeated
+from speechsyntax.settings.schema import Config
+from speechsyntax.store.records import part_of
+from speechsyntax.store.steps import Step
+
+
+def training(
+    apc: Apc, study: Study, corpus: str, n: int, seed: int, reverse: bool = False
+) -> Step[TrainApc]:
+    run = Run(n, seed, study.config.corpora[corpus].epochs, reverse)
+    if n == apc.trajectory.n and not reverse:
+        run = replace(run, snapshot_every=apc.trajectory.every, snapshot_until=apc.trajectory.until)
+    precision = study.config.compute.precision
+    return Step(
+        f"{corpus}-n{n:02d}-seed{seed}" + "-reversed" * reverse,
+        TrainApc(run, part_of(apc, ApcTraining), precision, study.corpora[corpus]),
+    )
+
+
+def scorers(apc: Apc, study: Study) -> Iterator[Scored]:
+    for corpus in study.corpora:
+        for n in sorted(apc.n):
+            for seed in sorted(apc.seeds):
+                yield from _networks(apc, study, corpus, n, seed)
+            yield from frame_predictors(study, corpus, n, apc.normalisation)
+
+
+def _networks(apc: Apc, study: Study, corpus: str, n: int, seed: int) -> Iterator[Scored]:
+    controls = study.config.controls
+    score = partial(
+        ScoreApc, profile=study.wants_profiles, scoring=study.config.scoring, stimuli=study.stimuli
+    )
+    learner = Scorer("apc", Role.LEARNER, corpus, seed).at(n=n)
+    rival = partial(replace, learner, role=Role.RIVAL, control_for=(learner.name,))
+
+    yield study.scored(learner, score("apc", run=training(apc, study, corpus, n, seed)))
+    if "untrained" in controls.scorers:
+        model = Untrained(n, apc.normalisation, seed, apc.hidden, apc.layers)
+        stage = score("untrained", model=model, split=study.corpora[corpus])
+        yield study.scored(rival(name="untrained"), stage)
+    if "reversed" in controls.scorers and n in controls.reversed_n:
+        run = training(apc, study, corpus, n, seed, reverse=True)
+        yield study.scored(rival(name="reversed"), score("reversed", run=run))
+
+
+def faults(apc: Apc, config: Config) -> Faults:
+    for key, numbers, lowest, highest in (
+        ("apc.n", apc.n, 1, 100),
+        ("apc.seeds", apc.seeds, 0, 2**32 - 1),
+        ("controls.reversed_n", config.controls.reversed_n, 1, 100),
+    ):
+        yield from repeated(key, numbers)
+        if not all(lowest <= number <= highest for number in numbers):
+            yield key, f"every entry should be from {lowest} to {highest}."
+    if "reversed" in config.controls.scorers and not {*config.controls.reversed_n} & {*apc.n}:
+        yield "controls.reversed_n", "should name one of apc.n. Or take reversed out of scorers."
+
+
+FAMILY = Family("apc", Apc, scorers, faults)

@@ -1,0 +1,80 @@
+"""The stages that train APC and score with it."""
+
+import shutil
+from dataclasses import dataclass, replace
+
+from speechsyntax.features.stages import SplitCorpus, note_features
+from speechsyntax.models.apc.settings import ApcTraining, Run, Untrained
+from speechsyntax.models.family import ScoringStage
+from speechsyntax.settings.fields import optional
+from speechsyntax.settings.schema import Precision, Scoring
+from speechsyntax.stimuli.stages import ExtractStimuli
+from speechsyntax.store.stage import Job, Stage, Stored, Training
+
+
+@dataclass(frozen=True)
+class TrainApc(Training):
+    name = "train_apc"
+
+    run: Run
+    training: ApcTraining
+    precision: Precision
+    split: Stored[SplitCorpus]
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.models.apc.train import train_apc
+
+        note_features(job.folder)
+        compute = replace(job.compute, precision=self.precision)
+        train_apc(self.split.folder, self.training, self.run, compute, job.folder)
+
+
+@dataclass(frozen=True)
+class ScoreApc(ScoringStage):
+    """With the model that `run` trained, or with an untrained `model` for the corpus `split`."""
+
+    name = "score_apc"
+
+    scorer: str
+    profile: bool
+    scoring: Scoring
+    stimuli: Stored[ExtractStimuli]
+    run: Stored[TrainApc] | None = optional(None)
+    model: Untrained | None = optional(None)
+    split: Stored[SplitCorpus] | None = optional(None)
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.features.shards import TrainingSet
+        from speechsyntax.models.apc import score
+        from speechsyntax.models.predictor import score_stimuli
+        from speechsyntax.stimuli.stored import Stimuli
+
+        device = score.scoring_device(job.compute)
+        if self.run:
+            predictor = score.trained_predictor(self.run.folder / "model.pt", device)
+            shutil.copyfile(self.run.folder / "losses.csv", job.folder / "losses.csv")
+        else:
+            assert self.model and self.split
+            predictor = score.untrained_predictor(
+                TrainingSet(self.split.folder), self.model, device
+            )
+        stimuli = Stimuli(self.stimuli.folder)
+        score_stimuli(predictor, stimuli, self.scoring, job.folder, self.profile)
+
+
+@dataclass(frozen=True)
+class ScoreSnapshots(Stage):
+    name = "score_snapshots"
+    writes = ("step0000000/scores.txt",)  # and so on, for each snapshot
+    gpu = True
+
+    scoring: Scoring
+    run: Stored[TrainApc]
+    stimuli: Stored[ExtractStimuli]
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.models.apc.score import score_snapshots, scoring_device
+        from speechsyntax.stimuli.stored import Stimuli
+
+        stimuli, device = Stimuli(self.stimuli.folder), scoring_device(job.compute)
+        score_snapshots(self.run.folder, stimuli, self.scoring, device, job.folder)

@@ -1,0 +1,60 @@
+"""What a model family declares, and what it is given to build on. None of this needs torch."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import ClassVar, Generic, NamedTuple, TypeVar
+
+from speechsyntax.evaluation.scorers import Scorer
+from speechsyntax.features.stages import SplitCorpus
+from speechsyntax.settings.faults import Faults
+from speechsyntax.settings.schema import Config
+from speechsyntax.stimuli.stages import ExtractStimuli
+from speechsyntax.store.input_files import InputFiles
+from speechsyntax.store.stage import Stage
+from speechsyntax.store.steps import Step
+
+Settings = TypeVar("Settings")
+
+
+class ScoringStage(Stage):
+    """It writes a line `name score` for each stimulus. Nothing after it knows what scored."""
+
+    writes: ClassVar[tuple[str, ...]] = ("scores.txt",)
+    gpu = True
+    resources_like: ClassVar[str | None] = "score_apc"
+
+
+class Scored(NamedTuple):
+    scorer: Scorer
+    step: Step[ScoringStage]
+
+
+@dataclass(frozen=True)
+class Study:
+    """One config's corpora, and one of its sets of pairs."""
+
+    config: Config
+    corpora: Mapping[str, Step[SplitCorpus]]
+    stimuli: Step[ExtractStimuli]
+    wants_profiles: bool  # for a figure of where in the utterance the errors lie
+
+    def scored(
+        self, scorer: Scorer, stage: ScoringStage, inputs: InputFiles | None = None
+    ) -> Scored:
+        axes = [f"{a}{v:02d}" if isinstance(v, int) else f"{a}{v}" for a, v in scorer.axes]
+        seed = [] if scorer.seed is None else [f"seed{scorer.seed}"]
+        parts = [scorer.corpus, scorer.name, *axes, *seed, self.stimuli.label]
+        return Scored(scorer, Step("-".join(filter(None, parts)), stage, inputs))
+
+
+@dataclass(frozen=True)
+class Family(Generic[Settings]):
+    """Models that are trained here, on the config's corpora."""
+
+    name: str  # also of its section in the config; it runs when the config has that section
+    settings: type[Settings]
+    scorers: Callable[[Settings, Study], Iterable[Scored]]  # the learners, and controls that suit
+    faults: Callable[[Settings, Config], Faults] = lambda settings, config: iter(())
+
+    def settings_in(self, config: Config) -> Settings | None:
+        return getattr(config, self.name)

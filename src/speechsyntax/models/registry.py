@@ -1,0 +1,31 @@
+"""The model families. To add one, see docs/extending.md."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from typing import Any
+
+from speechsyntax.models.apc import family as apc
+from speechsyntax.models.controls.family import corpus_free_controls
+from speechsyntax.models.family import Family, Scored, Study
+from speechsyntax.models.users.family import users_scorers
+from speechsyntax.settings.schema import Config
+
+# Each is a folder here, whose family.py defines FAMILY.
+FOLDERS = [
+    "apc",
+]
+FAMILIES: list[Family[Any]] = [import_module(f"{__package__}.{f}.family").FAMILY for f in FOLDERS]
+
+
+def trained_in(config: Config) -> list[tuple[Family[Any], Any]]:
+    """The families that a config turns on, each with its settings."""
+    sections = [(family, family.settings_in(config)) for family in FAMILIES]
+    return [(family, settings) for family, settings in sections if settings]
+
+
+def scorers_of(study: Study) -> Iterator[Scored]:
+    for family, settings in trained_in(study.config):
+        yield from family.scorers(settings, study)
+    # APC brings its own `copy`, one for each corpus and n.
+    yield from corpus_free_controls(study, with_copy=not apc.FAMILY.settings_in(study.config))
+    yield from users_scorers(study)

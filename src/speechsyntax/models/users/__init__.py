@@ -1,0 +1,1 @@
+"""Models that were trained elsewhere: a user's function, or their score files."""

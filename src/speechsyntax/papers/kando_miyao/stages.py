@@ -1,0 +1,174 @@
+"""The tables and figures of the study that scores minimal pairs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from speechsyntax.evaluation.scorers import Scorer
+from speechsyntax.features.stages import SplitCorpus
+from speechsyntax.models.apc.stages import ScoreSnapshots, TrainApc
+from speechsyntax.models.family import ScoringStage
+from speechsyntax.papers.kando_miyao.setup import Setup
+from speechsyntax.settings.schema import Figures
+from speechsyntax.stimuli.stages import ExtractStimuli
+from speechsyntax.store.stage import Job, Result, Stored
+
+ANY_LEARNER = "the apc study, an entry in scorers, or outside_scores with the GANs off"
+APC_STUDY = "the apc study"
+
+
+@dataclass(frozen=True)
+class CorporaTable(Result):
+    name = "corpora_table"
+    writes = ("corpora.csv",)
+    requires = APC_STUDY
+
+    kinds: dict[str, str]
+    files: dict[str, dict[str, int]]
+    splits: Sequence[Stored[SplitCorpus]]
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.corpora.accounting import corpora_table
+        from speechsyntax.io.tables import write_table
+        from speechsyntax.papers.kando_miyao.published import CORPUS_SIZES
+
+        splits = dict(zip(self.kinds, (own.folder for own in self.splits), strict=True))
+        in_paper = {name: CORPUS_SIZES[k] for name, k in self.kinds.items() if k in CORPUS_SIZES}
+        write_table(corpora_table(splits, in_paper, self.files), job.folder / "corpora.csv")
+
+
+@dataclass(frozen=True)
+class Accuracy(Result):
+    name = "accuracy"
+    writes = (
+        "accuracy.csv", "table2.csv", "accuracy_over_seeds.csv", "differences.csv",
+        "comparisons.csv", "voices.csv", "chosen_n.csv", "losses.csv",
+    )  # fmt: skip
+    requires = ANY_LEARNER
+    brings = (CorporaTable.name,)
+
+    setup: Setup
+    scorers: list[tuple[int, Scorer]]  # for each of `scores`, its place in `stimuli` and who scored
+    stimuli: Sequence[Stored[ExtractStimuli]]
+    scores: Sequence[Stored[ScoringStage]]
+    splits: Sequence[Stored[SplitCorpus]]
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.papers.kando_miyao.tables import write_accuracy
+
+        stimuli, splits = ([own.folder for own in needs] for needs in (self.stimuli, self.splits))
+        scores = [(*who, own.folder) for who, own in zip(self.scorers, self.scores, strict=True)]
+        write_accuracy(self.setup, stimuli, scores, splits, job.folder)
+
+
+@dataclass(frozen=True)
+class ItemTable(Result):
+    name = "item_table"
+    writes = ("items.csv",)
+    requires = ANY_LEARNER
+    resources_like = Accuracy.name
+
+    pair_sets: list[str]
+    scorers: list[tuple[int, Scorer]]
+    stimuli: Sequence[Stored[ExtractStimuli]]
+    scores: Sequence[Stored[ScoringStage]]
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.evaluation.items import write_items
+        from speechsyntax.evaluation.score_files import read_stored
+        from speechsyntax.stimuli.gold import read_gold
+
+        golds = [read_gold(own.folder / "gold.csv") for own in self.stimuli]
+        scores = (
+            read_stored(own.folder, golds[number])
+            for (number, _), own in zip(self.scorers, self.scores, strict=True)
+        )
+        sets = list(zip(self.pair_sets, golds, strict=True))
+        write_items(sets, self.scorers, scores, job.folder / "items.csv")
+
+
+@dataclass(frozen=True)
+class Trajectory(Result):
+    name = "trajectory"
+    writes = ("trajectory.csv",)
+    requires = APC_STUDY
+
+    setup: Setup
+    scorers: list[Scorer]  # for each of `trainings` and `snapshots`
+    stimuli: Stored[ExtractStimuli]
+    trainings: Sequence[Stored[TrainApc]]
+    snapshots: Sequence[Stored[ScoreSnapshots]]
+    splits: Sequence[Stored[SplitCorpus]]
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.papers.kando_miyao.tables import write_trajectory
+
+        each = zip(self.scorers, self.trainings, self.snapshots, strict=True)
+        snapshots = [(scorer, training.folder, scores.folder) for scorer, training, scores in each]
+        splits = [own.folder for own in self.splits]
+        write_trajectory(self.setup, self.stimuli.folder, snapshots, splits, job.folder)
+
+
+@dataclass(frozen=True)
+class Figure1(Result):
+    name = "figure1"
+    writes = ("figure1.pdf",)
+    requires = ANY_LEARNER
+
+    figures: Figures
+    accuracy: Stored[Accuracy]
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.evaluation.plots.style import save_pages
+        from speechsyntax.papers.kando_miyao.figures import figure1
+
+        save_pages(figure1(self.accuracy.folder, self.figures), job.folder / "figure1.pdf")
+
+
+@dataclass(frozen=True)
+class Figure2(Result):
+    name = "figure2"
+    writes = ("figure2.pdf",)
+    requires = APC_STUDY
+
+    figures: Figures
+    trajectory: Stored[Trajectory]
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.evaluation.plots.style import save_pages
+        from speechsyntax.papers.kando_miyao.figures import figure2
+
+        save_pages(figure2(self.trajectory.folder, self.figures), job.folder / "figure2.pdf")
+
+
+@dataclass(frozen=True)
+class ControlsFigure(Result):
+    name = "controls_figure"
+    writes = ("controls.pdf",)
+    requires = ANY_LEARNER
+
+    figures: Figures
+    n: int | None  # at which it shows where the errors differ
+    accuracy: Stored[Accuracy]
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.evaluation.plots.style import save_pages
+        from speechsyntax.papers.kando_miyao.controls_figure import controls_figure
+
+        pages = controls_figure(self.accuracy.folder, self.n, self.figures)
+        save_pages(pages, job.folder / "controls.pdf")
+
+
+@dataclass(frozen=True)
+class VariantsFigure(Result):
+    name = "variants_figure"
+    writes = ("variants.pdf",)
+    requires = "variants"
+
+    figures: Figures
+    accuracy: Stored[Accuracy]
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.evaluation.plots.style import save_pages
+        from speechsyntax.papers.kando_miyao.variants_figure import variants_figure
+
+        save_pages(variants_figure(self.accuracy.folder, self.figures), job.folder / "variants.pdf")

@@ -1,0 +1,162 @@
+"""The whole config: the fixed sections and each model family's, with the checks across them."""
+
+import difflib
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+from speechsyntax.corpora.formats import FORMATS
+from speechsyntax.corpora.roles import CHILD_ROLES, OTHER_ROLES
+from speechsyntax.models.registry import FAMILIES, trained_in
+from speechsyntax.models.users.family import PLAIN, function_faults
+from speechsyntax.plan.gan_checks import gan_faults
+from speechsyntax.plan.pair_sets import babyslm_sets, set_labels
+from speechsyntax.settings.faults import Faults, misnamed, missing, repeated
+from speechsyntax.settings.loading import validated
+from speechsyntax.settings.schema import ADULT_ROLES, BASE, CONTROLS, Config, Corpus
+
+STAND_INS = {"demo": ("chat", "librispeech"), "download": ("librispeech",)}
+# Variants are compared pair by pair, so they cannot change the pairs.
+SHARED_BY_VARIANTS = ("source", "voices", "benchmark", "demo", "gan", "figures")
+MAX_VARIANTS = 30
+
+
+def load_config(raw: Mapping[str, Any], files: Sequence[str | Path] = ()) -> Config:
+    return validated(raw, files, {family.name: family.settings for family in FAMILIES}, _faults)
+
+
+def runs_gans(config: Config) -> bool:
+    return bool(config.gan and config.gan.experiments)
+
+
+def scores_pairs(config: Config) -> bool:
+    """Score files alone do not turn this on beside the GANs: `apc: null` asks for only those."""
+    only_files = config.benchmark.outside_scores and not runs_gans(config)
+    return bool(trained_in(config) or config.scorers or only_files)
+
+
+def _faults(config: Config) -> Faults:
+    if not scores_pairs(config) and not runs_gans(config):
+        yield "apc, scorers, gan", "neither study is configured."
+    yield from repeated("voices", [Path(voice).stem for voice in config.voices])
+    for voice in config.voices:
+        if voice.endswith(".onnx"):
+            yield from missing("voices", voice, folder=False)
+            yield from missing("voices", f"{voice}.json", folder=False)
+        elif not re.fullmatch(r"[a-z]+_[A-Z]+-\w+-\w+", voice):
+            yield "voices", f"{voice} is neither a name like en_US-john-medium nor an .onnx file."
+    if scores_pairs(config):
+        yield from _benchmark_faults(config)
+        yield from _scorer_faults(config)
+    if config.gan and config.gan.experiments:
+        yield from gan_faults(config, config.gan)
+    yield from _variant_faults(config)
+
+
+def _scorer_faults(config: Config) -> Faults:
+    for family, settings in trained_in(config):
+        yield from family.faults(settings, config)
+        if not config.corpora:
+            yield "corpora", f"{family.name} needs a corpus. Add one, or set {family.name} to null."
+    if trained_in(config):
+        for name, corpus in config.corpora.items():
+            yield from _corpus_faults(f"corpora.{name}", corpus, config.source)
+        yield from misnamed("corpora", config.corpora)
+    yield from repeated("controls.scorers", config.controls.scorers)
+    for name, address in config.scorers.items():
+        yield from function_faults(f"scorers.{name}", address)
+    taken = {*CONTROLS, *(PLAIN + name for name in CONTROLS), *(family.name for family in FAMILIES)}
+    outside = config.benchmark.outside_scores
+    for key, named in (("benchmark.outside_scores", outside), ("scorers", config.scorers)):
+        yield from misnamed(key, named)
+        for name in taken.intersection(named):
+            yield f"{key}.{name}", "is the name of another scorer. Choose a new one."
+        taken.update(named)
+
+
+def _corpus_faults(key: str, corpus: Corpus, source: str) -> Faults:
+    if corpus.kind not in FORMATS:
+        *others, last = FORMATS
+        wrong = f"cannot be {corpus.kind!r}. It is" if corpus.kind else "is needed:"
+        yield f"{key}.kind", f"{wrong} {', '.join(others)} or {last}."
+        return
+    if corpus.path:
+        yield from missing(f"{key}.path", corpus.path)
+    elif corpus.kind not in STAND_INS[source]:
+        yield f"{key}.path", f"is needed, as this corpus has no download. Or set {key} to null."
+    elif corpus.media:
+        yield f"{key}.path", "is needed, since media is given."
+    yield from missing(f"{key}.media", corpus.media)
+    yield from repeated(f"{key}.subsets", corpus.subsets)
+    for field in fields(Corpus):
+        kinds = [kind for kind, own in FORMATS.items() if field.name in own.settings]
+        if kinds and corpus.kind not in kinds and getattr(corpus, field.name) != field.default:
+            yield f"{key}.{field.name}", f"applies only to a corpus of kind {' or '.join(kinds)}."
+    if corpus.trimming.min_seconds > corpus.trimming.max_seconds:
+        yield f"{key}.trimming", "min_seconds is above max_seconds."
+    known = {role.casefold(): role for role in (*ADULT_ROLES, *CHILD_ROLES, *OTHER_ROLES)}
+    for role in corpus.trimming.roles:
+        close = difflib.get_close_matches(role.casefold(), known, 1, cutoff=0.8)
+        if close and role.casefold() not in known:
+            yield f"{key}.trimming.roles", f"{role} is not a role. Did you mean {known[close[0]]}?"
+
+
+def _benchmark_faults(config: Config) -> Faults:
+    benchmark = config.benchmark
+    yield from missing("benchmark.path", benchmark.path)
+    yield from repeated("benchmark.splits", benchmark.splits)
+    yield from repeated("benchmark.tasks", benchmark.tasks)
+    yield from misnamed("benchmark.pairs", benchmark.pairs)
+    for name, path in benchmark.pairs.items():
+        yield from missing(f"benchmark.pairs.{name}", path, folder=Path(path).is_dir())
+        if name in babyslm_sets(config):
+            yield (
+                f"benchmark.pairs.{name}",
+                "is also a set under benchmark.path. Rename it, or set the path to null.",
+            )
+    if "syntactic" not in benchmark.tasks:
+        yield "benchmark.tasks", "should include syntactic, which the figures show."
+    has_babyslm_audio = benchmark.path or (config.source == "download" and babyslm_sets(config))
+    if "lexical" in benchmark.tasks and not has_babyslm_audio:
+        yield "benchmark.tasks", "the lexical task needs BabySLM's own audio. Give benchmark.path."
+    labels = set_labels(config)
+    given = [label for files in benchmark.outside_scores.values() for label in files]
+    if not (trained_in(config) or config.scorers or any("syntactic-" in own for own in given)):
+        yield "benchmark.outside_scores", "needs a score file for a syntactic set."
+    for name, files in benchmark.outside_scores.items():
+        for label, file in files.items():
+            key = f"benchmark.outside_scores.{name}.{label}"
+            if label not in labels:
+                yield key, f"should be one of the configured sets: {', '.join(labels)}."
+            yield from missing(key, file, folder=False)
+
+
+def _variant_faults(config: Config) -> Faults:
+    yield from misnamed("variants", config.variants)
+    if config.variants and not scores_pairs(config):
+        yield "variants", "are for the study of minimal pairs, which is off. Remove them."
+        return
+    if len(config.variants) > MAX_VARIANTS:
+        yield "variants", f"are limited to {MAX_VARIANTS} in one run."
+    for name, variant in config.variants.items():
+        key = f"variants.{name}"
+        if name == BASE:
+            yield key, "names the config as it stands. Choose another name."
+        for section in SHARED_BY_VARIANTS:
+            if getattr(variant, section) != getattr(config, section):
+                yield f"{key}.{section}", "cannot differ in a variant. Change it for the whole run."
+        if replace(variant.compute, precision=config.compute.precision) != config.compute:
+            yield f"{key}.compute", "can differ in a variant only in its precision."
+        if variant.variants:
+            yield f"{key}.variants", "cannot be nested. List them side by side."
+        for family, _ in trained_in(variant):
+            if not family.settings_in(config):  # null has erased the sizes that the user expects
+                yield (
+                    f"{key}.{family.name}",
+                    "is off in the config. Turn it on there, and off here.",
+                )
+        if not scores_pairs(variant):
+            yield key, "leaves no model to score."
+        yield from ((f"{key}.{inner}", cause) for inner, cause in _scorer_faults(variant))

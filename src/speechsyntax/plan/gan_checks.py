@@ -1,0 +1,46 @@
+"""Faults in the `gan` section of the config."""
+
+import os
+import re
+from pathlib import Path
+
+from speechsyntax.gan.transcripts import SILENCE, UNINTELLIGIBLE
+from speechsyntax.settings.faults import Faults, misnamed, missing, repeated
+from speechsyntax.settings.schema import Config, Experiment, Gan
+from speechsyntax.store.layout import RESULTS
+
+
+def gan_faults(config: Config, gan: Gan) -> Faults:
+    if not gan.path and config.source == "download":
+        yield "gan.path", "is needed: TIMIT, or a folder for each word. Or set gan to null."
+    yield from missing("gan.path", gan.path)
+    yield from missing("gan.transcripts", gan.transcripts, folder=False)
+    if gan.transcripts and Path(os.path.realpath(gan.transcripts)).parent == RESULTS.resolve():
+        yield (
+            "gan.transcripts",
+            "files in results/ get replaced. Move yours out, and name it there.",
+        )
+    yield from repeated("gan.sweep.sizes", gan.sweep.sizes)
+    if not all(1e-3 <= size <= 1e4 for size in gan.sweep.sizes):
+        yield "gan.sweep.sizes", "should be from 0.001 to 10000; both signs are always swept."
+    encoder = gan.transcriber.encoder
+    if encoder != "log-mel" and not re.fullmatch(r"\w[\w.-]*/[\w.-]+", encoder):
+        yield from missing("gan.transcriber.encoder", encoder)
+    yield from misnamed("gan.experiments", gan.experiments)
+    for name, experiment in gan.experiments.items():
+        yield from _experiment_faults(f"gan.experiments.{name}", experiment)
+
+
+def _experiment_faults(key: str, experiment: Experiment) -> Faults:
+    words, withheld = experiment.words, set(experiment.withheld)
+    yield from repeated(f"{key}.words", words)
+    if not words or not all(re.fullmatch(r"\w[\w'-]*", word) for word in words):
+        yield f"{key}.words", "should list single words."
+    if {SILENCE, UNINTELLIGIBLE} & set(words):
+        yield f"{key}.words", f"{SILENCE} and {UNINTELLIGIBLE} are reserved for transcripts."
+    if experiment.samples not in (16_384, 32_768):
+        yield f"{key}.samples", "should be 16384 or 32768."
+    if withheld and not (experiment.pairs and len(withheld) == 2 and withheld <= set(words)):
+        yield f"{key}.withheld", "should be two of the words, in an experiment with pairs: true."
+    if any(len(code) != experiment.code_size for code in experiment.extra_codes):
+        yield f"{key}.extra_codes", f"each code should have {experiment.code_size} entries."

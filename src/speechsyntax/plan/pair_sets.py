@@ -1,0 +1,80 @@
+"""The sets of pairs that a config scores, and the steps that make their stimuli."""
+
+from pathlib import Path
+
+from speechsyntax.corpora.inventory import composed
+from speechsyntax.plan import rechecks
+from speechsyntax.plan.rechecks import rechecked
+from speechsyntax.plan.voices import plan_voices
+from speechsyntax.settings.schema import BABYSLM_SETS, Config, Task
+from speechsyntax.sources.addresses import babyslm_archive
+from speechsyntax.sources.stages import Download, WriteDemoPairs
+from speechsyntax.stimuli.locate import find_gold_files, gold_for, only_gold_in
+from speechsyntax.stimuli.stages import ExtractStimuli, VoicePairs
+from speechsyntax.store.input_files import InputFiles, one_file
+from speechsyntax.store.listing import find_files
+from speechsyntax.store.steps import Step
+
+
+def babyslm_sets(config: Config) -> list[str]:
+    """The user's own sets replace the demo's. Named dev or test, they replace a download too."""
+    benchmark = config.benchmark
+    is_replaced = benchmark.pairs and (
+        config.source == "demo" or not benchmark.pairs.keys().isdisjoint(BABYSLM_SETS)
+    )
+    return [] if is_replaced and not benchmark.path else sorted(benchmark.splits)
+
+
+def sets_in(config: Config) -> list[tuple[Task, str]]:
+    """The paper's claims are judged on the first."""
+    names = [*babyslm_sets(config), *config.benchmark.pairs]
+    names.sort(key=lambda name: (name not in BABYSLM_SETS, name))
+    sets: list[tuple[Task, str]] = [("syntactic", name) for name in names]
+    if "lexical" in config.benchmark.tasks:
+        sets += [("lexical", name) for name in babyslm_sets(config)]
+    return sets
+
+
+def set_labels(config: Config) -> list[str]:
+    return [f"{task}-{name}" for task, name in sets_in(config)]
+
+
+def origin_of(config: Config, name: str) -> str:
+    if own := config.benchmark.pairs.get(name):
+        return Path(own).name
+    is_demo = config.source == "demo" and not config.benchmark.path
+    return "the demo's templates" if is_demo else "a supplied benchmark folder"
+
+
+def plan_stimuli(config: Config) -> list[Step[ExtractStimuli]]:
+    benchmark, steps = config.benchmark, []
+    found = find_gold_files(Path(benchmark.path)) if benchmark.path else []
+    for (task, name), label in zip(sets_in(config), set_labels(config), strict=True):
+        own = Path(benchmark.pairs[name]) if name in benchmark.pairs else None
+        source: Step[Download | VoicePairs] | None = None
+        inputs = None
+        if own and own.is_dir():
+            inputs = _with_its_audio(only_gold_in(own))
+        elif benchmark.path and not own:
+            only_set = len(benchmark.splits) == 1
+            inputs = _with_its_audio(gold_for(Path(benchmark.path), found, task, name, only_set))
+        elif own or config.source == "demo":
+            source = _plan_voicing(config, name)
+        else:
+            source = Step(label, babyslm_archive(task, name))
+        step = Step(label, ExtractStimuli(task, name, source, config.features), inputs)
+        steps.append(rechecked(step, rechecks.changed_stimuli) if inputs else step)
+    return steps
+
+
+def _with_its_audio(gold: Path) -> InputFiles:
+    audio = {composed(n): [f"{gold.parent}/{n}"] for n in find_files(gold.parent, (".wav",))}
+    return InputFiles({"gold": [str(gold)], **audio})
+
+
+def _plan_voicing(config: Config, name: str) -> Step[VoicePairs]:
+    if own := config.benchmark.pairs.get(name):
+        step = Step(name, VoicePairs(None, plan_voices(config)), one_file(own))
+        return rechecked(step, rechecks.changed_voicing)
+    table = Step(name, WriteDemoPairs(name, config.demo.pairs_per_phenomenon))
+    return Step(name, VoicePairs(table, plan_voices(config)))

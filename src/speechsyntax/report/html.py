@@ -1,0 +1,39 @@
+"""Filling a template. A page is one file that needs no network."""
+
+import base64
+import io
+from collections.abc import Mapping
+from pathlib import Path
+
+import jinja2
+import pandas as pd
+from matplotlib.figure import SubFigure
+
+from speechsyntax.evaluation.plots.style import finished
+
+
+def write_page(template: str, content: Mapping[str, object], path: Path) -> None:
+    loader = jinja2.FileSystemLoader(Path(__file__).parent / "templates")
+    templates = jinja2.Environment(
+        loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True
+    )
+    templates.filters["cell"] = _cell
+    path.write_text(templates.get_template(template).render(content), encoding="utf-8")
+
+
+def _cell(value: object) -> str:
+    if pd.isna(value):
+        return ""
+    if isinstance(value, float):
+        return f"{value:,.3f}"
+    return f"{value:,}" if pd.api.types.is_integer(value) else str(value)
+
+
+def drawn(page: SubFigure) -> str:
+    png = io.BytesIO()
+    finished(page).savefig(png, format="png", dpi=170)
+    return embedded(png.getvalue(), "image/png")
+
+
+def embedded(content: bytes, kind: str) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"

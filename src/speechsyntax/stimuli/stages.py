@@ -1,0 +1,62 @@
+"""The stages from a set of pairs to the stimuli that every scorer hears."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from speechsyntax.settings.schema import Features, Task
+from speechsyntax.sources.stages import Download, FetchModel, WriteDemoPairs, load_voices
+from speechsyntax.stimuli.locate import find_gold_files, gold_for
+from speechsyntax.store.stage import Job, Stage, Stored
+
+
+@dataclass(frozen=True)
+class VoicePairs(Stage):
+    name = "voice_pairs"
+    writes = ("data",)
+
+    table: Stored[WriteDemoPairs] | None  # None for the user's own
+    voices: Sequence[Stored[FetchModel]]
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.stimuli.pairs import read_pairs
+        from speechsyntax.stimuli.voicing import voice_pairs
+
+        table = self.table.folder / "pairs.csv" if self.table else job.file
+        pairs = read_pairs(table)
+        voice_pairs(
+            table, pairs, load_voices(self.voices, job.compute.threads), job.folder / "data"
+        )
+
+
+@dataclass(frozen=True)
+class AudioStage(Stage):
+    """One that reads the stimuli's audio."""
+
+    keyed_as = {"pair_set": "split"}
+
+    task: Task
+    pair_set: str
+    source: Stored[Download | VoicePairs] | None  # None for the user's own files
+
+    def gold_file(self, job: Job) -> Path:
+        if not self.source:
+            return job.file
+        found = find_gold_files(self.source.folder / "data")
+        return gold_for(self.source.folder, found, self.task, self.pair_set, only_set=True)
+
+
+@dataclass(frozen=True)
+class ExtractStimuli(AudioStage):
+    """Its folder opens as `Stimuli`."""
+
+    name = "stimuli"
+    writes = ("frames.bin", "gold.csv")
+
+    features: Features
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.stimuli.extract import extract_stimuli
+
+        gold = self.gold_file(job)
+        extract_stimuli(gold, gold.parent, self.features, job.folder)

@@ -1,0 +1,58 @@
+"""What becomes of a stored training when its job runs again.
+
+Its key vouches for its settings and input files. Only a forced job can change the data under one
+key, so a training notes what it read.
+"""
+
+import logging
+import time
+from pathlib import Path
+
+from speechsyntax.io.files import digest, file_digest, read_json, write_json
+from speechsyntax.settings.errors import UserError
+from speechsyntax.store.layout import DONE, RECORD, SUPERSEDED, TRAINED_ON, products_in
+from speechsyntax.store.recipes import needs_in, stored_record
+
+log = logging.getLogger(__name__)
+
+
+def note_data(folder: Path) -> None:
+    """Trainings of release 0.1.0 have no note, and get one before their data can change."""
+    if (folder / RECORD).exists() and not (folder / TRAINED_ON).exists():
+        write_json(folder / TRAINED_ON, {"data": _data_of(folder)})
+
+
+def keeps_its_model(folder: Path) -> bool:
+    """Make the folder ready to train in, and say whether that is left with nothing to do."""
+    note_data(folder)
+    data, is_trained = _data_of(folder), (folder / "model.pt").exists()
+    if read_json(folder / TRAINED_ON)["data"] == data:
+        return is_trained
+    if any(folder.glob("[!.]*.pt")):
+        if (folder / SUPERSEDED).exists():
+            _set_aside(folder)
+        elif is_trained:  # its data was removed and made again, perhaps with other rounding
+            return True
+        else:
+            raise UserError(
+                f"{folder}: was begun on other data, so it is not resumed. "
+                "To train again, move this folder away or remove it."
+            )
+    write_json(folder / TRAINED_ON, {"data": data})
+    return False
+
+
+def _data_of(folder: Path) -> str:
+    """The arrays and summaries in the folders that it needs. Their tables only describe those."""
+    needs = [need for need in needs_in(stored_record(folder)) if need.is_dir()]
+    files = [file for need in needs for file in sorted(products_in(need)) if file.name != DONE]
+    return digest([file_digest(file) for file in files if file.suffix in (".npy", ".json")])
+
+
+def _set_aside(folder: Path) -> None:
+    aside = folder / time.strftime("earlier-%Y-%m-%d-%H%M%S")
+    stored = [path for path in products_in(folder) if not path.name.startswith("earlier-")]
+    aside.mkdir()
+    for path in [*stored, folder / SUPERSEDED]:
+        path.rename(aside / path.name)
+    log.info("its data has changed, so it trains again; the old model is in %s", aside)

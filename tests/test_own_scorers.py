@@ -1,0 +1,156 @@
+"""A user's function under `scorers`."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import sounds
+from commands import jobs_in, snakemake, write_yaml
+
+from speechsyntax.models.users.files import for_present_files
+from speechsyntax.models.users.function import UserFunction
+from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.schema import Features
+from speechsyntax.sources.stages import WriteDemoPairs
+from speechsyntax.stimuli.extract import extract_stimuli
+from speechsyntax.stimuli.stored import Stimuli
+from speechsyntax.store.steps import Step
+
+LENGTH = """from helper import SIGN
+
+def score(audio):
+    assert audio.dtype == "float32" and audio.ndim == 1
+    return SIGN * len(audio) / 16000
+"""
+
+
+@pytest.mark.workflow
+def test_a_function_is_judged_without_apc_and_an_edit_rescores(work):
+    (work.folder / "lab").mkdir()
+    (work.folder / "lab/mine.py").write_text(LENGTH)
+    (work.folder / "lab/helper.py").write_text("SIGN = +1\n")
+    config = work.config | {"apc": None, "controls": {}, "scorers": {"mine": "lab/mine.py:score"}}
+    write_yaml(work.folder / "config.yaml", config)
+
+    def accuracy():
+        table = pd.read_csv(work.folder / "results/accuracy.csv")
+        return table[table.scorer == "mine"].accuracy.tolist()
+
+    snakemake(work.folder)
+    assert accuracy() == [1, 0, 0.5]
+    items = pd.read_csv(work.folder / "results/items.csv")
+    assert set(items.scorer) == {"mine", "copy", "duration"}
+    assert set(items[items.scorer == "mine"].good_score) == {0.3, 0.4}
+    assert set(pd.read_csv(work.folder / "results/claims.csv").run) == {"mine"}
+    assert not (work.folder / "results/corpora.csv").exists()
+
+    (work.folder / "lab/helper.py").write_text("SIGN = -1\n")
+    jobs = jobs_in(snakemake(work.folder, "results/accuracy.csv"))
+    assert jobs == ["accuracy accuracy", "publish_accuracy", "score_function mine-syntactic-dev"]
+    assert accuracy() == [0, 1, 0.5]
+
+    (work.folder / "lab/mine.py").write_text("def score(audio):\n    return 1 / 0\n")
+    output = snakemake(work.folder, succeeds=False)
+    assert "lab/mine.py:score failed on the stimulus The_a0_w0_B" in output
+    assert "line 2, in score" in output and "speechsyntax/models" not in output
+    assert not (work.folder / "results/accuracy.csv").exists()
+
+
+@pytest.mark.workflow
+def test_a_score_file_of_the_clips_length_is_explained_however_the_controls_are_trimmed(work):
+    """With no APC, and with a set of pairs that no model scored."""
+    sounds.write_benchmark(work.folder / "babyslm/test", words=6)
+    gold = pd.read_csv(work.folder / "babyslm/test/gold.csv")
+    for row in gold.itertuples():
+        padded = np.r_[sounds.babble(0.3, 0), np.zeros(1600 + 3200 * row.correct)]
+        sounds.write_sound(work.folder / f"babyslm/test/{row.filename}.wav", padded)
+    gold[["filename", "correct"]].to_csv(work.folder / "length.txt", header=False, index=False)
+    files = {"length": {"syntactic-test": "length.txt"}}
+    config = {
+        "benchmark": {"path": "babyslm", "outside_scores": files},
+        "scoring": {"trim_silence_db": 3},
+        "controls": {"scorers": ["duration"]},
+        "variants": {"summed": {"scoring": {"reduction": "sum"}}},
+    }
+    write_yaml(work.folder / "config.yaml", config)
+    snakemake(work.folder)
+    claims = pd.read_csv(work.folder / "results/claims.csv")
+    assert set(zip(claims.run, claims.explained_by, strict=True)) == {("length", "plain-duration")}
+
+
+def test_what_a_function_read_decides_whether_its_scores_still_stand(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    monkeypatch.setattr(sys, "dont_write_bytecode", sys.dont_write_bytecode)
+    code = """
+import os, sys, wave
+sys.path.insert(0, "lib")
+import far_away
+open(os.path.join("runs", str(1 + 2), "last")).close(), open("hub/config.json").close()
+open("debug.txt", "a").close(), open("debug.txt").close()
+BY_A_COMPILED_LIBRARY = "model.onnx"
+score = len
+"""
+    read = [
+        "hub/config.json",
+        "hub/model.safetensors",
+        "lib/far_away.py",
+        "model.onnx",
+        "runs/3/last",
+    ]
+    for name in (*read, "unused.pt", "hub/notes.txt"):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text("1")
+    Path("mine.py").write_text(code)
+    watch = UserFunction(Path("mine.py"), "score").watch
+    assert watch.files() == sorted([*read, "mine.py"])
+
+    step = Step("mine", WriteDemoPairs("any stage will do", 1))
+    watch.note(step.folder)
+    for content, stands in (("1", True), ("2", False), ("1", True)):
+        Path("runs/3/last").write_text(content)
+        assert (for_present_files(step).key == step.key) == stands
+
+
+@pytest.fixture
+def scores_by(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    monkeypatch.setattr(sys, "dont_write_bytecode", sys.dont_write_bytecode)
+    sounds.write_benchmark(tmp_path / "dev", words=1)
+    padded = np.r_[np.zeros(3200), sounds.babble(0.3, 0), np.zeros(4800)]
+    sounds.write_sound(tmp_path / "dev/The_a0_w0_B.wav", padded)
+    extract_stimuli(tmp_path / "dev/gold.csv", tmp_path / "dev", Features(), tmp_path)
+
+    def scores_by(code, trim_db=None):
+        (tmp_path / "mine.py").write_text(code)
+        function = UserFunction(tmp_path / "mine.py", "score")
+        return function.scores(Stimuli(tmp_path), tmp_path / "dev", Features(), trim_db)
+
+    return scores_by
+
+
+def test_it_hears_what_is_left_of_a_trimmed_clip(scores_by):
+    seconds = "def score(audio): return len(audio) / 16000"
+    assert scores_by(seconds)[0] == 0.8
+    assert scores_by(seconds, trim_db=40)[0] == pytest.approx(0.32, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("def score(a): return float('nan')", "returned nan for the stimulus The_a0_w0_B"),
+        ("def score(a): return -float('inf')", "returned -inf for the stimulus"),
+        ("def score(a): pass", "returned None for the stimulus"),
+        ("def score(a): return a", "returned array.* must return one finite number"),
+        ("def score(a): return '1'", "returned '1'"),
+        ("def score(a): raise SystemExit(0)", "failed on the stimulus The_a0_w0_B"),
+        ("def other(a): return 1", "has no function 'score'"),
+        ("def score(a) return 1", "cannot be loaded.*line 1.*SyntaxError"),
+        ("import absent_package", "cannot be loaded.*No module named 'absent_package'"),
+    ],
+)
+def test_a_fault_is_named(scores_by, code, message):
+    with pytest.raises(UserError, match=f"(?s){message}"):
+        scores_by(code)
