@@ -84,6 +84,18 @@ def test_padding_changes_neither_loss_nor_score(seed):
     assert loss.item() == pytest.approx(np.concatenate(alone).mean(), 1e-5)
 
 
+def test_layer_states_are_those_of_single_lstms_stacked():
+    model, x = untrained_model(8, 16, 3, 0), torch.randn(10, 8)
+    states = model.layer_states(x)
+    assert states.shape == (3, 10, 16)
+    for depth, inputs in enumerate([x, *states[:-1]]):
+        single = torch.nn.LSTM(inputs.shape[1], 16)
+        own = {name: getattr(model.lstm, f"{name[:-1]}{depth}") for name in single.state_dict()}
+        single.load_state_dict(own)
+        torch.testing.assert_close(states[depth], single(inputs)[0])
+    torch.testing.assert_close(model.output(states[-1]), model(x))
+
+
 def test_more_memory_gives_larger_groups():
     small, large = (frames_that_fit(APC(), Hardware(CPU.device, CPU.dtype, m)) for m in (8e9, 80e9))
     assert 3500 < small < 256 * 1230 < large

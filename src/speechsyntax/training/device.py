@@ -2,6 +2,8 @@
 
 import logging
 import os
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,6 +40,24 @@ class Hardware:
         """Copy to the device without making the host wait for it."""
         tensor = torch.as_tensor(array)
         return tensor.pin_memory().to(self.device, non_blocking=True) if self.is_gpu else tensor
+
+
+def computing_in(dtype: torch.dtype, device: torch.device) -> AbstractContextManager[object]:
+    """Run matrix products in `dtype`, while the weights stay in float32."""
+    if not torch.amp.is_autocast_available(device.type):
+        return nullcontext()
+    return torch.autocast(device.type, torch.bfloat16, enabled=dtype == torch.bfloat16)
+
+
+@contextmanager
+def tensor_cores(allowed: bool) -> Iterator[None]:
+    """They round float32 to 10 bits (TF32), which can flip a close pair."""
+    before = torch.backends.cudnn.allow_tf32
+    torch.backends.cudnn.allow_tf32 = allowed
+    try:
+        yield
+    finally:
+        torch.backends.cudnn.allow_tf32 = before
 
 
 def _gpu_works() -> bool:

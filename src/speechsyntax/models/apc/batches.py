@@ -1,20 +1,22 @@
-"""APC's errors for a batch of unequal lengths, with almost no work spent on padding.
+"""Laying out a batch of unequal lengths for `model.py`, with almost no work spent on padding.
 
 Utterances are sorted by length and laid out step by step, and each drops out once it has ended.
 On a GPU that is cuDNN's packed sequence. oneDNN needs rectangles, so on a CPU the steps are run in
 slices, with the LSTM's state carried from one to the next.
 """
 
-import warnings
+from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
-from torch import Tensor
-from torch.nn import functional
+from torch import Tensor, nn
 
+from speechsyntax.models.apc.lstm import Slices, run_packed, run_sliced, running_as
 from speechsyntax.models.apc.model import APC
-from speechsyntax.training.device import Hardware
+from speechsyntax.settings.errors import UserError
+from speechsyntax.training.device import Hardware, computing_in, tensor_cores
 
 # Starting a slice costs about as much as this many frames, so it may waste as many on padding.
 SLICE_PADDING = 160
@@ -33,7 +35,7 @@ class Group:
     frames: Tensor  # the utterances end to end
     sources: Tensor  # for each place in the layout, its row of `frames`
     real: Tensor  # the places that are not padding
-    slices: list[tuple[int, int]]  # steps and rows
+    slices: Slices
     packed: bool
     n: int
 
@@ -70,7 +72,7 @@ def make_groups(
     return groups
 
 
-def _slices(lengths: np.ndarray, padding: int) -> list[tuple[int, int]]:
+def _slices(lengths: np.ndarray, padding: int) -> Slices:
     running = np.searchsorted(-lengths, -np.arange(lengths[0]))
     slices, start = [], 0
     while start < len(running):
@@ -84,40 +86,29 @@ def _slices(lengths: np.ndarray, padding: int) -> list[tuple[int, int]]:
 
 def group_errors(model: APC, group: Group, dtype: torch.dtype) -> Tensor:
     """The error of every real prediction, step by step."""
-    device = model.output.weight.device
+    device = _device_of(model)
     frames, sources, real = (
         tensor.to(device, non_blocking=True) for tensor in (group.frames, group.sources, group.real)
     )
-    hidden = _run_lstm(model.lstm, frames.to(dtype)[sources], group)
-    weight, bias = model.output.weight.to(dtype), model.output.bias
-    predictions = functional.linear(hidden, weight).float() + bias
-    return (frames[sources + group.n] - predictions).abs().mean(1)[real]
+    with ExitStack() as stack:
+        for lstm in (part for part in model.modules() if isinstance(part, nn.LSTM)):
+            stack.enter_context(running_as(lstm, partial(_run_lstm, lstm, group, dtype)))
+        stack.enter_context(computing_in(dtype, device))
+        y = model(frames[sources])
+    return model.frame_errors(frames[sources + group.n], y.float())[real]
 
 
-def _run_lstm(lstm: torch.nn.LSTM, inputs: Tensor, group: Group) -> Tensor:
-    weights = [weight.to(inputs.dtype) for weight in lstm.parameters()]
-    # Biases, layers, no dropout, whether a backward pass follows, one direction.
-    options = (True, lstm.num_layers, 0.0, torch.is_grad_enabled(), False)
-    state = [inputs.new_zeros(lstm.num_layers, len(group.members), lstm.hidden_size)] * 2
-    if group.packed:
-        steps, rows = torch.tensor(group.slices).T
-        with warnings.catch_warnings():  # cuDNN copies the cast weights, which costs little
-            warnings.filterwarnings("ignore", "RNN module weights")
-            return torch.lstm(inputs, rows.repeat_interleave(steps), state, weights, *options)[0]
-    outputs = []
-    parts = inputs.split([steps * rows for steps, rows in group.slices])
-    for part, shape in zip(parts, group.slices, strict=True):
-        state = [kept[:, : shape[1]].contiguous() for kept in state]
-        output, *state = torch.lstm(part.unflatten(0, shape), state, weights, *options, False)
-        outputs.append(output.flatten(0, 1))
-    return torch.cat(outputs)
+def _run_lstm(lstm: nn.LSTM, group: Group, dtype: torch.dtype, x: Tensor) -> Tensor:
+    run = run_packed if group.packed else run_sliced
+    with computing_in(torch.float32, x.device):  # autocast would cast the weights for each slice
+        return run(lstm, x.to(dtype), group.slices)
 
 
 def set_gradient(model: APC, groups: list[Group], dtype: torch.dtype) -> Tensor:
     """Leave the gradient of the whole batch's loss in the model, and return that loss."""
-    model.zero_grad()
+    model.train().zero_grad()
     predictions = sum(int(group.lengths.sum()) for group in groups)
-    loss = model.output.bias.new_zeros(())
+    loss = torch.zeros((), device=_device_of(model))
     for group in groups:
         share = group_errors(model, group, dtype).sum() / predictions
         share.backward()
@@ -130,12 +121,42 @@ def utterance_errors(
     model: APC, utterances: list[np.ndarray], n: int, dtype: torch.dtype = torch.float32
 ) -> list[np.ndarray]:
     """`APC.errors` for each utterance."""
+    if not utterances:
+        return []
+    check_batching(model, utterances[0].shape[1], n)
+    with tensor_cores(dtype != torch.float32):
+        return _batched_errors(model, utterances, n, dtype)
+
+
+@torch.no_grad()
+def check_batching(model: APC, mels: int, n: int) -> None:
+    """Refuse an edited model whose errors depend on what else is in the batch."""
+    random = np.random.default_rng(0)
+    utterances = [random.standard_normal((n + more, mels), np.float32) for more in (3, 6, 4)]
+    device = _device_of(model.eval())
+    with tensor_cores(False):
+        alone = [model.errors(torch.tensor(x, device=device), n).cpu() for x in utterances]
+        together = _batched_errors(model, utterances, n, torch.float32)
+    if not np.allclose(torch.cat(alone), np.concatenate(together), 1e-4, 1e-5, equal_nan=True):
+        raise UserError(
+            "APC gives other errors in a batch than for one utterance. In models/apc/model.py, "
+            "edit only `forward` and `frame_errors`, and let only an nn.LSTM look across frames."
+        )
+
+
+def _batched_errors(
+    model: APC, utterances: list[np.ndarray], n: int, dtype: torch.dtype
+) -> list[np.ndarray]:
     found = [np.zeros(0, np.float32)] * len(utterances)
-    for group in make_groups(utterances, n, 2**31, packed=model.output.weight.is_cuda):
-        errors = group_errors(model, group, dtype).cpu().numpy()
+    for group in make_groups(utterances, n, 2**31, packed=_device_of(model).type != "cpu"):
+        errors = group_errors(model.eval(), group, dtype).cpu().numpy()
         in_order = errors[np.argsort(group.sources[group.real].numpy())]
         for member, own in zip(
             group.members, np.split(in_order, np.cumsum(group.lengths)[:-1]), strict=True
         ):
             found[member] = own
     return found
+
+
+def _device_of(model: APC) -> torch.device:
+    return next(model.parameters()).device

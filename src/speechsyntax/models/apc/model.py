@@ -6,7 +6,10 @@
     score(x)  = −(1 / (T − n)) Σ error_i
 
 |·| is the mean over mel bands: the paper's L1 norm, divided by a constant.
-`batches.py` computes the same errors for many utterances at once.
+
+Training and scoring both run `forward` and `frame_errors`, so an edit to either changes both.
+They are given the frames of many utterances at once, and only an nn.LSTM is told which frame
+follows which. Every other operation must treat each frame by itself; `batches.py` checks that.
 """
 
 from pathlib import Path
@@ -15,6 +18,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from speechsyntax.models.apc.lstm import run_by_layer, running_as
 from speechsyntax.training.checkpoints import load_checkpoint
 
 
@@ -29,12 +33,29 @@ class APC(nn.Module):
         hidden, _ = self.lstm(x)
         return self.output(hidden)
 
+    def frame_errors(self, future: Tensor, y: Tensor) -> Tensor:
+        """Frames x_{i+n} and their predictions y_i → error_i."""
+        return (future - y).abs().mean(1)
+
     def errors(self, x: Tensor, n: int) -> Tensor:
-        y = self(x)
-        return (x[n:] - y[:-n]).abs().mean(1)
+        """One utterance, (T, mels) → its T − n errors."""
+        return self.frame_errors(x[n:], self(x)[:-n])
 
     def score(self, x: Tensor, n: int) -> Tensor:
+        """The paper's score. Score files pool the same errors as `scoring.reduction` says."""
         return -self.errors(x, n).mean()
+
+    def layer_states(self, x: Tensor) -> Tensor:
+        """One utterance, (T, mels) → each LSTM layer's output, (layers, T, hidden)."""
+        states: list[Tensor] = []
+
+        def keeping_each_layer(inputs: Tensor) -> Tensor:
+            states.extend(run_by_layer(self.lstm, inputs))
+            return states[-1]
+
+        with running_as(self.lstm, keeping_each_layer):
+            self(x)
+        return torch.stack(states)
 
 
 def untrained_model(mels: int, hidden: int, layers: int, seed: int) -> APC:

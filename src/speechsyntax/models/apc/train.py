@@ -12,6 +12,7 @@ from speechsyntax.features.normalise import normalised
 from speechsyntax.features.shards import TrainingSet, Utterances
 from speechsyntax.models.apc.batches import (
     Group,
+    check_batching,
     frames_that_fit,
     make_groups,
     set_gradient,
@@ -52,7 +53,9 @@ class ApcTrainer:
         log.info("%d of %d utterances are too short to predict from", too_short, len(data.train))
 
         self.shape = {"mels": len(data.mean), "hidden": settings.hidden, "layers": settings.layers}
-        self.apc = untrained_model(**self.shape, seed=run.seed).to(hardware.device)
+        self.apc = untrained_model(**self.shape, seed=run.seed)
+        check_batching(self.apc, len(data.mean), run.n)
+        self.apc.to(hardware.device)
         self.adamw = torch.optim.AdamW(
             self.apc.parameters(),
             settings.learning_rate,
