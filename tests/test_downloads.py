@@ -13,6 +13,8 @@ import sounds
 from commands import jobs_in, snakemake, speechsyntax, write_yaml
 
 from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.schema import Config, Transcriber
+from speechsyntax.sources import pretrained, transfer
 from speechsyntax.sources.downloads import download
 
 
@@ -20,23 +22,33 @@ from speechsyntax.sources.downloads import download
 def serve(monkeypatch):
     """Serves a reply under a name on the loopback address, and gives its URL."""
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    replies = {}
+    replies, starts = {}, []
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             reply = replies[self.path]
-            self.send_response(reply["status"])
-            self.send_header("Content-Length", str(len(reply["body"])))
+            body, status, start = reply["body"], reply["status"], 0
+            version = f'"{sha256(body)}"'
+            if reply["ranges"] and self.headers["If-Range"] == version:
+                start = int(self.headers["Range"].removeprefix("bytes=").removesuffix("-"))
+                status = 206 if start < len(body) else 416
+            starts.append(start)
+            self.send_response(status)
+            self.send_header("ETag", version)
+            self.send_header("Content-Length", str(len(body) - start))
+            if status == 206:
+                self.send_header("Content-Range", f"bytes {start}-{len(body) - 1}/{len(body)}")
             self.end_headers()
-            self.wfile.write(reply["body"][: reply["sent"]])
+            self.wfile.write(body[start : reply["sent"]])
 
     server = HTTPServer(("127.0.0.1", 0), Handler)
     threading.Thread(target=server.serve_forever, args=(0.01,)).start()
 
-    def serve(name, body, sent=None, status=200):
-        replies[f"/{name}"] = {"body": body, "sent": sent, "status": status}
+    def serve(name, body, sent=None, status=200, ranges=True):
+        replies[f"/{name}"] = {"body": body, "sent": sent, "status": status, "ranges": ranges}
         return f"http://127.0.0.1:{server.server_port}/{name}"
 
+    serve.starts = starts
     yield serve
     server.shutdown()
     server.server_close()
@@ -86,6 +98,52 @@ def test_a_bad_transfer_leaves_nothing_and_can_be_retried(serve, tmp_path, reply
     assert not (tmp_path / "data").exists()
     download(serve("a.zip", zipped()), None, tmp_path)
     assert (tmp_path / "data/dev_16").is_dir()
+
+
+def cut_off(serve, folder, monkeypatch, body):
+    monkeypatch.setattr(transfer, "CHUNK_BYTES", 10)
+    with pytest.raises(UserError, match="cut off"):
+        download(serve("a.zip", body, sent=50), None, folder)
+
+
+@pytest.mark.parametrize(("ranges", "start"), [(True, 50), (False, 0)])
+def test_a_download_goes_on_where_it_stopped_if_the_server_can(
+    serve, tmp_path, monkeypatch, ranges, start
+):
+    body = zipped()
+    cut_off(serve, tmp_path, monkeypatch, body)
+    checksum = f"md5:{hashlib.md5(body).hexdigest()}"
+    download(serve("a.zip", body, ranges=ranges), checksum, tmp_path)
+    assert serve.starts == [0, 50, start]  # it tried once more by itself, and got no further
+    assert (tmp_path / "data/dev_16/z_ɪ.wav").read_bytes() == b"sound"
+
+
+def test_a_file_that_changed_meanwhile_is_fetched_whole(serve, tmp_path, monkeypatch):
+    cut_off(serve, tmp_path, monkeypatch, zipped())
+    download(serve("a.zip", zipped("new.wav")), None, tmp_path)
+    assert serve.starts[-1] == 0 and (tmp_path / "data/new.wav").exists()
+
+
+def test_a_download_that_was_killed_after_its_last_byte_ends(serve, tmp_path, monkeypatch):
+    body = zipped()
+    cut_off(serve, tmp_path, monkeypatch, body)
+    (tmp_path / "incoming/archive.part").write_bytes(body)
+    download(serve("a.zip", body), sha256(body), tmp_path)
+    assert (tmp_path / "data/dev_16").is_dir()
+
+
+def test_only_the_default_models_are_pinned(monkeypatch):
+    asked = []
+    monkeypatch.setattr(
+        pretrained, "hf_hub_download", lambda _, file, revision: asked.append(revision) or file
+    )
+    for voice in Config().voices:
+        pretrained.model_files({"voice": voice})
+    pretrained.model_files({"encoder": Transcriber().encoder})
+    assert [len(revision) for revision in asked] == [40] * 6
+    pretrained.model_files({"voice": "de_DE-thorsten-low"})
+    pretrained.model_files({"encoder": "openai/whisper-base"})
+    assert asked[6:] == [None] * 4
 
 
 @pytest.mark.parametrize(

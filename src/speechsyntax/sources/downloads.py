@@ -1,6 +1,7 @@
 """Fetching an archive, and unpacking only plain files, only inside its folder."""
 
 import gzip
+import hashlib
 import logging
 import shutil
 import tarfile
@@ -10,11 +11,11 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-import pooch
 import requests
 
 from speechsyntax.io.files import file_digest, write_json
 from speechsyntax.settings.errors import UserError
+from speechsyntax.sources.transfer import transfer
 
 log = logging.getLogger(__name__)
 MAX_EXPANSION = 200  # audio barely compresses
@@ -26,20 +27,21 @@ def download(url: str, checksum: str | None, folder: Path) -> None:
     data, unpacking, incoming = folder / "data", folder / "unpacking", folder / "incoming"
     if data.exists():
         return
-    pooch.get_logger().setLevel(logging.WARNING)
-    for killed_midway in incoming.glob("tmp*"):
-        killed_midway.unlink()
-    log.info("fetching %s", url)
-    try:
-        downloader = pooch.HTTPDownloader(progressbar=True, timeout=60, chunk_size=2**20)
-        archive = Path(pooch.retrieve(url, checksum, "archive", incoming, downloader=downloader))
-    except requests.RequestException as error:
-        raise UserError(
-            f"{url}: the download failed or was cut off ({error}). {WAY_OUT}"
-        ) from error
-    except ValueError as error:
+    archive = incoming / "archive"
+    if not archive.exists():
+        log.info("fetching %s", url)
+        try:
+            transfer(url, archive)
+        except requests.RequestException as error:
+            raise UserError(
+                f"{url}: the download failed or was cut off ({error}). Run again to go on from "
+                "there, or download and unpack it yourself and give its path in the config."
+            ) from error
+    sha256 = file_digest(archive)
+    if checksum and not _matches(archive, sha256, checksum):
+        archive.unlink()
         cause = "does not match its checksum; it may be cut off, or a web page"
-        raise UserError(f"{url}: {cause}. {WAY_OUT}") from error
+        raise UserError(f"{url}: {cause}. {WAY_OUT}")
 
     shutil.rmtree(unpacking, ignore_errors=True)
     try:
@@ -48,9 +50,17 @@ def download(url: str, checksum: str | None, folder: Path) -> None:
         archive.unlink()
         cause = "is not a whole archive; it may be cut off, or a web page"
         raise UserError(f"{url}: {cause}. {WAY_OUT}") from error
-    write_json(folder / "archive.json", {"url": url, "sha256": file_digest(archive)})
+    write_json(folder / "archive.json", {"url": url, "sha256": sha256})
     unpacking.rename(data)
     shutil.rmtree(incoming)
+
+
+def _matches(archive: Path, sha256: str, checksum: str) -> bool:
+    algorithm, _, expected = checksum.lower().rpartition(":")
+    if algorithm in ("", "sha256"):
+        return sha256 == expected
+    with archive.open("rb") as file:
+        return hashlib.file_digest(file, algorithm).hexdigest() == expected
 
 
 def _unpack(archive: Path, url: str, folder: Path) -> None:
