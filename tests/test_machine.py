@@ -10,6 +10,7 @@ from commands import small_workspace, snakemake, write_yaml
 from speechsyntax.io import machine
 from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.schema import Compute
+from speechsyntax.training import device
 from speechsyntax.training.device import choose_hardware
 
 HOLD = """
@@ -71,14 +72,41 @@ def test_precision_can_be_overridden_and_a_missing_gpu_is_an_error(monkeypatch):
         choose_hardware(Compute(device="cuda"))
 
 
-def test_an_allocated_gpu_that_torch_cannot_use_is_an_error(monkeypatch):
+@pytest.mark.parametrize("given", ["CUDA_VISIBLE_DEVICES", "SLURM_GPUS_ON_NODE"])
+@pytest.mark.parametrize("nvidia_smi", [None, "exit 9", "echo GPU-1"])
+def test_an_allocated_gpu_that_torch_cannot_use_is_an_error(
+    tmp_path, monkeypatch, given, nvidia_smi
+):
+    if nvidia_smi:
+        (tmp_path / "nvidia-smi").write_text(f"#!/bin/sh\n{nvidia_smi}\n")
+        (tmp_path / "nvidia-smi").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    monkeypatch.setattr(machine, "installed_gpus", lambda: ["GPU-1"])
-    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    monkeypatch.setenv(given, "1")
     assert not choose_hardware(Compute()).is_gpu
     monkeypatch.setenv("SLURM_JOB_ID", "1")
     with pytest.raises(UserError, match="driver"):
         choose_hardware(Compute())
+    assert not choose_hardware(Compute(device="cpu")).is_gpu
+
+
+def test_a_job_that_was_given_no_gpu_leaves_the_nodes_gpus_alone(monkeypatch):
+    monkeypatch.setattr(device, "_gpu_works", lambda: pytest.fail("it touched a GPU"))
+    monkeypatch.setattr(machine, "installed_gpus", lambda: ["GPU-1", "GPU-2"])
+    monkeypatch.setenv("SLURM_JOB_ID", "1")
+    for name in ("CUDA_VISIBLE_DEVICES", "SLURM_GPUS_ON_NODE"):
+        monkeypatch.delenv(name, raising=False)
+    with machine.own_gpu():
+        assert "CUDA_VISIBLE_DEVICES" not in os.environ
+        assert not choose_hardware(Compute()).is_gpu
+
+
+@pytest.mark.parametrize(("precision", "allowed"), [("bfloat16", True), ("float32", False)])
+def test_float32_is_never_rounded_for_the_tensor_cores(precision, allowed, monkeypatch):
+    monkeypatch.setattr(torch.backends.cudnn, "allow_tf32", not allowed)
+    choose_hardware(Compute(device="cpu", precision=precision))
+    assert torch.backends.cudnn.allow_tf32 == allowed
 
 
 def test_memory_follows_the_slurm_allocation(monkeypatch):
@@ -92,7 +120,7 @@ def test_memory_follows_the_slurm_allocation(monkeypatch):
     [
         (["pipeline.dag"], {"torch", "snakemake", "pandas"}),
         (
-            ["apc.train", "gan.train"],
+            ["models.apc.train", "gan.train"],
             {"pydantic", "pandas", "av", "soundfile", "snakemake", "torchaudio"},
         ),
     ],

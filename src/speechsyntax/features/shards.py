@@ -1,6 +1,5 @@
-"""The feature store: each shard is one memory-mapped file of frames, end to end."""
+"""The feature store: each shard is one file of frames, end to end."""
 
-import mmap
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -43,17 +42,19 @@ class Shard:
         self.path, self.mels, self.dtype = folder / "frames.bin", shape["mels"], shape["dtype"]
         expected = shape["frames"] * self.mels * np.dtype(self.dtype).itemsize
         if not self.path.exists() or self.path.stat().st_size != expected:
-            raise UserError(f"{self.path}: is missing or cut off. Remove its folder and run again.")
+            raise self._damaged()
+
+    def _damaged(self) -> UserError:
+        return UserError(f"{self.path}: is missing or cut off. Remove its folder and run again.")
 
     def read(self, rows: np.ndarray) -> list[np.ndarray]:
-        # Mapped only while it is read, so a job's resident memory does not grow with the store.
-        with (
-            self.path.open("rb") as file,
-            mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as mapped,
-        ):
-            size = self.mels * np.dtype(self.dtype).itemsize
-            spans = zip(rows["offset"].tolist(), rows["frames"].tolist(), strict=True)
-            chunks = [mapped[offset * size : (offset + frames) * size] for offset, frames in spans]
+        size = self.mels * np.dtype(self.dtype).itemsize
+        spans = zip(rows["offset"].tolist(), rows["frames"].tolist(), strict=True)
+        # Not a memory map, whose page faults on a slow disk would stall every Python thread.
+        with self.path.open("rb", buffering=0) as file:
+            chunks = [os.pread(file.fileno(), n * size, offset * size) for offset, n in spans]
+        if sum(map(len, chunks)) != int(rows["frames"].sum()) * size:
+            raise self._damaged()
         return [np.frombuffer(chunk, self.dtype).reshape(-1, self.mels) for chunk in chunks]
 
 

@@ -13,7 +13,7 @@ from speechsyntax.gan.train import load_generators
 from speechsyntax.io.wav import write_wav
 from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.schema import SAMPLE_RATE, Code, Sweep
-from speechsyntax.training.device import Hardware
+from speechsyntax.training.device import Hardware, tensor_cores
 
 
 def sweep_inputs(vector: Sequence[float], condition: str, code: Code, count: int) -> np.ndarray:
@@ -30,6 +30,7 @@ def sweep_inputs(vector: Sequence[float], condition: str, code: Code, count: int
 
 
 @torch.no_grad()
+@tensor_cores(False)
 def run_sweep(
     model: Path, sweep: Sweep, extra: Sequence[Sequence[float]], hardware: Hardware, folder: Path
 ) -> None:

@@ -4,7 +4,6 @@ import ctypes
 import fcntl
 import logging
 import os
-import shutil
 import subprocess
 import tempfile
 import time
@@ -40,18 +39,23 @@ def memory_for_job(threads: int) -> float:
 
 
 def visible_gpus() -> list[str]:
+    """The GPUs that this process may use. In a SLURM job, only those that it was given."""
     if "CUDA_VISIBLE_DEVICES" in os.environ:
         listed = os.environ["CUDA_VISIBLE_DEVICES"].replace(" ", "").split(",")
         return [gpu for gpu in listed if gpu not in ("", "-1", "NoDevFiles")]
+    if "SLURM_JOB_ID" in os.environ:
+        # A site that does not set the variable above shows a job only its own cards.
+        return [str(gpu) for gpu in range(int(os.environ.get("SLURM_GPUS_ON_NODE", 0)))]
     return installed_gpus()
 
 
 def installed_gpus() -> list[str]:
-    if not shutil.which("nvidia-smi"):
-        return []
     query = ["nvidia-smi", "--query-gpu=uuid", "--format=csv,noheader"]
-    answer = subprocess.run(query, capture_output=True, text=True)
-    return answer.stdout.split() if answer.returncode == 0 else []
+    try:
+        answer = subprocess.run(query, capture_output=True, text=True, timeout=60, check=True)
+    except (OSError, subprocess.SubprocessError):  # no driver, or a broken one
+        return []
+    return answer.stdout.split()
 
 
 @contextmanager
@@ -71,6 +75,8 @@ def own_gpu() -> Iterator[None]:
                     fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
                 except BlockingIOError:
                     continue
+                except OSError as error:  # a file system without locks
+                    log.warning("%s: %s, so jobs may share a GPU", locks, error.strerror)
                 os.environ["CUDA_VISIBLE_DEVICES"] = gpu
                 log.info("holding GPU %s", gpu)
                 yield

@@ -27,11 +27,16 @@ class Hardware:
 
     @property
     def is_gpu(self) -> bool:
+        """Also true of the `meta` device, on which the tests take the GPU's branches."""
+        return self.device.type != "cpu"
+
+    @property
+    def is_cuda(self) -> bool:
         return self.device.type == "cuda"
 
     def describe(self) -> dict[str, str | int]:
         return {
-            "device": torch.cuda.get_device_name(self.device) if self.is_gpu else "cpu",
+            "device": torch.cuda.get_device_name(self.device) if self.is_cuda else self.device.type,
             "precision": str(self.dtype).removeprefix("torch."),
             "threads": torch.get_num_threads(),
         }
@@ -39,7 +44,7 @@ class Hardware:
     def send(self, array: np.ndarray | torch.Tensor) -> torch.Tensor:
         """Copy to the device without making the host wait for it."""
         tensor = torch.as_tensor(array)
-        return tensor.pin_memory().to(self.device, non_blocking=True) if self.is_gpu else tensor
+        return (tensor.pin_memory() if self.is_cuda else tensor).to(self.device, non_blocking=True)
 
 
 def computing_in(dtype: torch.dtype, device: torch.device) -> AbstractContextManager[object]:
@@ -67,20 +72,28 @@ def _gpu_works() -> bool:
         return False
 
 
+def _takes_gpu(asked: str) -> bool:
+    in_job = "SLURM_JOB_ID" in os.environ
+    if asked == "cpu":
+        return False
+    if asked == "auto" and in_job and not machine.visible_gpus():
+        log.info("SLURM gave this job no GPU")  # any that it can see is someone else's
+        return False
+    if _gpu_works():
+        return True
+    # Hours of a cluster's GPU must not pass on its CPUs. A laptop may as well go on.
+    if asked == "cuda" or in_job:
+        raise UserError(f"{NO_GPU} Check the job's request too, or set compute.device to cpu.")
+    if machine.visible_gpus() and machine.installed_gpus():
+        log.warning("%s Using the CPU.", NO_GPU)
+    return False
+
+
 def choose_hardware(compute: Compute) -> Hardware:
-    on_gpu = compute.device != "cpu" and _gpu_works()
-    if compute.device != "cpu" and not on_gpu:
-        is_present = machine.visible_gpus() and machine.installed_gpus()
-        # Hours of a cluster's GPU must not pass on its CPUs. A laptop may as well go on.
-        if compute.device == "cuda" or (is_present and "SLURM_JOB_ID" in os.environ):
-            raise UserError(f"{NO_GPU} Check the job's request too, or set compute.device to cpu.")
-        if is_present:
-            log.warning("%s Using the CPU.", NO_GPU)
+    on_gpu = _takes_gpu(compute.device)
     torch.set_num_threads(compute.threads)
     machine.keep_freed_memory()
     if on_gpu:
-        # cuDNN would otherwise round float32 to 10 bits, which can flip a close pair.
-        torch.backends.cudnn.allow_tf32 = False
         memory = 0.9 * torch.cuda.mem_get_info()[0]
         has_bfloat16 = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
@@ -88,6 +101,8 @@ def choose_hardware(compute: Compute) -> Hardware:
         memory = machine.memory_for_job(compute.threads)
         has_bfloat16 = torch.cpu._is_avx512_bf16_supported()
     halved = compute.precision == "bfloat16" or (compute.precision == "auto" and has_bfloat16)
+    # Without TF32, PyTorch keeps a bfloat16 LSTM off the tensor cores too.
+    torch.backends.cudnn.allow_tf32 = halved
     hardware = Hardware(
         torch.device("cuda" if on_gpu else "cpu"),
         torch.bfloat16 if halved else torch.float32,

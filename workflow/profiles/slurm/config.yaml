@@ -4,10 +4,12 @@
 __use_yte__: true
 
 __variables__: # your cluster, in one place
-  account: "" # empty: your default
+  account: "" # empty: your default, after a harmless warning that none could be guessed
   partition: "" # for CPU jobs. Empty: the cluster's default
   gpu_partition: ""
   gpus: 1 # for each training or scoring job; 0 to use CPUs only
+  gpu_model: "" # such as a100, if your cluster wants the card named
+  use_gres: false # true if your cluster takes --gres=gpu:1 and not --gpus=1
   training_minutes: 720 # within the partition's limit. A longer training resumes in a new job
 
 executor: slurm
@@ -42,7 +44,12 @@ set-resources:
     ?rule:
       mem_mb: 16000
       runtime: ?training_minutes if rule.startswith("train_") else 120
-      ?if gpus:
+      # One or the other: given both, the plugin would send both flags.
+      ?if gpus and use_gres:
+        gres: ?repr(":".join(filter(None, ["gpu", gpu_model, str(gpus)])))
+      ?if gpus and not use_gres:
         gpu: ?gpus
+      ?if gpus and gpu_model and not use_gres:
+        gpu_model: ?repr(gpu_model)
       ?if gpus and gpu_partition:
         slurm_partition: ?repr(gpu_partition)

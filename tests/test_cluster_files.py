@@ -1,0 +1,76 @@
+"""envs/run and the SLURM profile, on the kinds of cluster that users have."""
+
+import errno
+import fcntl
+import os
+import platform
+import runpy
+import shutil
+import subprocess
+import sys
+from ast import literal_eval
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from snakemake_executor_plugin_slurm.utils import set_gres_string
+from yte import process_yaml
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+@pytest.fixture
+def envs_run(tmp_path, monkeypatch):
+    """Runs a copy whose install does nothing, and gives the command that it would start."""
+    shutil.copytree(ROOT / "envs", tmp_path / "envs")
+    (tmp_path / ".venv").mkdir()
+    started = []
+    monkeypatch.setattr(subprocess, "run", lambda *_, **__: SimpleNamespace(returncode=0))
+    monkeypatch.setattr(os, "execvp", lambda _, command: started.extend(command))
+    monkeypatch.setattr(os, "environ", dict(os.environ))
+    monkeypatch.setattr(sys, "argv", ["run", "snakemake"])
+    return lambda: runpy.run_path(str(tmp_path / "envs/run")) and started
+
+
+def test_the_install_goes_on_without_file_locks(envs_run, monkeypatch, capsys):
+    def refuse(*_):
+        raise OSError(errno.ENOSYS, "Function not implemented")
+
+    monkeypatch.setattr(fcntl, "flock", refuse)
+    assert envs_run() == ["snakemake"]
+    assert "no file locks" in capsys.readouterr().err
+
+
+def test_an_old_glibc_is_named(envs_run, monkeypatch):
+    monkeypatch.setattr(platform, "libc_ver", lambda: ("glibc", "2.17"))
+    with pytest.raises(SystemExit, match=r"glibc 2\.28 or later.*2\.17"):
+        envs_run()
+
+
+class Resources(dict):
+    __getattr__ = dict.get
+
+
+@pytest.mark.parametrize(
+    ("edits", "flag"),
+    [
+        ([], "--gpus=1"),
+        (["model"], "--gpus=a100:1"),
+        (["gres"], "--gres=gpu:1"),
+        (["gres", "model"], "--gres=gpu:a100:1"),
+        (["none", "gres", "model"], ""),
+        (["none", "model"], ""),
+    ],
+)
+def test_the_profile_asks_for_a_gpu_with_one_flag(edits, flag):
+    changes = {
+        "model": ('gpu_model: ""', 'gpu_model: "a100"'),
+        "gres": ("use_gres: false", "use_gres: true"),
+        "none": ("gpus: 1", "gpus: 0"),
+    }
+    text = (ROOT / "workflow/profiles/slurm/config.yaml").read_text()
+    for edit in edits:
+        text = text.replace(*changes[edit])
+    asked = process_yaml(text, require_use_yte=True)["set-resources"]["train_apc"]
+    job = SimpleNamespace(resources=Resources({k: literal_eval(str(v)) for k, v in asked.items()}))
+    assert set_gres_string(job).strip() == flag
