@@ -1,7 +1,9 @@
-"""The float32 PyTorch that a researcher would write from the papers.
+"""The PyTorch that a researcher would write from the papers.
 
-Every fast path must match these, and benchmarks/speed.py times them as its baseline.
+Every fast path must match these, and benchmarks/speed.py times them as its baselines.
 """
+
+from functools import partial
 
 import torch
 from torch import nn
@@ -20,6 +22,29 @@ def apc_loss(model, utterances, n, packed=False):
     error = (model.output(hidden)[:, :-n] - padded[:, n:]).abs().mean(2)
     real = (torch.arange(error.shape[1]) < lengths[:, None] - n).to(error.device)
     return (error * real).sum() / real.sum()
+
+
+def sorted_sub_batches(utterances, n, count=8):
+    """For the fair loop: frames as (T, rows, mels), and each error's weight in the batch's loss."""
+    ordered = sorted(utterances, key=len, reverse=True)
+    predictions = sum(max(len(utterance) - n, 0) for utterance in ordered)
+    size, sub_batches = -(-len(ordered) // count), []
+    for start in range(0, len(ordered), size):
+        lengths = torch.tensor([len(utterance) for utterance in ordered[start : start + size]])
+        if lengths[0] > n:
+            real = torch.arange(lengths[0] - n)[:, None] < lengths - n
+            padded = rnn.pad_sequence(ordered[start : start + size])
+            sub_batches.append((padded, real / predictions))
+    return sub_batches
+
+
+def add_fair_gradient(model, sub_batches, n, autocast=False):
+    device = model.output.weight.device
+    for sub_batch in sub_batches:
+        padded, weights = (tensor.to(device, non_blocking=True) for tensor in sub_batch)
+        with torch.autocast(device.type, torch.bfloat16, enabled=autocast):
+            predictions = model.output(model.lstm(padded[:-n])[0])
+        ((predictions - padded[n:]).abs().mean(2) * weights).sum().backward()
 
 
 def phase_shuffle(x, shift):
@@ -87,21 +112,24 @@ class PlainGan:
         self.q_weights = [*self.q.parameters(), *self.generator.parameters()]
         self.q_rmsprop = torch.optim.RMSprop(self.q_weights, rate, alpha=0.9, eps=1e-5)
 
-    def step(self, latent, reals, blends, shifts):
+    def step(self, latent, reals, blends, shifts, autocast=False):
+        precision = partial(torch.autocast, latent.device.type, torch.bfloat16, autocast)
         for update, real in enumerate(reals):
-            with torch.no_grad():
-                fake = self.generator(latent[update])
-            distance, penalty = critic_losses(
-                self.critic, real, fake, blends[update], shifts[update]
-            )
+            with torch.no_grad(), precision():
+                fake = self.generator(latent[update]).float()
+            with precision():
+                distance, penalty = critic_losses(
+                    self.critic, real, fake, blends[update], shifts[update]
+                )
             self.critic_adam.zero_grad()
             (10 * penalty - distance).backward()
             self.critic_adam.step()
 
-        fake = self.generator(latent[-1])
-        generator_loss = -self.critic(fake, shifts[-1][0]).mean()
-        guess = self.q(fake, shifts[-1][1])
-        q_loss = functional.cross_entropy(guess, latent[-1][:, : guess.shape[1]].argmax(1))
+        with precision():
+            fake = self.generator(latent[-1])
+            generator_loss = -self.critic(fake, shifts[-1][0]).mean()
+            guess = self.q(fake, shifts[-1][1])
+            q_loss = functional.cross_entropy(guess, latent[-1][:, : guess.shape[1]].argmax(1))
         own = list(self.generator.parameters())
         adversarial = torch.autograd.grad(generator_loss, own, retain_graph=True)
         informative = torch.autograd.grad(q_loss, self.q_weights)

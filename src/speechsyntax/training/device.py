@@ -89,18 +89,24 @@ def _takes_gpu(asked: str) -> bool:
     return False
 
 
+def has_bfloat16(on_gpu: bool) -> bool:
+    if on_gpu:
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
+
+
 def choose_hardware(compute: Compute) -> Hardware:
     on_gpu = _takes_gpu(compute.device)
     torch.set_num_threads(compute.threads)
     machine.keep_freed_memory()
     if on_gpu:
         memory = 0.9 * torch.cuda.mem_get_info()[0]
-        has_bfloat16 = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
         torch.set_flush_denormal(True)
         memory = machine.memory_for_job(compute.threads)
-        has_bfloat16 = torch.cpu._is_avx512_bf16_supported()
-    halved = compute.precision == "bfloat16" or (compute.precision == "auto" and has_bfloat16)
+    halved = (
+        has_bfloat16(on_gpu) if compute.precision == "auto" else compute.precision == "bfloat16"
+    )
     # Without TF32, PyTorch keeps a bfloat16 LSTM off the tensor cores too.
     torch.backends.cudnn.allow_tf32 = halved
     hardware = Hardware(

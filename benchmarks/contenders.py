@@ -1,0 +1,210 @@
+"""The workloads of speed.py, and the training loops that it times on them."""
+
+import resource
+import signal
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import torch
+from plain_loops import PlainGan, add_fair_gradient, apc_loss, sorted_sub_batches
+from stores import write_split
+
+from speechsyntax.features.shards import TrainingSet
+from speechsyntax.gan.train import GanTrainer
+from speechsyntax.models.apc.settings import ApcTraining, Run
+from speechsyntax.models.apc.train import ApcTrainer
+from speechsyntax.settings.schema import Code, Compute, GanTraining
+from speechsyntax.training.device import Hardware, choose_hardware
+
+N = 3
+SAMPLE_EVERY = 16
+ON_GPU = torch.cuda.is_available()
+
+
+def child_directed_seconds(random: np.random.Generator, count: int) -> np.ndarray:
+    """Two log-normals, fitted to 2.2 million adult utterances of CHILDES Eng-NA and Eng-UK."""
+    narrow = random.random(2 * count) < 0.338
+    seconds = random.lognormal(np.where(narrow, 0.335, 0.295), np.where(narrow, 0.482, 0.912))
+    return seconds[(seconds >= 0.1) & (seconds <= 30)][:count]
+
+
+def audiobook_seconds(random: np.random.Generator, count: int) -> np.ndarray:
+    """Between the deciles of 434 utterances of LibriSpeech."""
+    deciles = [1.9, 6.7, 10.6, 12.3, 13.1, 13.9, 14.5, 15.0, 15.3, 15.8, 17.3]
+    return np.interp(random.random(count), np.linspace(0, 1, 11), deciles)
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    compute: Compute
+    folder: Path
+    apc: ApcTraining = field(default_factory=ApcTraining)
+    gan: GanTraining = field(default_factory=GanTraining)
+
+    def write_data(self, steps: int) -> None:
+        if self.name != "gan":
+            random = np.random.default_rng(0)
+            draw = audiobook_seconds if self.name == "apc-audiobook" else child_directed_seconds
+            noise = random.standard_normal((3000, 80), np.float32).astype(np.float16)
+            lengths = (100 * draw(random, self.apc.batch_size * steps + 1)).astype(int) - 2
+            write_split(self.folder, [noise[:length] for length in lengths], held_out=1)
+
+    def trainer(self, hardware: Hardware) -> ApcTrainer | GanTrainer:
+        if self.name == "gan":
+            items = np.random.default_rng(0).uniform(-1, 1, (500, 16_384)).astype(np.float32)
+            return GanTrainer(items, Code(), self.gan, 10**6, hardware, self.folder)
+        return ApcTrainer(TrainingSet(self.folder), self.apc, Run(N, 0, 2), hardware, self.folder)
+
+
+def clock() -> float:
+    if ON_GPU:
+        torch.cuda.synchronize()
+    return time.perf_counter()
+
+
+def work_in(trainer: ApcTrainer | GanTrainer, steps: range) -> int:
+    """Real frames for APC, and steps for the GAN."""
+    if isinstance(trainer, GanTrainer):
+        return len(steps)
+    return sum(int(trainer.data.train.index["frames"][trainer.rows_of(s)].sum()) for s in steps)
+
+
+class Ours:
+    def __init__(self, workload: Workload) -> None:
+        self.trainer = workload.trainer(choose_hardware(workload.compute))
+
+    def rate(self, steps: range) -> float:
+        # A pause fills the queue of batches, so the next ones are timed in place of those.
+        started = clock()
+        for step in steps:
+            self.trainer.step(step)
+        for coming in getattr(self.trainer, "coming", {}).values():
+            coming.result()
+        return work_in(self.trainer, steps) / (clock() - started)
+
+    def facts(self) -> dict[str, float | str | int]:
+        unit = 1 if sys.platform == "darwin" else 1024
+        resident = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+        return {
+            "peak_gb": (torch.cuda.max_memory_reserved() if ON_GPU else resident) / 1e9,
+            "limit_gflops": matrix_product_flops(self.trainer.hardware) / 1e9,
+            **self.trainer.hardware.describe(),
+        }
+
+
+class Rival:
+    """With PyTorch as it comes: `choose_hardware` would tune this process too."""
+
+    def __init__(self, workload: Workload, autocast: bool = False) -> None:
+        torch.set_num_threads(workload.compute.threads)
+        device = torch.device("cuda" if ON_GPU else "cpu")
+        self.trainer = workload.trainer(Hardware(device, torch.float32, 8e9))
+        self.autocast = autocast
+
+    def prepared(self, step: int) -> Callable[[], object]:
+        """A step whose data have been read, which is not timed."""
+        raise NotImplementedError
+
+    def rate(self, steps: range) -> float:
+        ready = [self.prepared(step) for step in steps]
+        if ON_GPU:  # an untimed step takes back the memory that was left to the others
+            ready[0]()
+        started = clock()
+        for step in ready:
+            step()
+        seconds = clock() - started
+        torch.cuda.empty_cache()
+        return work_in(self.trainer, steps) / seconds
+
+
+class PlainGanLoop(Rival):
+    def __init__(self, workload: Workload, autocast: bool = False) -> None:
+        super().__init__(workload, autocast)
+        self.plain = PlainGan(self.trainer)
+
+    def prepared(self, step: int) -> Callable[[], object]:
+        drawn = self.trainer.draw(step)
+        return lambda: self.plain.step(*drawn, autocast=self.autocast)
+
+
+class ApcRival(Rival):
+    def __init__(self, workload: Workload, autocast: bool = False) -> None:
+        super().__init__(workload, autocast)
+        self.model = self.trainer.apc
+        self.adamw = torch.optim.AdamW(self.model.parameters())
+
+    def batch(self, step: int) -> list[torch.Tensor]:
+        read = self.trainer.data.train.read(self.trainer.rows_of(step))
+        return [torch.tensor(x).float() for x in sorted(read, key=len, reverse=True)]
+
+    def update(self, add_gradient: Callable[[], object]) -> None:
+        self.adamw.zero_grad()
+        add_gradient()
+        torch.nn.utils.clip_grad_norm_(self.model.parameters(), 5)
+        self.adamw.step()
+
+
+class FairLoop(ApcRival):
+    def prepared(self, step: int) -> Callable[[], object]:
+        parts = sorted_sub_batches(self.batch(step), N)
+        if ON_GPU:
+            parts = [(frames.pin_memory(), weights.pin_memory()) for frames, weights in parts]
+        return lambda: self.update(lambda: add_fair_gradient(self.model, parts, N, self.autocast))
+
+
+class WholeBatchLoop(ApcRival):
+    """Where a whole batch does not fit, every so many of its utterances, the longest among them."""
+
+    def __init__(self, workload: Workload, packed: bool) -> None:
+        super().__init__(workload)
+        self.packed, self.every = packed, 1 if ON_GPU else SAMPLE_EVERY
+        self.shares: list[float] = []
+
+    def prepared(self, step: int) -> Callable[[], object]:
+        batch = self.batch(step)
+        sample = batch[:: self.every]
+        size = (lambda some: sum(map(len, some))) if self.packed else len
+        self.shares.append(size(sample) / size(batch))
+
+        def add_gradient() -> None:
+            sent = [x.to(self.trainer.hardware.device) for x in sample]
+            apc_loss(self.model, sent, N, self.packed).backward()
+
+        return lambda: self.update(add_gradient)
+
+    def rate(self, steps: range) -> float:
+        while True:
+            self.shares = []
+            try:
+                return super().rate(steps) * float(np.mean(self.shares))
+            except torch.OutOfMemoryError:
+                if self.every >= self.trainer.settings.batch_size:
+                    raise
+                self.every *= 2
+                print(f"  out of memory: timing one utterance in {self.every}", flush=True)
+
+    def rate_if_above(self, steps: range, floor: float) -> float:
+        """On a CPU the packed loop can take many minutes, so end the process once it has lost."""
+        signal.alarm(int(work_in(self.trainer, steps) / self.every / floor) + 1)
+        rate = self.rate(steps)
+        signal.alarm(0)
+        return rate
+
+
+def matrix_product_flops(hardware: Hardware) -> float:
+    size = 8192 if ON_GPU else 3072
+    matrix = torch.randn(size, size, device=hardware.device).to(hardware.dtype)
+    products = [lambda: matrix @ matrix]
+    if not ON_GPU and torch.backends.mkldnn.is_available():  # MKL is slow on some processors
+        products.append(lambda: torch.nn.functional.linear(matrix.to_mkldnn(), matrix.to_mkldnn()))
+    best = float("inf")
+    for product in products * 5:
+        started = clock()
+        product()
+        best = min(best, clock() - started)
+    return 2 * size**3 / best
