@@ -56,9 +56,20 @@ def run_rectangle(
     lstm: nn.LSTM, x: Tensor, state: Sequence[Tensor], weights: Sequence[Tensor]
 ) -> tuple[Tensor, Tensor, Tensor]:
     """(steps, rows, inputs) → the output and the final state, for as many layers as `state` has."""
-    bias, _, *rest = _options(lstm)
+    bias, _, dropout, training, both_ways = _options(lstm)
+    options = bias, len(state[0]), dropout, training, both_ways
     with _copying_weights():
-        return torch.lstm(x, [*state], [*weights], bias, len(state[0]), *rest, False)
+        return torch.lstm(x, [*state], [*weights], *options, False)
+
+
+def cudnn_takes(dtype: torch.dtype, device: torch.device) -> bool:
+    """Builds before cuDNN 9.13 silently run a bfloat16 LSTM step by step. Only trying tells."""
+    lstm = nn.LSTM(8, 8, device="meta")
+    weights = [torch.zeros_like(w, dtype=dtype, device=device) for w in lstm.parameters()]
+    x = weights[0].new_zeros(1, 1, 8)
+    with torch.enable_grad():
+        y = run_rectangle(lstm, x.clone().requires_grad_(), [x, x], weights)[0]
+    return "Rnn" in type(y.grad_fn).__name__
 
 
 def _options(lstm: nn.LSTM) -> tuple[bool, int, float, bool, bool]:

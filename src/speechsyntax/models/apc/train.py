@@ -2,6 +2,7 @@
 
 import logging
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from speechsyntax.models.apc.batches import (
     set_gradient,
     utterance_errors,
 )
+from speechsyntax.models.apc.lstm import cudnn_takes
 from speechsyntax.models.apc.model import untrained_model
 from speechsyntax.models.apc.settings import ApcTraining, Run
 from speechsyntax.models.apc.snapshots import snapshot_path, snapshot_steps
@@ -38,6 +40,10 @@ class ApcTrainer:
     def __init__(
         self, data: TrainingSet, settings: ApcTraining, run: Run, hardware: Hardware, folder: Path
     ) -> None:
+        halved = hardware.dtype == torch.bfloat16
+        if halved and hardware.is_cuda and not cudnn_takes(hardware.dtype, hardware.device):
+            log.warning("This build of torch has no fast bfloat16 LSTM, so APC trains in float32.")
+            hardware = replace(hardware, dtype=torch.float32)
         self.data, self.settings, self.run = data, settings, run
         self.hardware, self.folder = hardware, folder
         self.steps_per_epoch = -(-len(data.train) // settings.batch_size)
@@ -83,8 +89,9 @@ class ApcTrainer:
         return [normalised(frames[::direction], *statistics) for frames in utterances]
 
     def read_batch(self, rows: np.ndarray) -> list[Group]:
-        utterances, on_gpu = self.prepared(self.data.train.read(rows)), self.hardware.is_gpu
-        return make_groups(utterances, self.run.n, self.max_frames, packed=on_gpu, pinned=on_gpu)
+        utterances = self.prepared(self.data.train.read(rows))
+        packed, pinned = self.hardware.is_gpu, self.hardware.is_cuda
+        return make_groups(utterances, self.run.n, self.max_frames, packed, pinned)
 
     def step(self, done: int) -> torch.Tensor:
         if done == 0:
@@ -92,7 +99,8 @@ class ApcTrainer:
         for ahead in range(done, min(done + 1 + PREFETCHED_BATCHES, self.steps)):
             if ahead not in self.coming:
                 self.coming[ahead] = self.readers.submit(self.read_batch, self.rows_of(ahead))
-        loss = set_gradient(self.apc, self.coming.pop(done).result(), self.hardware.dtype)
+        groups = self.coming.pop(done).result()
+        loss = set_gradient(self.apc, groups, self.hardware.dtype)
         torch.nn.utils.clip_grad_norm_(self.apc.parameters(), self.settings.clip_norm)
         self.adamw.step()
         self._snapshot(done + 1)
