@@ -22,6 +22,7 @@ class TrainedApc:
 
     def __init__(self, checkpoint: Path, features: Features) -> None:
         self.network, stored = load_model(checkpoint)
+        self.network.eval()
         self.n: int = stored["n"]
         self.features, self._log_mel = features, LogMel(features)
         self._scale = stored["normalisation"], stored["mean"].numpy(), stored["std"].numpy()
