@@ -96,6 +96,14 @@ def test_layer_states_are_those_of_single_lstms_stacked():
     torch.testing.assert_close(model.output(states[-1]), model(x))
 
 
+def test_scores_are_not_rounded_for_the_tensor_cores_even_after_training(monkeypatch):
+    monkeypatch.setattr(torch.backends.cudnn, "allow_tf32", True)
+    model, seen = untrained_model(8, 16, 2, 0), set()
+    model.register_forward_hook(lambda *_: seen.add(torch.backends.cudnn.allow_tf32))
+    utterance_errors(model, random_walks(0), 1)
+    assert seen == {False} and torch.backends.cudnn.allow_tf32
+
+
 def test_more_memory_gives_larger_groups():
     small, large = (frames_that_fit(APC(), Hardware(CPU.device, CPU.dtype, m)) for m in (8e9, 80e9))
     assert 3500 < small < 256 * 1230 < large

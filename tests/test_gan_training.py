@@ -2,14 +2,16 @@ import numpy as np
 import pytest
 import torch
 from plain_loops import PlainGan, PlainGenerator, PlainListener, critic_losses, phase_shuffle
+from torch.nn.modules.module import register_module_forward_hook
 
 from speechsyntax.gan import convolution, train
 from speechsyntax.gan.codes import training_codes
 from speechsyntax.gan.critic_gradient import set_critic_gradient
 from speechsyntax.gan.networks import Generator, Listener, PhaseShuffle
+from speechsyntax.gan.sweep import run_sweep
 from speechsyntax.gan.train import GanTrainer, load_generators, train_gan
 from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Code, Compute, GanTraining
+from speechsyntax.settings.schema import Code, Compute, GanTraining, Sweep
 from speechsyntax.training.device import Hardware
 
 CPU = Hardware(torch.device("cpu"), torch.float32, 8e9)
@@ -141,6 +143,15 @@ def test_training_saves_samples_and_keeps_the_untrained_generator(tmp_path):
     assert torch.equal(untrained.dense.weight, start.dense.weight)
     assert not torch.equal(trained.dense.weight, start.dense.weight)
     assert (tmp_path / "samples/step000002.wav").stat().st_size == 44 + 5 * 2 * 16_384
+
+
+def test_the_sweep_is_not_rounded_for_the_tensor_cores(tmp_path, monkeypatch):
+    train_gan(ITEMS, Code("one-hot", 2), TINY, 1, Compute(device="cpu"), tmp_path)
+    monkeypatch.setattr(torch.backends.cudnn, "allow_tf32", True)
+    seen = set()
+    with register_module_forward_hook(lambda *_: seen.add(torch.backends.cudnn.allow_tf32)):
+        run_sweep(tmp_path / "model.pt", Sweep((1,), 2), (), CPU, tmp_path)
+    assert seen == {False}
 
 
 def test_nan_stops_training(tmp_path):

@@ -10,6 +10,7 @@ from torch.utils._pytree import tree_leaves
 from speechsyntax.features.shards import TrainingSet
 from speechsyntax.gan.train import GanTrainer
 from speechsyntax.models.apc.batches import group_errors, make_groups
+from speechsyntax.models.apc.lstm import cudnn_takes
 from speechsyntax.models.apc.model import APC
 from speechsyntax.models.apc.settings import ApcTraining, Run
 from speechsyntax.models.apc.train import ApcTrainer
@@ -45,6 +46,10 @@ def test_apc_trains(dtype, tmp_path):
     data = TrainingSet(write_split(tmp_path, random_walks(0, longest=8)))
     settings, hardware = ApcTraining(layers=2, hidden=8, batch_size=6), Hardware(META, dtype, 8e9)
     assert_steps_on_the_device(ApcTrainer(data, settings, Run(1, 0, 1), hardware, tmp_path))
+
+
+def test_an_lstm_that_runs_step_by_step_is_noticed(dtype):
+    assert not cudnn_takes(dtype, META)
 
 
 def test_apc_scores(dtype):

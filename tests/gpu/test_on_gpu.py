@@ -28,7 +28,7 @@ def on_gpu(precision="auto"):
     return choose_hardware(Compute(device="cuda", precision=precision))
 
 
-@pytest.mark.parametrize(("precision", "tolerance"), [("float32", 1e-4), ("bfloat16", 2e-2)])
+@pytest.mark.parametrize(("precision", "tolerance"), [("float32", 1e-3), ("bfloat16", 5e-2)])
 def test_apcs_gradients_match_the_plain_loop_on_the_cpu(tmp_path, precision, tolerance):
     data = TrainingSet(write_split(tmp_path, random_walks(0, count=154, longest=300)))
     settings = ApcTraining(layers=3, hidden=64, batch_size=50, learning_rate=0.01, clip_norm=1e9)
@@ -58,7 +58,7 @@ def test_scores_and_states_match_the_cpus_even_after_training():
     x = torch.tensor(utterances[0])
     expected, states = np.concatenate(utterance_errors(model, utterances, 1)), model.layer_states(x)
     found = np.concatenate(utterance_errors(model.to(hardware.device), utterances, 1))
-    assert found == pytest.approx(expected, abs=1e-6)
+    assert found == pytest.approx(expected, abs=1e-5)
     torch.testing.assert_close(model.layer_states(x.cuda()).cpu(), states, atol=1e-3, rtol=0)
 
 

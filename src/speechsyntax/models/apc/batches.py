@@ -22,6 +22,7 @@ from speechsyntax.training.device import Hardware, computing_in, tensor_cores
 SLICE_PADDING = 160
 SLICE_FRAMES = 8192
 # Values held per frame, layer and hidden unit: oneDNN keeps 18, and the heap fragments.
+# cuDNN should keep fewer, but has not been measured. Too large a number costs only speed.
 KEPT_PER_UNIT = 26
 RESERVED_BYTES = 2e9
 
