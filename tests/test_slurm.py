@@ -15,6 +15,7 @@ def test_a_killed_job_resumes_and_an_edited_config_reaches_no_waiting_job(tmp_pa
     config["corpora"]["cds"] |= {"shards": 1, "epochs": 500}
     config["apc"] |= {"seeds": [0, 1], "trajectory": {"n": 1}}
     config["controls"]["scorers"] = []
+    config["compute"] = {"device": "cpu"}  # the cluster's GPUs are stand-ins
     write_yaml(tmp_path / "config.yaml", config)
     profile = tmp_path / "workflow/profiles/slurm/config.yaml"
     profile.write_text(profile.read_text().replace('gpu_partition: ""', 'gpu_partition: "gpu"'))
