@@ -145,3 +145,13 @@ def test_a_fault_is_named_and_nothing_is_written(gold, tmp_path, files, out, mes
     with pytest.raises(UserError, match=message):
         audit(gold, files, [], None, tmp_path / out)
     assert not list(tmp_path.rglob("accuracy.csv"))
+
+
+def test_it_replaces_an_earlier_audit_and_nothing_else(gold, tmp_path):
+    for model in ("oracle", "contrary"):
+        audit(gold, [f"{model}.txt"], [], None, tmp_path / "out")
+    assert set(tables_in(tmp_path / "out")[0].scorer) == {"contrary"}
+    (tmp_path / "items.csv").write_text("my own")
+    with pytest.raises(UserError, match="is not from an audit"):
+        audit(gold, ["oracle.txt"], [], None, tmp_path)
+    assert (tmp_path / "items.csv").read_text() == "my own"

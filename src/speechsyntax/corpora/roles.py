@@ -1,4 +1,4 @@
-"""CHAT's speaker roles, other than the adult ones that `settings.py` keeps by default."""
+"""CHAT's speaker roles, other than the adult ones that are kept by default."""
 
 CHILD_ROLES = (
     "Target_Child", "Child", "Brother", "Sister", "Sibling", "Boy", "Girl", "Playmate", "Teenager",

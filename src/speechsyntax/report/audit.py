@@ -117,6 +117,10 @@ def _check_out(out: Path, inputs: Sequence[Path]) -> None:
     written = {(out / name).resolve() for name in WRITES}
     if lost := [file for file in inputs if file.resolve() in written]:
         raise UserError(f"{lost[0]}: would be written over. Give --out another folder.")
+    page = out / "report.html"
+    is_earlier_audit = page.is_file() and b"<p>An audit of " in page.read_bytes()
+    if not is_earlier_audit and (own := [name for name in WRITES if (out / name).exists()]):
+        raise UserError(f"{out / own[0]}: is not from an audit. Give --out another folder.")
 
 
 def _corpus_free_controls(gold_file: Path, gold: Gold, audio: Path) -> Scores:
