@@ -15,7 +15,7 @@ from speechsyntax.plan.gan_checks import gan_faults
 from speechsyntax.plan.pair_sets import babyslm_sets, set_labels
 from speechsyntax.settings.faults import Faults, misnamed, missing, repeated
 from speechsyntax.settings.loading import validated
-from speechsyntax.settings.schema import ADULT_ROLES, BASE, CONTROLS, Config, Corpus
+from speechsyntax.settings.schema import ADULT_ROLES, BASE, CONTROLS, Config, Corpus, Gan
 
 STAND_INS = {"demo": ("chat", "librispeech"), "download": ("librispeech",)}
 # Variants are compared pair by pair, so they cannot change the pairs.
@@ -27,18 +27,18 @@ def load_config(raw: Mapping[str, Any], files: Sequence[str | Path] = ()) -> Con
     return validated(raw, files, {family.name: family.settings for family in FAMILIES}, _faults)
 
 
-def runs_gans(config: Config) -> bool:
-    return bool(config.gan and config.gan.experiments)
+def gan_study(config: Config) -> Gan | None:
+    return config.gan if config.gan and config.gan.experiments else None
 
 
 def scores_pairs(config: Config) -> bool:
     """Score files alone do not turn this on beside the GANs: `apc: null` asks for only those."""
-    only_files = config.benchmark.outside_scores and not runs_gans(config)
+    only_files = config.benchmark.outside_scores and not gan_study(config)
     return bool(trained_in(config) or config.scorers or only_files)
 
 
 def _faults(config: Config) -> Faults:
-    if not scores_pairs(config) and not runs_gans(config):
+    if not scores_pairs(config) and not gan_study(config):
         yield "apc, scorers, gan", "neither study is configured."
     yield from repeated("voices", [Path(voice).stem for voice in config.voices])
     for voice in config.voices:
@@ -50,8 +50,8 @@ def _faults(config: Config) -> Faults:
     if scores_pairs(config):
         yield from _benchmark_faults(config)
         yield from _scorer_faults(config)
-    if config.gan and config.gan.experiments:
-        yield from gan_faults(config, config.gan)
+    if gan := gan_study(config):
+        yield from gan_faults(config, gan)
     yield from _variant_faults(config)
 
 

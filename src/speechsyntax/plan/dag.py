@@ -29,7 +29,6 @@ class Dag:
             sys.exit(1)
         self.steps = with_upstream(self.results.values())
         self.graph = Graph(self.steps)
-        self.needs = {folder: self.graph.needs(folder) for folder in self.steps}
         self.current = {s for s in self.made() if is_published(self.results[s].folder)}
         # Snakemake takes an existing figure1.pdf as done, whatever made it. An outdated name is
         # therefore given an input that is always newer, in Snakemake's own scratch folder.
@@ -47,7 +46,7 @@ class Dag:
     def removed_trainings(self, stage: str) -> list[str]:
         """Snakemake overlooks a removed folder that lies behind a finished one."""
         trainings = self._unfinished_trainings(stage)
-        following = with_downstream(trainings, self.needs)
+        following = with_downstream(trainings, self.graph.planned_needs)
         is_overlooked = any(self.steps[folder].done.exists() for folder in following)
         return [str(self.steps[folder].done) for folder in trainings if is_overlooked]
 

@@ -14,17 +14,17 @@ class Graph:
     """A compute node has no plan, since it reads no config and lists no corpus. It has recipes."""
 
     def __init__(self, planned: Mapping[Path, Step[Stage]]) -> None:
-        self._planned = planned
+        self.planned_needs = {folder: needs_in(step.record()) for folder, step in planned.items()}
         self._folders = {folder.name: folder for folder in planned}
 
     def folder_named(self, name: str) -> Path:
-        if self._planned:
+        if self._folders:
             return self._folders[name]
         folders = (STORE / stage / name for stage in STAGES)
         return next(folder for folder in folders if recipe_path(folder).exists())
 
     def needs(self, folder: Path) -> list[Path]:
-        return needs_in(self._planned[folder].record() if self._planned else stored_record(folder))
+        return self.planned_needs[folder] if self._folders else needs_in(stored_record(folder))
 
     def made_by(self, folder: Path, stages: Collection[str], behind: str | None) -> list[Path]:
         """A step's needs among `stages`; with `behind`, those of its needs of that stage."""

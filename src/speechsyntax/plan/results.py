@@ -4,7 +4,7 @@ from typing import cast
 
 from speechsyntax.papers.begus_lu_wang.stages import GanTables
 from speechsyntax.papers.kando_miyao.stages import Accuracy, ItemTable, Trajectory
-from speechsyntax.plan.config import scores_pairs
+from speechsyntax.plan.config import gan_study, scores_pairs
 from speechsyntax.plan.gan import plan_gan
 from speechsyntax.plan.scoring import plan_scoring
 from speechsyntax.report.stages import Claims, Report
@@ -17,8 +17,8 @@ def plan_results(config: Config) -> list[Step[Result]]:
     results: list[Step[Result]] = []
     if scores_pairs(config):
         results += plan_scoring(config)
-    if config.gan and config.gan.experiments:
-        results += plan_gan(config, config.gan)
+    if gan := gan_study(config):
+        results += plan_gan(config, gan)
 
     def planned(stage: type[S]) -> Step[S] | None:
         return cast(Step[S] | None, next((s for s in results if s.stage == stage.name), None))

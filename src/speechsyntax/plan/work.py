@@ -24,7 +24,7 @@ class Work:
             or _is_among(forced, step.stage, [step.done, *(folder / f for f in step.spec.writes)])
             or (isinstance(step.spec, Training) and not step.done.exists())
         }
-        self.affected = with_downstream(self.remade, dag.needs)
+        self.affected = with_downstream(self.remade, dag.graph.planned_needs)
         self.to_publish = {
             stage
             for stage, step in dag.results.items()

@@ -13,7 +13,7 @@ from speechsyntax.evaluation.items import write_items
 from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.plots.side_by_side import side_by_side
 from speechsyntax.evaluation.questions import open_questions
-from speechsyntax.evaluation.score_files import TrialScores, read_trials
+from speechsyntax.evaluation.score_files import TrialScores, read_stored, read_trials
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.evaluation.tables import accuracy_table, over_seeds_table
 from speechsyntax.evaluation.verdicts import Claim
@@ -65,6 +65,7 @@ def audit(
         for learner, claim, verdict in open_questions(outcomes)
     )
     pooled = over_seeds_table([outcomes])
+    summary = _across(pooled)
     differences = comparisons_table([outcomes], own_controls=True).drop(
         columns=["corpus", "scorer"]
     )
@@ -73,7 +74,7 @@ def audit(
         "caption": caption,
         "limits": limits,
         "figure": [drawn(page) for page in side_by_side(pooled, "role", caption, Figures())],
-        "accuracy": _across(pooled),
+        "accuracy": summary,
         "claims": claims,
         "differences": differences,
         "files": _hashed({"gold file": gold_file, **files}),
@@ -87,7 +88,7 @@ def audit(
     sets, scorers = [(outcomes.pair_set, gold)], [(0, scorer) for scorer in scores]
     write_items(sets, scorers, scores.values(), out / "items.csv")
     write_page("audit.html.jinja", content, out / "report.html")
-    log.info("%s\n%s Open %s", _across(pooled).to_string(index=False), scope, out / "report.html")
+    log.info("%s\n%s Open %s", summary.to_string(index=False), scope, out / "report.html")
 
 
 def _named(typed: Sequence[str], taken: Sequence[str]) -> dict[str, Path]:
@@ -131,7 +132,7 @@ def _corpus_free_controls(gold_file: Path, gold: Gold, audio: Path) -> Scores:
         extract_stimuli(gold_file, audio, Features(), folder)
         for scorer, stage in needing_no_corpus(Stored(folder), Scoring()):
             stage.make(Job(folder / scorer.name, Compute(), files={}))
-            scores[scorer] = read_trials(folder / scorer.name / "scores.txt", gold)
+            scores[scorer] = read_stored(folder / scorer.name, gold)
         return scores
 
 

@@ -24,8 +24,11 @@ def note_data(folder: Path) -> None:
 
 def keeps_its_model(folder: Path) -> bool:
     """Make the folder ready to train in, and say whether that is left with nothing to do."""
-    note_data(folder)
-    data, is_trained = _data_of(folder), (folder / "model.pt").exists()
+    is_trained = (folder / "model.pt").exists()
+    if not (folder / TRAINED_ON).exists():
+        note_data(folder)
+        return is_trained
+    data = _data_of(folder)
     if read_json(folder / TRAINED_ON)["data"] == data:
         return is_trained
     if any(folder.glob("[!.]*.pt")):

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from speechsyntax.io.files import read_json
 from speechsyntax.settings.errors import UserError, some_of
+from speechsyntax.store.layout import RECORD
 
 
 def snapshot_steps(every: int, until: int, steps: int) -> list[int]:
@@ -21,7 +22,7 @@ def step_name(step: int) -> str:
 
 def saved_steps(training: Path) -> list[int]:
     """The steps at which a finished training saved a snapshot, whether or not it is still there."""
-    run = read_json(training / "settings.json")["settings"]["run"]
+    run = read_json(training / RECORD)["settings"]["run"]
     steps = read_json(training / "training.json")["steps"]
     return snapshot_steps(run["snapshot_every"], run["snapshot_until"], steps)
 
