@@ -58,7 +58,8 @@ class Dag:
         )
 
     def targets(self) -> list[str]:
-        return [str(published_paths(stage)[0]) for stage in self.results]
+        unasked = [s for s in self.results if not stages_of(Result)[s].only_when_asked]
+        return [str(published_paths(stage)[0]) for stage in unasked]
 
     def refuse(self, stage: str) -> NoReturn:
         file, required = published_paths(stage)[0], stages_of(Result)[stage].requires
