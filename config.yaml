@@ -23,7 +23,7 @@ corpora:
               Caretaker, Teacher, Therapist, Doctor, Nurse, Justice, Attorney]
       min_seconds: 0.1
       max_seconds: 30 # longer bullets are mostly typing errors
-      keep_child_overlap: true # paper: true
+      keep_child_overlap: true # the paper does not say
   librispeech:
     kind: librispeech
     path: null
@@ -66,6 +66,8 @@ benchmark:
   pairs: {}
   # Other models' score files: {STELA: {syntactic-dev: stela.txt}}
   outside_scores: {}
+  # Intervals allow for pairs that share words. Or name your columns: {islands: [item, speaker]}
+  clusters: {}
 
 # Your own models: {mine: 'mine.py:score'}. The function takes a clip, as float32 samples at
 # 16 kHz, and returns a number; higher is likelier. They are scored with or without apc.
@@ -79,6 +81,12 @@ controls:
   scorers: [untrained, copy, linear, duration, reversed]
   reversed_n: [3] # those of apc.n that are also trained on reversed speech, at a training run each
   linear_context: 4 # frames that the linear predictor sees
+
+# Can the answer be heard at all? A recogniser writes down each clip, and a text model judges that.
+# For English only, and figure1.pdf does not wait for it. Set ceiling to null to do without.
+ceiling:
+  recogniser: facebook/wav2vec2-base-960h # a CTC model's name or folder
+  text_model: distilbert/distilgpt2 # a causal language model's
 
 # The same study under other settings, side by side: {summed: {scoring: {reduction: sum}}}.
 variants: {}

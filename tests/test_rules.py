@@ -14,7 +14,7 @@ from speechsyntax.plan.results import plan_results
 from speechsyntax.settings.loading import merged
 from speechsyntax.store.recipes import write_recipe
 from speechsyntax.store.records import plain
-from speechsyntax.store.stage import STAGES, Stored, stages_of
+from speechsyntax.store.stage import STAGES, Result, Stored, stages_of
 from speechsyntax.store.steps import with_upstream
 
 RULES = dict(
@@ -59,6 +59,7 @@ def test_a_rule_names_every_step_that_its_jobs_need(planned):
         inputs = RULES[step.stage].partition("    output:")[0].partition("    input:")[2]
         named = {*re.findall(r'"(\w+)"', inputs)}
         named |= {*stages_of(ScoringStage)} if "ScoringStage" in inputs else set()
+        named |= {*stages_of(Result)} if "(Result)" in inputs else set()
         assert {need.stage for needs in step.needs.values() for need in needs} <= named, step.stage
 
 

@@ -42,14 +42,19 @@ def evaluate(arguments: argparse.Namespace) -> None:
     from speechsyntax.evaluation import accuracy
     from speechsyntax.io.tables import write_table
 
-    write_table(accuracy.evaluate(arguments.gold, arguments.scores), sys.stdout)
+    write_table(accuracy.evaluate(arguments.gold, arguments.scores, arguments.clusters), sys.stdout)
 
 
 def audit(arguments: argparse.Namespace) -> None:
     from speechsyntax.report import audit
 
     audit.audit(
-        arguments.gold, arguments.scores, arguments.controls, arguments.stimuli, arguments.out
+        arguments.gold,
+        arguments.scores,
+        arguments.controls,
+        arguments.stimuli,
+        arguments.out,
+        arguments.clusters,
     )
 
 
@@ -130,6 +135,7 @@ def _parser() -> argparse.ArgumentParser:
     command = commands.add_parser("evaluate", help="accuracy of a score file on a BabySLM task")
     command.add_argument("gold", type=Path, help="gold.csv")
     command.add_argument("scores", type=Path, help="a line 'name score' for each stimulus")
+    _add_clusters(command)
     command.set_defaults(run=evaluate)
 
     command = commands.add_parser("audit", help="tables, verdicts and a report from score files")
@@ -142,6 +148,7 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument(
         "--controls", nargs="+", default=[], metavar="FILE", help="score files of your own controls"
     )
+    _add_clusters(command)
     command.set_defaults(run=audit)
 
     command = commands.add_parser("voice", help="voice sentence pairs as a benchmark folder")
@@ -157,6 +164,16 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("--yes", action="store_true", help="do not ask before removing")
     command.set_defaults(run=runs)
     return parser
+
+
+def _add_clusters(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--clusters",
+        nargs="+",
+        default=[],
+        metavar="COLUMN",
+        help="the gold file's columns that group the pairs, in place of their shared words",
+    )
 
 
 def main() -> None:

@@ -7,7 +7,6 @@ corpora:
     kind: chat
     epochs: 5
     shards: 32
-    trimming: {keep_child_overlap: true}
   librispeech:
     kind: librispeech
     subsets: [train-clean-100, train-clean-360, train-other-500]

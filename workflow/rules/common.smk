@@ -19,7 +19,7 @@ shell.prefix("set -euo pipefail; PYTHON=%s; " % shlex.quote(sys.executable))
 # Calls `make` of the stage that has the rule's name.
 MAKE = 'exec "$PYTHON" -P -m speechsyntax.plan.run make {log:q} {threads}'
 ENVIRONMENT = str(WORKSPACE / "envs" / "environment.yaml")
-CATEGORIES = {".html": "Report", ".pdf": "Figures", ".csv": "Tables", "": "GAN outputs"}
+CATEGORIES = {".pdf": "Figures", ".csv": "Tables", "": "GAN outputs"}
 # Snakemake does not tell a Snakefile that it is only making a report of what is there.
 OPTIONS = {word.partition("=")[0] for word in sys.argv}
 ONLY_REPORTS = bool(OPTIONS & {"--report", "--reporter"}) and "--report-after-run" not in OPTIONS
@@ -91,7 +91,9 @@ def reported(stage):
 
 
 def in_report(file):
-    return report(file, category=CATEGORIES[Path(file).suffix], patterns=["{example}.wav"])
+    return report(
+        file, category=CATEGORIES.get(Path(file).suffix, "Report"), patterns=["{example}.wav"]
+    )
 
 
 @cache

@@ -60,3 +60,35 @@ rule trajectory:
         ENVIRONMENT
     shell:
         MAKE
+
+
+rule trajectory_on_test:
+    """The same on the test set."""
+    input:
+        stimuli=made_by("stimuli"),
+        scores=made_by("score_snapshots"),
+        steps=made_by("train_apc"),
+        hours=made_by("split"),
+    output:
+        stored("trajectory_on_test", "trajectory_test.csv"),
+    log:
+        log_of("trajectory_on_test"),
+    conda:
+        ENVIRONMENT
+    shell:
+        MAKE
+
+
+rule ceiling_table:
+    """Whether the answers can be heard at all."""
+    input:
+        stimuli=made_by("stimuli"),
+        scores=made_by("score_ceiling"),
+    output:
+        stored("ceiling_table", "ceiling.csv"),
+    log:
+        log_of("ceiling_table"),
+    conda:
+        ENVIRONMENT
+    shell:
+        MAKE

@@ -99,3 +99,19 @@ rule outside_scores:
         ENVIRONMENT
     shell:
         MAKE
+
+
+rule score_ceiling:
+    """Transcribe each clip, and score the transcript with a text model."""
+    input:
+        audio=made_by("download", "voice_pairs"),
+        models=made_by("fetch_model"),
+    output:
+        stored("score_ceiling", "scores.txt", "transcripts.csv", "english.csv"),
+    log:
+        log_of("score_ceiling"),
+    conda:
+        ENVIRONMENT
+    threads: wanted_threads
+    shell:
+        MAKE

@@ -1,5 +1,7 @@
 # Takes tidy tables. Gives figures, verdicts and the report.
 
+from speechsyntax.store.stage import Result, stages_of
+
 
 rule figure1:
     """Accuracy against n."""
@@ -80,12 +82,28 @@ rule claims:
     """A verdict on each of the papers' claims, and on each learner and phenomenon."""
     input:
         accuracy=made_by("accuracy"),
-        trajectory=made_by("trajectory"),
+        trajectories=made_by("trajectory", "trajectory_on_test"),
+        ceiling=made_by("ceiling_table"),
         gan_tables=made_by("gan_tables"),
     output:
         stored("claims", "claims.csv"),
     log:
         log_of("claims"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        MAKE
+
+
+rule methods:
+    """A paragraph on what was done, and what to cite."""
+    input:
+        tables=made_by("accuracy", "ceiling_table", "gan_tables"),
+    output:
+        stored("methods", "methods.txt", "references.bib"),
+    log:
+        log_of("methods"),
     localrule: True
     conda:
         ENVIRONMENT
@@ -100,11 +118,27 @@ rule report:
         figures=made_by(
             "figure1", "figure2", "controls_figure", "variants_figure", "concatenation_figure"
         ),
-        tables=made_by("accuracy", "corpora_table", "gan_tables"),
+        tables=made_by("accuracy", "ceiling_table", "corpora_table", "gan_tables"),
+        methods=made_by("methods"),
     output:
         stored("report", "report.html"),
     log:
         log_of("report"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        MAKE
+
+
+rule supplement:
+    """Config, tables, scores and provenance in one archive, with no audio."""
+    input:
+        results=made_by(*stages_of(Result)),
+    output:
+        stored("supplement", "supplement.zip"),
+    log:
+        log_of("supplement"),
     localrule: True
     conda:
         ENVIRONMENT

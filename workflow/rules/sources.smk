@@ -18,7 +18,7 @@ rule download:
 
 
 rule fetch_model:
-    """Fetch a Piper voice, or the transcriber's encoder."""
+    """Fetch a Piper voice, the transcriber's encoder, or one of the ceiling's models."""
     output:
         # Also the model's own files.
         stored("fetch_model"),

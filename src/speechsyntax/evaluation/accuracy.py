@@ -1,49 +1,71 @@
 """Accuracy on one gold file, with intervals that allow for pairs sharing words."""
 
-import re
+import logging
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from speechsyntax.evaluation.intervals import Clusters, Estimate
+from speechsyntax.evaluation import factors
+from speechsyntax.evaluation.clusters import Clusters, Factor, factor_of
+from speechsyntax.evaluation.intervals import Estimate, Scale
 from speechsyntax.evaluation.score_files import read_wins
-from speechsyntax.stimuli.gold import OVERALL, Gold, read_gold
+from speechsyntax.settings.errors import some_of
+from speechsyntax.stimuli.gold import OVERALL, read_gold
 
-# These make the templates. Another sample of the benchmark would have them too.
-FUNCTION_WORDS = {
-    "a", "an", "the", "this", "that", "these", "those", "each", "every", "many", "some", "is",
-    "are", "was", "were", "has", "have", "do", "does", "himself", "herself", "itself", "themselves",
-}  # fmt: skip
-
-
-# Forms of one word are one cluster, or a counterbalanced set would look far noisier than it is.
-ENDINGS = {
-    "(?<!s)s$": "", "es$": "", "ies$": "y", "ves$": "fe", "men$": "man", "^children$": "child",
-    "^people$": "person",
-}  # fmt: skip
+log = logging.getLogger(__name__)
 
 
 class Design:
-    """The units of a gold file, and the words that tie them together."""
+    """The units of a gold file, and what ties them together: their words, or `columns`."""
 
-    def __init__(self, gold: Gold) -> None:
-        self.gold, trials = gold, gold.trials
+    def __init__(self, gold_file: Path, columns: Sequence[str] = ()) -> None:
+        self.gold = gold = read_gold(gold_file)
+        trials = gold.trials
         self.unit_of_trial = trials.groupby(["phenomenon", "unit"]).ngroup().to_numpy()
         self.cell_of_trial = trials.groupby(["phenomenon", "unit", "voice"]).ngroup().to_numpy()
         units = trials.drop_duplicates(["phenomenon", "unit"]).sort_values(["phenomenon", "unit"])
         self.rows = {p: np.flatnonzero(units.phenomenon == p) for p in units.phenomenon.unique()}
+        self.phenomena: list[str] = list(self.rows)
         self.pairs = trials.groupby("phenomenon")["id"].nunique().to_dict()
-        if gold.task == "lexical":
-            words: list[set[str]] = [set() for _ in range(len(units))]
-        else:
-            words = _content_words((units.good_text + " " + units.bad_text).tolist(), self.rows)
+        if gold.task == "syntactic":
             self.rows[OVERALL] = np.arange(len(units))
             self.pairs[OVERALL] = sum(self.pairs.values())
+        self._words = [
+            (factors.words_of(good), factors.words_of(bad))
+            for good, bad in zip(units.good_text, units.bad_text, strict=True)
+        ]
+        named = factors.column_factors(gold, columns, gold_file) if columns else []
         self.clusters = {
-            name: Clusters([words[row] for row in rows], units.phenomenon.iloc[rows].tolist())
+            name: self._clusters(rows, units.phenomenon.iloc[rows].tolist(), named)
             for name, rows in self.rows.items()
         }
+
+    def _clusters(self, rows: np.ndarray, strata: list[str], named: list[Factor]) -> Clusters:
+        if named:
+            own = [[factor[row] for row in rows] for factor in named]
+            counts = list(map(factors.clusters_in, own))
+            # The user says that these are a sample, and a sample of one shows nothing.
+            return Clusters(own, strata, 1 if 1 in counts else max(counts))
+        if self.gold.task == "lexical":
+            return Clusters([factor_of(rows)])
+        words = factors.word_factors([self._words[row] for row in rows])
+        return Clusters(words, strata, max(map(factors.clusters_in, words)))
+
+    def on_fixed_words(self) -> str:
+        """Nothing in a gold file tells an article from the only noun, so the reader is told."""
+        words = [
+            word
+            for name in self.phenomena
+            for word in factors.words_in_every_pair([self._words[row] for row in self.rows[name]])
+        ]
+        if not words or self.gold.task == "lexical":
+            return ""
+        return (
+            "An interval says nothing of other words in place of those that every pair of a "
+            f"phenomenon has: {some_of([f'“{word}”' for word in dict.fromkeys(words)], 8)}."
+        )
 
     def unit_means(self, wins: np.ndarray) -> np.ndarray:
         """The mean within a unit and voice, then over voices. NaN trials are in unscored voices."""
@@ -56,14 +78,20 @@ class Design:
                 units, weights, size
             )
 
-    def estimate(self, unit_means: np.ndarray, phenomenon: str) -> Estimate:
+    def estimate(
+        self, unit_means: np.ndarray, phenomenon: str, scale: Scale = Scale.SHARE
+    ) -> Estimate:
         """`unit_means` is (units,) or (seeds, units)."""
-        return self.clusters[phenomenon].estimate(unit_means[..., self.rows[phenomenon]])
+        return self.clusters[phenomenon].estimate(unit_means[..., self.rows[phenomenon]], scale)
 
     def difference(self, first: np.ndarray, second: np.ndarray, phenomenon: str) -> Estimate:
         """Both are (seeds, units)."""
         rows = self.rows[phenomenon]
         return self.clusters[phenomenon].difference(first[:, rows], second[:, rows])
+
+    def mean_of_phenomena(self, unit_means: np.ndarray) -> float:
+        """Each phenomenon counts once. In `overall`, each pair does."""
+        return float(np.mean([unit_means[..., self.rows[name]].mean() for name in self.phenomena]))
 
     def table(self, unit_means: np.ndarray) -> pd.DataFrame:
         rows = []
@@ -75,28 +103,15 @@ class Design:
         return pd.DataFrame(rows, columns=columns)
 
 
-def _content_words(texts: list[str], rows: dict[str, np.ndarray]) -> list[set[str]]:
-    words = [
-        set(re.findall(r"\w+(?:['’]\w+)?", text.casefold())) - FUNCTION_WORDS for text in texts
-    ]
-    vocabulary = set().union(*words)
-
-    def stem(word: str) -> str:
-        stems = (re.sub(ending, singular, word) for ending, singular in ENDINGS.items())
-        return next((s for s in stems if s != word and s in vocabulary), word)
-
-    stems = {word: stem(word) for word in vocabulary}
-    words = [{stems[word] for word in own} for own in words]
-    for members in rows.values():
-        in_every_pair = set.intersection(*(words[row] for row in members))
-        for row in members:
-            words[row] = words[row] - in_every_pair
-    return words
-
-
-def evaluate(gold_file: Path, score_file: Path) -> pd.DataFrame:
-    design = Design(read_gold(gold_file))
-    table = design.table(design.unit_means(read_wins(score_file, design.gold)))
+def evaluate(gold_file: Path, score_file: Path, columns: Sequence[str] = ()) -> pd.DataFrame:
+    design = Design(gold_file, columns)
+    means = design.unit_means(read_wins(score_file, design.gold))
+    table = design.table(means).drop(columns="p")
     if design.gold.task == "lexical":
-        table["phenomenon"] = OVERALL
-    return table.drop(columns="p")
+        return table.assign(phenomenon=OVERALL)
+    if len(design.phenomena) > 1:
+        mean = design.mean_of_phenomena(means)
+        log.info("overall is the mean over pairs. The mean over phenomena is %.4f.", mean)
+    if fixed := design.on_fixed_words():
+        log.info("%s", fixed)
+    return table

@@ -80,6 +80,6 @@ def _measured(contrast: Contrast) -> pd.DataFrame:
     rows = []
     for phenomenon in outcomes.design.rows:
         found = outcomes.design.difference(ours, theirs, phenomenon)
-        rows.append((phenomenon, found.mean, *found.interval(lowest=-1), found.p_value(0)))
+        rows.append((phenomenon, found.mean, *found.interval(), found.p_value(0)))
     table = pd.DataFrame(rows, columns=["phenomenon", "difference", "low", "high", "p"])
     return with_cells(table, shared).assign(split=outcomes.pair_set)

@@ -1,15 +1,19 @@
-"""Intervals for a mean over units that are not independent, because they share clusters.
+"""From a mean and its error to an interval and a p-value. docs/statistics.md has the reasons."""
 
-A pair belongs to each of its words; a GAN output, to its code and its noise vector. The clusters
-are resampled by leaving out one at a time (the jackknife), and so are the seeds. Unlike a
-bootstrap, that draws no random numbers and reaches the small tails that many comparisons need.
-"""
-
-from collections.abc import Collection, Hashable, Sequence
+import math
 from dataclasses import dataclass
+from enum import Enum
 
 import numpy as np
-from scipy import sparse, special
+from scipy import special
+
+
+class Scale(Enum):
+    """The lowest and the highest value."""
+
+    SHARE = (0.0, 1.0)
+    DIFFERENCE = (-1.0, 1.0)  # of two shares
+    UNBOUNDED = (-math.inf, math.inf)
 
 
 @dataclass(frozen=True)
@@ -17,79 +21,70 @@ class Estimate:
     mean: float
     standard_error: float
     degrees_of_freedom: float
+    scale: Scale = Scale.SHARE
+    units: float = 1e9  # how many differ from each other
+    clusters: float = 1e9  # it is never surer than a perfect score on so many would be
+    is_limited_by_seeds: bool = False
 
-    def half_width(self, comparisons: int = 1) -> float:
+    def interval(self, comparisons: int = 1) -> tuple[float, float]:
         """95%, or wider so that all of `comparisons` such intervals hold together (Bonferroni)."""
-        quantile = special.stdtrit(self.degrees_of_freedom, 1 - 0.025 / comparisons)
-        return float(quantile) * self.standard_error
-
-    def interval(self, comparisons: int = 1, lowest: float = 0.0) -> tuple[float, float]:
-        """For a share; with `lowest` at −1, for a difference of shares."""
-        half = self.half_width(comparisons)
-        return max(lowest, self.mean - half), min(1.0, self.mean + half)
+        t = _quantile(self.degrees_of_freedom, comparisons)
+        half = t * self.standard_error
+        candidates = [(self.mean - half, self.mean + half), self._always_reached()]
+        if self.scale == Scale.SHARE:
+            candidates.append(self._wilson(t))
+        lows, highs = zip(*candidates, strict=True)
+        return max(self.scale.value[0], min(lows)), min(self.scale.value[1], max(highs))
 
     def p_value(self, null: float) -> float:
-        statistic = abs(self.mean - null) / self.standard_error
+        if self.is_out_of_reach(null):
+            return 1.0
+        statistic = abs(self.mean - null) / self._error_at(null)
         return 2 * float(special.stdtr(self.degrees_of_freedom, -statistic))
 
+    def smallest_effect(self, null: float, comparisons: int = 1) -> float:
+        """How far from `null` the mean had to lie for the interval to leave it out."""
+        effect = _quantile(self.degrees_of_freedom, comparisons) * self._error_at(null)
+        lowest, highest = self.scale.value
+        is_possible = effect < max(highest - null, null - lowest)
+        return effect if is_possible and not self.is_out_of_reach(null) else math.inf
 
-class Clusters:
-    """`memberships[i]` names unit i's clusters. Each stratum keeps its share of the mean."""
+    def _wilson(self, t: float) -> tuple[float, float]:
+        """It reaches further towards 0.5, where outcomes vary more than they did here."""
+        pull = t**2 / self._worth_in_independent_units()
+        middle = (self.mean + pull / 2) / (1 + pull)
+        half = math.sqrt(pull * self.mean * (1 - self.mean) + pull**2 / 4) / (1 + pull)
+        return middle - half, middle + half
 
-    def __init__(
-        self, memberships: Sequence[Collection[Hashable]], strata: Sequence[str] | None = None
-    ) -> None:
-        self.size = len(memberships)
-        self.strata = np.unique(strata or [""] * self.size, return_inverse=True)[1]
-        numbers: dict[Hashable, int] = {}
-        entries = [
-            (numbers.setdefault(cluster, len(numbers)), unit)
-            for unit, own in enumerate(memberships)
-            for cluster in (sorted(own, key=str) or [("alone", unit)])
-        ]
-        cluster, unit = np.array(entries).T
-        stratum_size = np.bincount(self.strata)[self.strata[unit]]
-        _, cell, cell_sizes = np.unique(
-            cluster * self.size + self.strata[unit], return_inverse=True, return_counts=True
-        )
-        left = np.maximum(stratum_size - cell_sizes[cell], 1)
-        # Row c, times the residuals, is how far the mean moves when cluster c is left out.
-        self.leave_out = sparse.csr_array((stratum_size / left / self.size, (cluster, unit)))
-        self.overcount = np.bincount(unit) - 1
-        sizes = np.bincount(cluster).astype(float)
-        self.count = min(len(numbers), self.size)
-        self.effective_count = min(self.count, sizes.sum() ** 2 / (sizes**2).sum())
+    def _worth_in_independent_units(self) -> float:
+        share = (self.mean * self.units + 1) / (self.units + 2)
+        return share * (1 - share) / self.standard_error**2
 
-    def estimate(self, values: np.ndarray, is_share: bool = True) -> Estimate:
-        """`values` is (units,) or (seeds, units)."""
-        by_seed = np.atleast_2d(values)
-        return self._estimate(by_seed.mean(0), [by_seed.mean(1)], is_share)
+    def _error_at(self, null: float) -> float:
+        if self.scale != Scale.SHARE:
+            return self.standard_error
+        wilsons = math.sqrt(null * (1 - null) / self._worth_in_independent_units())
+        return max(self.standard_error, wilsons)
 
-    def difference(self, first: np.ndarray, second: np.ndarray) -> Estimate:
-        """Both are (seeds, units). Units are always paired, and seeds where they can be."""
-        if len(first) == len(second):
-            return self.estimate(first - second)
-        return self._estimate(first.mean(0) - second.mean(0), [first.mean(1), second.mean(1)], True)
+    def _always_reached(self) -> tuple[float, float]:
+        """The lower limit of a perfect score, and the upper limit of the worst one."""
+        if self.scale == Scale.UNBOUNDED:
+            return math.inf, -math.inf
+        lowest, highest = self.scale.value
+        if self.clusters < 2:
+            return lowest, highest
+        squared = _quantile(self.clusters - 1) ** 2
+        doubt = (highest - lowest) * squared / (self.clusters + squared)
+        return highest - doubt, lowest + doubt
 
-    def _estimate(
-        self, units: np.ndarray, seed_means: list[np.ndarray], is_share: bool
-    ) -> Estimate:
-        means = np.bincount(self.strata, units) / np.bincount(self.strata)
-        residuals = units - means[self.strata]
-        # A unit in k clusters has its own noise counted k times, so k − 1 are taken off again.
-        clustered = ((self.leave_out @ residuals) ** 2).sum()
-        clustered -= self.overcount @ residuals**2 / self.size**2
-        independent = (residuals**2).sum() / (self.size * max(self.size - 1, 1))
-        # The last floor keeps a run of identical outcomes from looking certain.
-        variance = max(clustered, independent, 1 / self.count**2 if is_share else 1e-12)
-        freedom = max(self.effective_count - 1, 1)
-        for own in seed_means:
-            if (seeds := len(own)) > 1:
-                between = own.var(ddof=1) / seeds
-                spread = variance**2 / freedom + between**2 / (seeds - 1)
-                variance += between
-                freedom = variance**2 / spread  # Satterthwaite
-        return Estimate(float(units.mean()), float(np.sqrt(variance)), float(freedom))
+    def is_out_of_reach(self, null: float) -> bool:
+        """Whether the clusters are so few that even a perfect score would leave `null` open."""
+        low, high = self._always_reached()
+        return low <= null if self.mean >= null else high >= null
+
+
+def _quantile(degrees_of_freedom: float, comparisons: int = 1) -> float:
+    return float(special.stdtrit(degrees_of_freedom, 1 - 0.025 / comparisons))
 
 
 def holm(p_values: np.ndarray) -> np.ndarray:

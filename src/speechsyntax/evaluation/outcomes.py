@@ -11,7 +11,6 @@ import numpy as np
 from speechsyntax.evaluation.accuracy import Design
 from speechsyntax.evaluation.scorers import VARIANT, Role, Scorer
 from speechsyntax.settings.schema import BASE
-from speechsyntax.stimuli.gold import read_gold
 from speechsyntax.store.records import load_record, save_record
 
 
@@ -19,12 +18,15 @@ from speechsyntax.store.records import load_record, save_record
 class _Listed:
     pair_set: str
     scorers: list[Scorer]
+    clusters: tuple[str, ...]
+    undertrained: list[Scorer]
 
 
 class Outcomes:
-    def __init__(self, gold_file: Path, pair_set: str) -> None:
-        self.gold_file, self.pair_set = gold_file, pair_set
-        self.design = Design(read_gold(gold_file))
+    def __init__(self, gold_file: Path, pair_set: str, clusters: Sequence[str] = ()) -> None:
+        self.gold_file, self.pair_set, self.clusters = gold_file, pair_set, tuple(clusters)
+        self.design = Design(gold_file, clusters)
+        self.undertrained: list[Scorer] = []  # learners that predict worse than copying does
         self.means: dict[Scorer, np.ndarray] = {}  # by unit
         self._wins: dict[Scorer, np.ndarray] = {}  # by trial
 
@@ -49,7 +51,14 @@ class Outcomes:
             {s.without(VARIANT): v for s, v in of.items() if (s.axis(VARIANT) or BASE) == variant}
             for of in (self.means, self._wins)
         )
+        own.undertrained = [
+            s.without(VARIANT) for s in self.undertrained if (s.axis(VARIANT) or BASE) == variant
+        ]
         return own
+
+    def is_undertrained(self, pooled: Scorer) -> bool:
+        """With any of its seeds."""
+        return any(own.pooled == pooled for own in self.undertrained)
 
     def heard_alike(self, first: Scorer, second: Scorer) -> bool:
         """Whether the two scored the same voices."""
@@ -73,14 +82,16 @@ class Outcomes:
         return own
 
     def save(self, folder: Path) -> None:
-        save_record(folder / "scorers.json", _Listed(self.pair_set, list(self._wins)))
+        listed = _Listed(self.pair_set, list(self._wins), self.clusters, self.undertrained)
+        save_record(folder / "scorers.json", listed)
         np.save(folder / "wins.npy", np.array(list(self._wins.values())))
         shutil.copyfile(self.gold_file, folder / "gold.csv")
 
 
 def load_outcomes(folder: Path) -> Outcomes:
     listed = load_record(folder / "scorers.json", _Listed)
-    outcomes = Outcomes(folder / "gold.csv", listed.pair_set)
+    outcomes = Outcomes(folder / "gold.csv", listed.pair_set, listed.clusters)
+    outcomes.undertrained = listed.undertrained
     for scorer, wins in zip(listed.scorers, np.load(folder / "wins.npy"), strict=True):
         outcomes.add(scorer, wins)
     return outcomes

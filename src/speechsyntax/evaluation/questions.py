@@ -1,42 +1,117 @@
 """The question for any learner: does it know a phenomenon, beyond what its rivals show?"""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
-import numpy as np
-
+from speechsyntax.evaluation import verdicts
 from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.scorers import Role, Scorer
-from speechsyntax.evaluation.verdicts import Rival, Rule, Verdict
-from speechsyntax.stimuli.gold import OVERALL
+from speechsyntax.evaluation.verdicts import ABOVE, BELOW, Rival, Rule, Verdict
 
 CHANCE, MARGIN = 0.5, 0.05
+WORSE_THAN_COPYING = "it predicts worse than copying the current frame does. Train it for longer"
+# The two forms of `duration`, which is the one rival that counts either way round.
+DURATION_FORMS = {False: "the longer clip wins", True: "the shorter clip wins"}
 
 
-def open_questions(outcomes: Outcomes, tries: int = 1) -> Iterator[tuple[Scorer, str, Verdict]]:
-    """For each learner, corpus and phenomenon, at the point of its axes furthest from chance.
+def open_questions(
+    outcomes: Outcomes, larger: Outcomes | None = None, tries: int = 1
+) -> Iterator[tuple[Scorer, str, Verdict]]:
+    """For each learner, corpus and phenomenon, on both sides of chance and at any of its points.
 
+    Where no effect is found, a `larger` set of the same kind may show that there is none.
     `tries` is how many times the question is asked, as once for each variant.
     """
-    design = outcomes.design
-    phenomena = [name for name in design.rows if name != OVERALL]
-    learners = defaultdict(list)
+    phenomena, learners = outcomes.design.phenomena, defaultdict(list)
     for learner in outcomes.pooled(Role.LEARNER):
         learners[learner.name, learner.corpus].append(learner)
     for points in learners.values():
         rule = Rule(CHANCE, MARGIN, comparisons=len(phenomena) * len(points) * tries)
         for phenomenon in phenomena:
-            found = {own: design.estimate(outcomes.by_seed(own), phenomenon) for own in points}
-            point, estimate = max(found.items(), key=lambda item: abs(item[1].mean - CHANCE))
-            direction = 1 if estimate.mean >= CHANCE else -1
-            rivals = rivals_of(outcomes, [point], phenomenon, direction)
-            verdict = rule.beyond_controls(estimate, rivals, direction)
-            if point.axes:
-                where = ", ".join(f"{axis} = {value}" for axis, value in point.axes)
-                verdict = replace(verdict, reason=f"{where}: {verdict.reason}")
-            side = "above" if direction > 0 else "below"
-            yield point, f"{phenomenon} is {side} chance, beyond what controls show", verdict
+            judge = partial(_differs, rule, outcomes, larger, phenomenon)
+            claim = (
+                f"{phenomenon} differs from chance, in either direction, beyond what controls show"
+            )
+            yield points[0], claim, without_undertrained(outcomes, points, judge)
+
+
+def without_undertrained(
+    outcomes: Outcomes, points: Sequence[Scorer], judge: Callable[[Sequence[Scorer]], Verdict]
+) -> Verdict:
+    """What a network prefers says nothing of its method until it has learned to predict."""
+    trained = [point for point in points if not outcomes.is_undertrained(point)]
+    if not trained:
+        return judge(points).withheld(verdicts.UNDERTRAINED, WORSE_THAN_COPYING)
+    verdict = judge(trained)
+    if left_out := "; ".join(point.where for point in points if point not in trained):
+        return replace(verdict, reason=f"{verdict.reason}. Left out as undertrained: {left_out}")
+    return verdict
+
+
+def _differs(
+    rule: Rule,
+    outcomes: Outcomes,
+    larger: Outcomes | None,
+    phenomenon: str,
+    points: Sequence[Scorer],
+) -> Verdict:
+    """Every point is judged, since a control may explain the furthest and not another."""
+    found = {own: outcomes.design.estimate(outcomes.by_seed(own), phenomenon) for own in points}
+    furthest_first = sorted(points, key=lambda point: -abs(found[point].mean - CHANCE))
+    sides = {point: ABOVE if found[point].mean >= CHANCE else BELOW for point in points}
+
+    def judged(point: Scorer) -> Verdict:
+        rivals = rivals_of(outcomes, [point], phenomenon, sides[point])
+        verdict = rule.beyond_controls(found[point], rivals, sides[point])
+        if verdict.verdict == verdicts.SUPPORTED and sides[point] == BELOW:
+            reason = f"{verdict.reason}. But it prefers the ungrammatical sentence"
+            verdict = replace(verdict, reason=reason)
+        return replace(verdict, phenomenon=phenomenon, split=outcomes.pair_set).at(point.where)
+
+    effects = [
+        judged(point)
+        for point in sorted(furthest_first, key=lambda point: -sides[point])
+        if rule.departs(found[point], sides[point]).verdict == verdicts.SUPPORTED
+    ]
+    for kind in (verdicts.SUPPORTED, verdicts.INCONCLUSIVE, verdicts.NOT_SUPPORTED):
+        if own := [verdict for verdict in effects if verdict.verdict == kind]:
+            return own[0]
+
+    is_in_larger = larger and phenomenon in larger.design.rows and {*points} <= {*larger.pooled()}
+    near = near_chance(rule, larger if larger and is_in_larger else outcomes, [phenomenon], points)
+    if near.verdict == verdicts.SUPPORTED:
+        return replace(near, verdict=verdicts.NOT_SUPPORTED, reason=f"no effect: {near.reason}")
+    # Ruling out one side of one point does not answer a question about all of them.
+    point = furthest_first[0]
+    undecided = rule.undecided("no effect is established, nor ruled out", found[point])
+    return replace(
+        undecided, controls=judged(point).controls, phenomenon=phenomenon, split=outcomes.pair_set
+    ).at(point.where)
+
+
+def near_chance(
+    rule: Rule,
+    outcomes: Outcomes,
+    phenomena: Sequence[str],
+    points: Sequence[Scorer],
+    sides: Sequence[int] = (ABOVE, BELOW),
+) -> Verdict:
+    cells = {
+        " at ".join(filter(None, [phenomenon, point.where])): (phenomenon, point)
+        for phenomenon in phenomena
+        for point in points
+    }
+    found = {
+        name: outcomes.design.estimate(outcomes.by_seed(point), phenomenon)
+        for name, (phenomenon, point) in cells.items()
+    }
+    worst, verdict = rule.stays_near(found, sides)
+    phenomenon, point = cells[worst]
+    side = ABOVE if found[worst].mean >= CHANCE else BELOW
+    verdict = verdicts.with_controls(verdict, rivals_of(outcomes, [point], phenomenon, side))
+    return replace(verdict, phenomenon=phenomenon, split=outcomes.pair_set)
 
 
 def rivals_of(
@@ -50,9 +125,8 @@ def rivals_of(
     outcomes = outcomes.in_voices_of(points[0])
     design, rows = outcomes.design, outcomes.design.rows[phenomenon]
 
-    def effect(*scorers: Scorer) -> np.ndarray:
-        shift = direction * (outcomes.by_seed(*scorers) - CHANCE)
-        return -shift if scorers[0].two_sided and shift[:, rows].mean() < 0 else shift
+    def effect(*scorers: Scorer) -> float:
+        return direction * float(outcomes.by_seed(*scorers)[:, rows].mean() - CHANCE)
 
     forms: dict[str, dict[Scorer, list[Scorer]]] = defaultdict(lambda: defaultdict(list))
     for rival in outcomes.pooled(Role.RIVAL):
@@ -60,11 +134,15 @@ def rivals_of(
             forms[rival.name][point].append(rival)
     rivals = {}
     for name, by_point in forms.items():
-        strongest = [max(own, key=lambda r: effect(r)[:, rows].mean()) for own in by_point.values()]
-        theirs = effect(*strongest)
-        rivals[name] = Rival(
-            design.estimate(theirs, phenomenon),
-            design.difference(effect(*by_point), theirs, phenomenon),
-            chosen_among=max(map(len, by_point.values())),
-        )
+        strongest = [max(own, key=effect) for own in by_point.values()]
+        chosen_among = max(map(len, by_point.values()))
+        theirs, form = outcomes.by_seed(*strongest), ""
+        if strongest[0].two_sided:
+            is_turned = effect(*strongest) < 0
+            theirs, form = 1 - theirs if is_turned else theirs, DURATION_FORMS[is_turned]
+        elif chosen_among > 1 or len(by_point) < len(points):
+            form = "; ".join(dict.fromkeys(filter(None, (own.where for own in strongest))))
+        ours = outcomes.by_seed(*by_point)
+        lead = design.difference(direction * ours, direction * theirs, phenomenon)
+        rivals[name] = Rival(design.estimate(theirs, phenomenon), lead, chosen_among, form)
     return rivals

@@ -46,6 +46,15 @@ class Scorer:
         cells = {"corpus": self.corpus, "scorer": self.name, "seed": self.seed, **dict(self.axes)}
         return {column: cell for column, cell in cells.items() if cell is not None}
 
+    @property
+    def where(self) -> str:
+        """Its point on its axes, as in "n = 3"."""
+        return ", ".join(f"{axis} = {value}" for axis, value in self.axes)
+
+    @property
+    def in_words(self) -> str:
+        return ", ".join(filter(None, [self.name, self.corpus, self.where]))
+
     def differs_from(self, other: "Scorer") -> set[str]:
         """The columns that both have, and in which they disagree."""
         theirs = other.labels

@@ -1,12 +1,31 @@
 """The rules that turn intervals into verdicts. docs/statistics.md states them in words."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from speechsyntax.evaluation.intervals import Estimate
+from speechsyntax.evaluation.intervals import Estimate, Scale
 
 SUPPORTED, NOT_SUPPORTED, INCONCLUSIVE = "supported", "not supported", "inconclusive"
+EXPLAINED, UNDERTRAINED, NOT_TESTED = "explained by a control", "undertrained", "not tested"
+KINDS = (SUPPORTED, EXPLAINED, NOT_SUPPORTED, INCONCLUSIVE, UNDERTRAINED, NOT_TESTED)
+ABOVE, BELOW = 1, -1
+CONTROLS_HELP = "controls"
+
+
+@dataclass(frozen=True)
+class Measured:
+    """A number that stands beside a verdict, with its 95% interval."""
+
+    name: str
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, name: str, found: Estimate) -> "Measured":
+        return cls(name, found.mean, *found.interval())
 
 
 @dataclass(frozen=True)
@@ -17,6 +36,22 @@ class Verdict:
     low: float | None = None
     high: float | None = None
     explained_by: str = ""
+    smallest_effect: float | None = None  # of an inconclusive one; None if no effect would do
+    would_help: str = ""
+    null: float | None = None
+    is_difference: bool = False
+    controls: tuple[Measured, ...] = ()
+    phenomenon: str = ""
+    split: str = ""  # the set of pairs that it was judged on
+
+    def at(self, where: str) -> "Verdict":
+        return replace(self, reason=f"{where}: {self.reason}") if where else self
+
+    def withheld(self, kind: str, reason: str) -> "Verdict":
+        """The same numbers, which are not to be judged."""
+        return replace(
+            self, verdict=kind, reason=reason, explained_by="", smallest_effect=None, would_help=""
+        )
 
 
 @dataclass(frozen=True)
@@ -27,14 +62,25 @@ class Claim:
     paper_value: str
     found: Verdict
     scope: str
+    subject: str  # the run, in words
+    figure: str = ""  # the stage that draws it
+    is_about_syntax: bool = False  # it is the open question, asked of sentence pairs
+    ceiling: Measured | None = None
+
+    @property
+    def shows_syntax(self) -> bool:
+        found = self.found
+        is_above = (found.ours or 0) > (found.null or 0)
+        return self.is_about_syntax and found.verdict == SUPPORTED and is_above
 
 
 class Rival(NamedTuple):
-    """A control's own effect, and the model's lead over it, both in the claim's direction."""
+    """A control's own result, and the model's lead over it in the claim's direction."""
 
-    effect: Estimate
+    found: Estimate
     lead: Estimate
     chosen_among: int = 1  # it is the strongest of so many forms of one control
+    form: str = ""  # which that is, in words
 
 
 @dataclass(frozen=True)
@@ -42,79 +88,125 @@ class Rule:
     null: float
     margin: float  # the smallest effect worth claiming
     comparisons: int
-    lowest: float = 0.0
+    more_items: str = "more words"
 
-    def departs(self, found: Estimate, direction: int = 1) -> Verdict:
-        shift, half = direction * (found.mean - self.null), found.half_width(self.comparisons)
-        side = "above" if direction > 0 else "below"
-        if shift - half > 0:
+    def departs(self, found: Estimate, direction: int = ABOVE) -> Verdict:
+        least, most = self._reach(found, direction, self.comparisons)
+        side = "above" if direction == ABOVE else "below"
+        if least > 0:
             return self._verdict(SUPPORTED, f"the interval lies {side} {self.null:.3g}", found)
-        if shift + half < self.margin:
-            bound = self.null + direction * self.margin
-            return self._verdict(
-                NOT_SUPPORTED, f"the interval rules out {bound:.3g} or {side}", found
-            )
-        return self._verdict(
-            INCONCLUSIVE, f"the interval holds both {self.null:.3g} and an effect", found
+        if most < self.margin:
+            reason = f"the interval rules out {self.null + direction * self.margin:.3g} or {side}"
+            return self._verdict(NOT_SUPPORTED, reason, found)
+        return self.undecided(f"the interval holds both {self.null:.3g} and an effect", found)
+
+    def stays_near(
+        self, cells: Mapping[str, Estimate], sides: Sequence[int] = (ABOVE, BELOW)
+    ) -> tuple[str, Verdict]:
+        """No cell may pass the margin on any of `sides`. Also gives the worst cell for the claim.
+
+        One cell refutes it, so that interval is widened. Support needs every cell, so none is.
+        """
+        widened = replace(self, comparisons=self.comparisons * len(cells))
+        least, most = (
+            {n: max(self._reach(own, s, count)[end] for s in sides) for n, own in cells.items()}
+            for end, count in ((0, widened.comparisons), (1, 1))
         )
-
-    def stays_near(self, cells: Mapping[str, Estimate]) -> Verdict:
-        """Every cell must lie within the margin. The one shown is the worst for the claim."""
-
-        def reach(name: str, side: int) -> float:
-            half = cells[name].half_width(self.comparisons * len(cells))
-            return abs(cells[name].mean - self.null) + side * half
-
-        band = f"{self.null - self.margin:.3g}–{self.null + self.margin:.3g}"
-        worst = max(cells, key=lambda name: reach(name, -1))
-        if reach(worst, -1) > self.margin:
-            verdict, reason = NOT_SUPPORTED, f"{worst} lies outside {band}"
-        elif all(reach(name, 1) < self.margin for name in cells):
-            verdict, reason = (
-                SUPPORTED,
-                f"all {len(cells)} intervals lie within {band}; shown: {worst}",
-            )
-        else:
-            verdict, reason = INCONCLUSIVE, f"some intervals reach past {band}; shown: {worst}"
-        return self._verdict(verdict, reason, cells[worst], len(cells))
+        lowest, highest = self.null - self.margin, self.null + self.margin
+        within = f"between {lowest:.3g} and {highest:.3g}"
+        within = within if BELOW in sides else f"below {highest:.3g}"
+        worst = max(cells, key=least.__getitem__)
+        if least[worst] > self.margin:
+            reason = f"the interval for {worst} rules out a value {within}"
+            return worst, widened._verdict(NOT_SUPPORTED, reason, cells[worst])
+        worst, plain = max(cells, key=most.__getitem__), replace(self, comparisons=1)
+        if most[worst] < self.margin:
+            reason = f"every interval lies {within}, even that for {worst}"
+            return worst, plain._verdict(SUPPORTED, reason, cells[worst])
+        reason = f"not every interval lies {within}, least of all that for {worst}"
+        return worst, plain.undecided(reason, cells[worst])
 
     def beyond_controls(
-        self, found: Estimate, rivals: Mapping[str, Rival], direction: int = 1
+        self, found: Estimate, rivals: Mapping[str, Rival], direction: int = ABOVE
     ) -> Verdict:
         """A control explains an effect if it shows it too, and the model does not clearly lead."""
-        base = self.departs(found, direction)
-        showing = [
-            name
-            for name, rival in rivals.items()
-            if rival.effect.mean > rival.effect.half_width(rival.chosen_among)
-        ]
-        showing.sort(key=lambda name: -rivals[name].effect.mean)
-        if base.verdict != SUPPORTED:
-            also = f" (an effect is shown by {', '.join(showing)})" if showing else ""
-            return self._verdict(
-                base.verdict, f"no effect is established: {base.reason}{also}", found
-            )
-        unbeaten = [
-            n for n, r in rivals.items() if r.lead.mean <= r.lead.half_width(self.comparisons)
-        ]
-        if explaining := ", ".join(name for name in showing if name in unbeaten):
-            reason = f"explained by {explaining}: the same effect, and the model has no clear lead"
-            return Verdict(NOT_SUPPORTED, reason, base.ours, base.low, base.high, explaining)
+        return with_controls(self._beyond(found, rivals, direction), rivals)
+
+    def _beyond(self, found: Estimate, rivals: Mapping[str, Rival], direction: int) -> Verdict:
+        alone = self.departs(found, direction)
+        if alone.verdict != SUPPORTED:
+            return replace(alone, reason=f"no effect is established: {alone.reason}")
         if not rivals:
             reason = "an effect, but no control ran, so a shortcut in the sound is not ruled out"
-            return self._verdict(INCONCLUSIVE, reason, found)
+            return replace(alone, verdict=INCONCLUSIVE, reason=reason, would_help=CONTROLS_HELP)
+        unbeaten = [n for n, own in rivals.items() if own.lead.interval(self.comparisons)[0] <= 0]
+        explaining = [
+            name
+            for name in sorted(unbeaten, key=lambda name: -direction * rivals[name].found.mean)
+            if self._reach(rivals[name].found, direction, rivals[name].chosen_among)[0] > 0
+        ]
+        if names := ", ".join(explaining):
+            reason = f"explained by {names}: the same effect, and the model has no clear lead"
+            return replace(alone, verdict=NOT_SUPPORTED, reason=reason, explained_by=names)
         if unbeaten:
+            closest = min((rivals[name].lead for name in unbeaten), key=lambda lead: lead.mean)
             reason = f"an effect, but no clear lead over {', '.join(unbeaten)}"
-            return self._verdict(INCONCLUSIVE, reason, found)
-        return self._verdict(
-            SUPPORTED, f"an effect, with a clear lead over {', '.join(rivals)}", found
+            lead = replace(self, null=0).undecided(reason, closest, "lead")
+            return replace(
+                alone,
+                verdict=INCONCLUSIVE,
+                reason=lead.reason,
+                smallest_effect=lead.smallest_effect,
+                would_help=lead.would_help,
+            )
+        return replace(alone, reason=f"an effect, with a clear lead over {', '.join(rivals)}")
+
+    def _reach(self, found: Estimate, direction: int, comparisons: int) -> tuple[float, float]:
+        """The least and the most that the interval lies beyond the null, in one direction."""
+        least, most = sorted(direction * (end - self.null) for end in found.interval(comparisons))
+        return least, most
+
+    def undecided(self, reason: str, found: Estimate, what: str = "effect") -> Verdict:
+        smallest = found.smallest_effect(self.null, self.comparisons)
+        # Too few clusters put every effect out of reach, however many seeds there are.
+        needs_seeds = found.is_limited_by_seeds and not found.is_out_of_reach(self.null)
+        would_help = "more seeds" if needs_seeds else self.more_items
+        power = f"This run could have found no {what} of any size"
+        if math.isfinite(smallest):
+            power = f"The smallest {what} that this run could have found is {smallest:.2g}"
+        return replace(
+            self._verdict(INCONCLUSIVE, f"{reason}. {power}; {would_help} would help", found),
+            smallest_effect=smallest if math.isfinite(smallest) else None,
+            would_help=would_help,
         )
 
-    def _verdict(self, verdict: str, reason: str, found: Estimate, cells: int = 1) -> Verdict:
+    def _verdict(self, verdict: str, reason: str, found: Estimate) -> Verdict:
         return Verdict(
-            verdict, reason, found.mean, *found.interval(self.comparisons * cells, self.lowest)
+            verdict,
+            reason,
+            found.mean,
+            *found.interval(self.comparisons),
+            null=self.null,
+            is_difference=found.scale == Scale.DIFFERENCE,
         )
+
+
+def with_controls(verdict: Verdict, rivals: Mapping[str, Rival]) -> Verdict:
+    controls = [
+        Measured.of(f"{name} ({own.form})" if own.form else name, own.found)
+        for name, own in rivals.items()
+    ]
+    return replace(verdict, controls=tuple(controls))
+
+
+def as_the_paper_claims(alone: Verdict, controlled: Verdict) -> Verdict:
+    """A paper's effect without controls. If one explains it, it must not read as supported."""
+    alone = replace(alone, controls=controlled.controls)
+    if not (names := controlled.explained_by):
+        return alone
+    reason = f"the paper's effect is there, but it is explained by {names}, so shows no learning"
+    return replace(alone, verdict=EXPLAINED, reason=reason, explained_by=names)
 
 
 def untested(why: str) -> Verdict:
-    return Verdict(INCONCLUSIVE, f"not tested: {why}")
+    return Verdict(NOT_TESTED, why)

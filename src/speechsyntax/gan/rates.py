@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from speechsyntax.evaluation.intervals import Clusters
+from speechsyntax.evaluation.clusters import Clusters, factor_of
 from speechsyntax.gan.codes import PURITY_SIZE, code_text, parse_code, training_codes
 from speechsyntax.gan.transcripts import words_in
 from speechsyntax.settings.schema import Code, Experiment
@@ -31,7 +31,7 @@ def with_measures(outputs: pd.DataFrame, withheld: Sequence[str]) -> pd.DataFram
 
 def clusters_of(outputs: pd.DataFrame) -> Clusters:
     """Outputs that share a code's pattern, or a noise vector, are not independent."""
-    return Clusters(list(zip(outputs.pattern, outputs["sample"], strict=True)))
+    return Clusters([factor_of(outputs.pattern), factor_of(outputs["sample"])])
 
 
 def rate_table(outputs: pd.DataFrame, experiment: Experiment) -> pd.DataFrame:

@@ -3,6 +3,8 @@
 from dataclasses import fields
 from typing import Any
 
+AS_THE_PAPER = "The paper's data and scale."
+
 
 def changed(ours: Any, theirs: Any) -> list[str]:
     """Each field of `theirs` in which `ours` differs, with our value."""
@@ -17,4 +19,4 @@ def changed(ours: Any, theirs: Any) -> list[str]:
 def scope(departures: list[str]) -> str:
     if departures:
         return f"Not the paper's data or scale: {'; '.join(departures)}."
-    return "The paper's data and scale."
+    return AS_THE_PAPER

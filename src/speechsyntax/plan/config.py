@@ -12,14 +12,14 @@ from speechsyntax.corpora.roles import CHILD_ROLES, OTHER_ROLES
 from speechsyntax.models.registry import FAMILIES, trained_in
 from speechsyntax.models.users.family import PLAIN, function_faults
 from speechsyntax.plan.gan_checks import gan_faults
-from speechsyntax.plan.pair_sets import babyslm_sets, set_labels
+from speechsyntax.plan.pair_sets import babyslm_sets, set_labels, sets_in
 from speechsyntax.settings.faults import Faults, misnamed, missing, repeated
 from speechsyntax.settings.loading import validated
 from speechsyntax.settings.schema import ADULT_ROLES, BASE, CONTROLS, Config, Corpus, Gan
 
 STAND_INS = {"demo": ("chat", "librispeech"), "download": ("librispeech",)}
 # Variants are compared pair by pair, so they cannot change the pairs.
-SHARED_BY_VARIANTS = ("source", "voices", "benchmark", "demo", "gan", "figures")
+SHARED_BY_VARIANTS = ("source", "voices", "benchmark", "ceiling", "demo", "gan", "figures")
 MAX_VARIANTS = 30
 
 
@@ -116,6 +116,9 @@ def _benchmark_faults(config: Config) -> Faults:
                 f"benchmark.pairs.{name}",
                 "is also a set under benchmark.path. Rename it, or set the path to null.",
             )
+    names = list(dict.fromkeys(name for _, name in sets_in(config)))
+    for name in benchmark.clusters.keys() - names:
+        yield f"benchmark.clusters.{name}", f"should be one of the sets: {', '.join(names)}."
     if "syntactic" not in benchmark.tasks:
         yield "benchmark.tasks", "should include syntactic, which the figures show."
     has_babyslm_audio = benchmark.path or (config.source == "download" and babyslm_sets(config))

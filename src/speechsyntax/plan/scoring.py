@@ -11,6 +11,7 @@ from speechsyntax.models.family import Scored, Study
 from speechsyntax.models.registry import scorers_of, trained_in
 from speechsyntax.papers.kando_miyao import stages
 from speechsyntax.papers.kando_miyao.setup import Setup
+from speechsyntax.plan.ceiling import plan_ceiling
 from speechsyntax.plan.corpora import PlannedCorpus, plan_corpus
 from speechsyntax.plan.pair_sets import plan_stimuli
 from speechsyntax.plan.setup import plan_setup
@@ -83,10 +84,15 @@ def plan_scoring(config: Config) -> Iterator[Step[Result]]:
     yield Step("controls", stages.ControlsFigure(config.figures, n, accuracy))
     if config.variants:
         yield Step("variants", stages.VariantsFigure(config.figures, accuracy))
+    if config.ceiling:
+        sets = zip(setup.pair_sets, stimuli, strict=True)
+        yield plan_ceiling(config.ceiling, [(own, step) for own, step in sets if own.is_shown])
     if apc:
-        trajectory = _plan_trajectory(apc, studies[0], setup)
+        trajectory = _plan_trajectory(stages.Trajectory, apc, studies, setup, 0)
         yield trajectory
         yield Step("figure2", stages.Figure2(config.figures, trajectory))
+        if tuple(names[:2]) == BABYSLM_SETS:
+            yield _plan_trajectory(stages.TrajectoryOnTest, apc, studies, setup, 1)
 
 
 def _all_corpora(config: Config, speech: Speech) -> dict[str, PlannedCorpus]:
@@ -120,7 +126,10 @@ def _varied(scored: list[Scored], base: list[Scored]) -> list[Scored]:
     return [own for own in kept if not own.scorer.control_for or names & {*own.scorer.control_for}]
 
 
-def _plan_trajectory(apc: Apc, study: Study, setup: Setup) -> Step[stages.Trajectory]:
+def _plan_trajectory(
+    stage: type[stages.Trajectory], apc: Apc, studies: list[Study], setup: Setup, place: int
+) -> Step[stages.Trajectory]:
+    study, pair_set = studies[place], replace(setup.pair_sets[place], is_shown=True)
     scorers, trainings, snapshots = [], [], []
     for corpus in study.corpora:
         for seed in sorted(apc.seeds):
@@ -129,10 +138,8 @@ def _plan_trajectory(apc: Apc, study: Study, setup: Setup) -> Step[stages.Trajec
             )
             trainings.append(apc_family.training(apc, study, corpus, apc.trajectory.n, seed))
             scoring = ScoreSnapshots(study.config.scoring, trainings[-1], study.stimuli)
-            snapshots.append(Step(f"{corpus}-seed{seed}", scoring))
+            snapshots.append(Step(f"{corpus}-seed{seed}" + f"-{pair_set.name}" * place, scoring))
     corpora = {name: setup.corpora[name] for name in study.corpora}
-    setup = replace(setup, corpora=corpora, pair_sets=setup.pair_sets[:1], variants={})
+    setup = replace(setup, corpora=corpora, pair_sets=[pair_set], variants={})
     splits = list(study.corpora.values())
-    return Step(
-        "trajectory", stages.Trajectory(setup, scorers, study.stimuli, trainings, snapshots, splits)
-    )
+    return Step("trajectory", stage(setup, scorers, study.stimuli, trainings, snapshots, splits))

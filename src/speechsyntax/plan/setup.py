@@ -31,11 +31,13 @@ def plan_setup(
 
 def _pair_sets(config: Config, scorers: Sequence[tuple[int, Scorer]]) -> Iterator[PairSet]:
     """Of dev and test, only the first that a learner scored is shown."""
+    benchmark = config.benchmark
     learners = [(place, own) for place, own in scorers if own.role == Role.LEARNER]
     scored = {place for place, own in learners if own.axis(VARIANT) in (None, BASE)}
-    for place, (_, name) in enumerate(sets_in(config)):
+    for place, (task, name) in enumerate(sets_in(config)):
         is_shown = place == min(scored) or (place in scored and name not in BABYSLM_SETS)
-        yield PairSet(name, origin_of(config, name), is_shown)
+        clusters = benchmark.clusters.get(name, ()) if task == "syntactic" else ()
+        yield PairSet(name, origin_of(config, name), is_shown, name in benchmark.pairs, clusters)
 
 
 def _changes(before: Any, after: Any, key: str = "") -> Iterator[str]:

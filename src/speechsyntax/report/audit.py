@@ -21,7 +21,11 @@ from speechsyntax.io.files import file_digest
 from speechsyntax.io.tables import write_table
 from speechsyntax.models.controls.family import needing_no_corpus
 from speechsyntax.report.claims import claims_table
+from speechsyntax.report.examples import examples_of
 from speechsyntax.report.html import drawn, write_page
+from speechsyntax.report.references import bibtex
+from speechsyntax.report.summary import on_syntax
+from speechsyntax.report.used import Clips
 from speechsyntax.settings.errors import UserError, some_of
 from speechsyntax.settings.schema import Compute, Features, Figures, Scoring
 from speechsyntax.stimuli.gold import OVERALL, Gold
@@ -37,12 +41,17 @@ Scores = Mapping[Scorer, TrialScores]
 
 
 def audit(
-    gold_file: Path, models: Sequence[str], controls: Sequence[str], audio: Path | None, out: Path
+    gold_file: Path,
+    models: Sequence[str],
+    controls: Sequence[str],
+    audio: Path | None,
+    out: Path,
+    clusters: Sequence[str] = (),
 ) -> None:
     """`models` and `controls` are score files, each as PATH or NAME=PATH."""
     files = _named([*models, *controls], taken=("copy", "duration") if audio else ())
     _check_out(out, [gold_file, *files.values()])
-    outcomes = Outcomes(gold_file, printable(gold_file.resolve().parent.name))
+    outcomes = Outcomes(gold_file, printable(gold_file.resolve().parent.name), clusters)
     gold = outcomes.design.gold
     roles = [Role.LEARNER] * len(models) + [Role.RIVAL] * len(controls)
     scores = {
@@ -60,21 +69,28 @@ def audit(
     )
     limits = list(_limits(scores, gold, heard=bool(audio), has_own_controls=bool(controls)))
     scope = f"{caption} {_controls_in_words(scores)}"
-    claims = claims_table(
-        Claim("controls", claim, learner.name, "", verdict, scope)
-        for learner, claim, verdict in open_questions(outcomes)
-    )
+    is_syntax = gold.task == "syntactic"
+    claims = [
+        Claim("controls", claim, own.name, "", verdict, scope, own.name, "accuracy", is_syntax)
+        for own, claim, verdict in open_questions(outcomes)
+    ]
     pooled = over_seeds_table([outcomes])
-    summary = _across(pooled)
+    accuracy = _across(pooled, outcomes)
     differences = comparisons_table([outcomes], own_controls=True).drop(
         columns=["corpus", "scorer"]
     )
+    clips = Clips(str(audio), is_ours=False) if audio else None
     content = {
         "models": [scorer.name for scorer in outcomes.pooled(Role.LEARNER)],
         "caption": caption,
         "limits": limits,
+        "fixed_words": [outcomes.design.on_fixed_words()],
         "figure": [drawn(page) for page in side_by_side(pooled, "role", caption, Figures())],
-        "accuracy": summary,
+        "accuracy": accuracy,
+        "found": list(on_syntax(claims)),
+        "controls": [scorer.name for scorer in outcomes.pooled(Role.RIVAL)],
+        "examples": list(examples_of(gold, outcomes.pair_set, clips, out)) * is_syntax,
+        "references": bibtex(["lavechin2023babyslm"] * (gold.synthesiser == "WaveNet")),
         "claims": claims,
         "differences": differences,
         "files": _hashed({"gold file": gold_file, **files}),
@@ -84,11 +100,11 @@ def audit(
     out.mkdir(parents=True, exist_ok=True)
     write_table(accuracy_table([outcomes]), out / "accuracy.csv")
     write_table(differences, out / "differences.csv")
-    write_table(claims, out / "claims.csv")
+    write_table(claims_table(claims), out / "claims.csv")
     sets, scorers = [(outcomes.pair_set, gold)], [(0, scorer) for scorer in scores]
     write_items(sets, scorers, scores.values(), out / "items.csv")
     write_page("audit.html.jinja", content, out / "report.html")
-    log.info("%s\n%s Open %s", summary.to_string(index=False), scope, out / "report.html")
+    log.info("%s\n%s Open %s", accuracy.to_string(index=False), scope, out / "report.html")
 
 
 def _named(typed: Sequence[str], taken: Sequence[str]) -> dict[str, Path]:
@@ -167,12 +183,15 @@ def _limits(scores: Scores, gold: Gold, heard: bool, has_own_controls: bool) -> 
             )
 
 
-def _across(pooled: pd.DataFrame) -> pd.DataFrame:
+def _across(pooled: pd.DataFrame, outcomes: Outcomes) -> pd.DataFrame:
     """A row for each phenomenon, and a column for each scorer."""
     cells = pooled.assign(
         cell=[f"{row.accuracy:.4f} [{row.low:.2f}, {row.high:.2f}]" for row in pooled.itertuples()]
     )
     wide = cells.pivot_table("cell", "phenomenon", "scorer", "first", sort=False)
+    if len(outcomes.design.phenomena) > 1:
+        means = {s.name: outcomes.design.mean_of_phenomena(m) for s, m in outcomes.means.items()}
+        wide.loc["mean over phenomena"] = {name: f"{mean:.4f}" for name, mean in means.items()}
     return wide.rename_axis(columns=None).reset_index(allow_duplicates=True)
 
 

@@ -1,54 +1,91 @@
 """claims.csv, for whichever studies were run."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 
 from speechsyntax.evaluation.outcomes import load_sets
-from speechsyntax.evaluation.verdicts import Claim
+from speechsyntax.evaluation.verdicts import NOT_TESTED, Claim, Measured
 from speechsyntax.io.tables import read_result
+from speechsyntax.models.ceiling.stages import CEILING
+from speechsyntax.models.ceiling.table import FAILS
 from speechsyntax.papers.begus_lu_wang.about import GanAbout
 from speechsyntax.papers.begus_lu_wang.claims import gan_claims
 from speechsyntax.papers.kando_miyao.about import About
-from speechsyntax.papers.kando_miyao.claims import open_claims, paper_claims
+from speechsyntax.papers.kando_miyao.claims import paper_claims
+from speechsyntax.papers.kando_miyao.open_claims import by_set, open_claims
 from speechsyntax.papers.scope import scope
+from speechsyntax.settings.schema import BABYSLM_SETS
 from speechsyntax.store.records import load_record
 
-COLUMNS = [
-    "source",
-    "claim",
-    "run",
-    "paper_value",
-    "ours",
-    "low",
-    "high",
-    "verdict",
-    "explained_by",
-    "reason",
-    "scope",
-]
+COLUMNS = (
+    "source", "claim", "run", "paper_value", "ours", "low", "high", "verdict", "explained_by",
+    "reason", "scope", "split", "phenomenon", "evidence_of_syntax", "controls", "ceiling",
+    "smallest_effect", "would_help",
+)  # fmt: skip
+CEILING_FAILS = "The ceiling is not clearly above chance here, so the answer may not be audible"
 
 
-def claims_of_run(
-    accuracy: Path | None, trajectory: Path | None, gan_tables: Path | None
+@dataclass(frozen=True)
+class Judged:
+    """What the report reads, since the table has the controls' numbers only as text."""
+
+    claims: list[Claim]
+
+
+def claims_on_pairs(
+    accuracy: Path, trajectories: Sequence[Path], ceiling: Path | None
 ) -> Iterator[Claim]:
-    if accuracy:
-        sets, about = load_sets(accuracy), load_record(accuracy / "about.json", About)
-        if trajectory:
-            yield from paper_claims(sets[0], load_sets(trajectory)[0], about)
-        yield from open_claims(sets, about)
-    if gan_tables:
-        gans = load_record(gan_tables / "about.json", GanAbout)
-        outputs = pd.read_parquet(gan_tables / "outputs.parquet")
-        calibration = read_result(gan_tables / "calibration.csv")
-        for name, experiment in gans.experiments.items():
-            own, calibrated = (table[table.experiment == name] for table in (outputs, calibration))
-            yield from gan_claims(name, experiment, own, calibrated, scope(gans.departures[name]))
+    sets, about = load_sets(accuracy), load_record(accuracy / "about.json", About)
+    over_time = by_set([own for folder in trajectories for own in load_sets(folder)])
+    claims = [*paper_claims(by_set(sets), over_time, about), *open_claims(sets, about)]
+    table = read_result(ceiling / "ceiling.csv") if ceiling else None
+    return (claim if table is None else with_ceiling(claim, table) for claim in claims)
+
+
+def claims_on_gans(tables: Path) -> Iterator[Claim]:
+    gans = load_record(tables / "about.json", GanAbout)
+    outputs = pd.read_parquet(tables / "outputs.parquet")
+    calibration = read_result(tables / "calibration.csv")
+    for name, experiment in gans.experiments.items():
+        own, calibrated = (table[table.experiment == name] for table in (outputs, calibration))
+        yield from gan_claims(name, experiment, own, calibrated, scope(gans.departures[name]))
+
+
+def with_ceiling(claim: Claim, table: pd.DataFrame) -> Claim:
+    """It changes no verdict. For test, that of dev stands in: they have the same templates."""
+    found = claim.found
+    sets = BABYSLM_SETS if found.split in BABYSLM_SETS else [found.split]
+    rows = table[table.split.isin(sets) & (table.phenomenon == found.phenomenon)]
+    if rows.empty or (row := rows.iloc[0]).result == NOT_TESTED:
+        return claim
+    if row.result == FAILS:
+        found = replace(found, reason=f"{found.reason}. {CEILING_FAILS}")
+    name = CEILING.name if row.split == found.split else f"{CEILING.name} (on {row.split})"
+    return replace(claim, found=found, ceiling=Measured(name, row.accuracy, row.low, row.high))
+
+
+def in_order(claims: Iterable[Claim]) -> list[Claim]:
+    """The runs in which nothing was tested come last."""
+    claims = list(claims)
+    tested = {claim.run for claim in claims if claim.found.ours is not None}
+    return sorted(claims, key=lambda claim: claim.run not in tested)
 
 
 def claims_table(claims: Iterable[Claim]) -> pd.DataFrame:
-    table = pd.DataFrame([vars(claim) | asdict(claim.found) for claim in claims])[COLUMNS]
-    tested_nothing = table.ours.isna().groupby(table.run).transform("all")
-    return pd.concat([table[~tested_nothing], table[tested_nothing]])
+    return pd.DataFrame(map(_row, claims), columns=COLUMNS)
+
+
+def _row(claim: Claim) -> dict[str, object]:
+    found, ceiling = claim.found, NOT_TESTED if claim.found.phenomenon else ""
+    return (
+        vars(claim)
+        | vars(found)
+        | {
+            "evidence_of_syntax": claim.shows_syntax,
+            "controls": "; ".join(f"{own.name} {own.value:.3f}" for own in found.controls),
+            "ceiling": claim.ceiling.value if claim.ceiling else ceiling,
+        }
+    )

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import jinja2
 import pandas as pd
 from matplotlib.figure import SubFigure
 
-from speechsyntax.evaluation.plots.style import finished
+from speechsyntax.evaluation.plots.style import finished, in_words
 
 
 def write_page(template: str, content: Mapping[str, object], path: Path) -> None:
@@ -17,7 +18,7 @@ def write_page(template: str, content: Mapping[str, object], path: Path) -> None
     templates = jinja2.Environment(
         loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
-    templates.filters["cell"] = _cell
+    templates.filters |= {"cell": _cell, "in_words": in_words, "sentence": _sentence}
     path.write_text(templates.get_template(template).render(content), encoding="utf-8")
 
 
@@ -27,6 +28,12 @@ def _cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:,.3f}"
     return f"{value:,}" if pd.api.types.is_integer(value) else str(value)
+
+
+def _sentence(text: str) -> str:
+    """With a capital, unless it opens with a value such as n = 3."""
+    words = in_words(text)
+    return words if re.match(r"\w+ =", words) else words[:1].upper() + words[1:]
 
 
 def drawn(page: SubFigure) -> str:

@@ -9,31 +9,56 @@ import pandas as pd
 
 from speechsyntax.corpora.inventory import GAN_EXAMPLES
 from speechsyntax.evaluation.comparisons import CONTROL
+from speechsyntax.evaluation.outcomes import load_sets
 from speechsyntax.evaluation.tables import base_rows
-from speechsyntax.io.tables import read_result
+from speechsyntax.io.tables import read_result, read_text
 from speechsyntax.papers.begus_lu_wang.about import GanAbout
 from speechsyntax.papers.kando_miyao.about import About
-from speechsyntax.report import loss_figures
+from speechsyntax.papers.kando_miyao.open_claims import by_set
+from speechsyntax.report import loss_figures, summary
+from speechsyntax.report.claims import Judged
+from speechsyntax.report.examples import examples_of
 from speechsyntax.report.html import drawn, embedded, write_page
+from speechsyntax.report.used import Clips
 from speechsyntax.settings.schema import Figures
 from speechsyntax.stimuli.gold import OVERALL
+from speechsyntax.store.layout import RESULTS
 from speechsyntax.store.provenance import trace
 from speechsyntax.store.records import load_record
 
 
-def write_report(results: Mapping[str, Path], style: Figures, path: Path) -> None:
+def write_report(
+    results: Mapping[str, Path], clips: Mapping[str, Clips], style: Figures, path: Path
+) -> None:
     """`results` has the folder of each result stage that the config makes."""
-    content = {
-        "claims": read_result(results["claims"] / "claims.csv"),
+    claims = load_record(results["claims"] / "claims.json", Judged).claims
+    content: dict[str, Any] = {
+        "claims": claims,
+        "found": [*summary.on_syntax(claims), *summary.on_papers(claims)],
+        "data": [],
+        "doubts": [],
         "figures": {stage: _pages(folder) for stage, folder in results.items()},
+        "methods": read_text(results["methods"] / "methods.txt"),
+        "references": read_text(results["methods"] / "references.bib"),
         "provenance": _provenance(trace(results["claims"])),
     }
     if accuracy := results.get("accuracy"):
-        content |= _pairs(accuracy, style)
+        about = load_record(accuracy / "about.json", About)
+        stored = results.get("ceiling_table")
+        ceiling = read_result(stored / "ceiling.csv") if stored else None
+        over_seeds = read_result(accuracy / "accuracy_over_seeds.csv")
+        content |= _pairs(accuracy, about, clips, style)
+        content["ceiling"] = None if ceiling is None else ceiling.drop(columns="scorer")
+        content["data"] += [shown.caption for shown in about.shown]
+        content["doubts"] += summary.doubts_on_pairs(about, over_seeds)
+        content["doubts"].append(summary.on_ceiling(ceiling))
     if corpora := results.get("corpora_table"):
         content["corpora"] = _corpora(read_result(corpora / "corpora.csv"))
     if tables := results.get("gan_tables"):
-        content["gan"] = _gan(tables, results["concatenation_figure"] / GAN_EXAMPLES, style)
+        gans = load_record(tables / "about.json", GanAbout)
+        content["gan"] = _gan(tables, results["concatenation_figure"] / GAN_EXAMPLES, gans, style)
+        content["data"].append(f"The GANs were trained on {gans.data}.")
+        content["doubts"] += summary.doubts_on_gans(gans)
     write_page("run.html.jinja", content, path)
 
 
@@ -42,12 +67,24 @@ def _pages(folder: Path) -> list[str]:
     return [embedded(png.read_bytes(), "image/png") for png in pngs]
 
 
-def _pairs(accuracy: Path, style: Figures) -> dict[str, Any]:
-    about = load_record(accuracy / "about.json", About)
+def _pairs(
+    accuracy: Path, about: About, clips: Mapping[str, Clips], style: Figures
+) -> dict[str, Any]:
     compared = read_result(accuracy / "comparisons.csv")
     overall = compared[(compared.comparing != CONTROL) & (compared.phenomenon == OVERALL)]
     overall = overall.drop(columns=["phenomenon", "p"]).dropna(axis=1, how="all")
-    content: dict[str, Any] = {"comparisons": overall.convert_dtypes()}
+    sets = by_set(load_sets(accuracy))
+    designs = {shown.pair_set: sets[shown.pair_set].design for shown in about.shown}
+    content: dict[str, Any] = {
+        "fixed_words": [design.on_fixed_words() for design in designs.values()],
+        "comparisons": overall.convert_dtypes(),
+        "examples": [
+            example
+            for name, design in designs.items()
+            for example in examples_of(design.gold, name, clips[name], RESULTS)
+        ],
+        "controls": about.rivals,
+    }
     if about.has_apc:
         caption, losses = about.shown[0].caption, base_rows(read_result(accuracy / "losses.csv"))
         content["apc"] = {
@@ -71,16 +108,15 @@ def _corpora(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
     }
 
 
-def _gan(tables: Path, audio: Path, style: Figures) -> dict[str, Any]:
+def _gan(tables: Path, audio: Path, about: GanAbout, style: Figures) -> dict[str, Any]:
     examples = read_result(audio / "examples.csv")
     sounds = [embedded((audio / file).read_bytes(), "audio/wav") for file in examples.file]
-    data = load_record(tables / "about.json", GanAbout).data
     return {
         "examples": examples.assign(audio=sounds),
         "calibration": read_result(tables / "calibration.csv"),
         "tokens": read_result(tables / "word_tokens.csv"),
         "losses": drawn(
-            loss_figures.gan_losses(read_result(tables / "gan_losses.csv"), data, style)
+            loss_figures.gan_losses(read_result(tables / "gan_losses.csv"), about.data, style)
         ),
     }
 

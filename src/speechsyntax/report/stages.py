@@ -1,12 +1,19 @@
-"""The verdicts and the report of a run, for whichever studies it has."""
+"""The verdicts, the report and the supplement of a run, for whichever studies it has."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 from speechsyntax.papers.begus_lu_wang.stages import GanTables
-from speechsyntax.papers.kando_miyao.stages import Accuracy, Trajectory
+from speechsyntax.papers.kando_miyao.stages import Accuracy, CeilingTable, Trajectory
+from speechsyntax.report.used import Clips, Used
 from speechsyntax.settings.schema import Figures
 from speechsyntax.store.stage import Job, Result, Stored
+
+
+def by_stage(results: Sequence[Stored[Result]]) -> dict[str, Path]:
+    return {own.folder.parent.name: own.folder for own in results}
 
 
 @dataclass(frozen=True)
@@ -16,16 +23,43 @@ class Claims(Result):
     requires = "a study"
 
     accuracy: Stored[Accuracy] | None
-    trajectory: Stored[Trajectory] | None
+    trajectories: Sequence[Stored[Trajectory]]
+    ceiling: Stored[CeilingTable] | None
     gan_tables: Stored[GanTables] | None
 
     def make(self, job: Job) -> None:
         from speechsyntax.io.tables import write_table
-        from speechsyntax.report.claims import claims_of_run, claims_table
+        from speechsyntax.report import claims
+        from speechsyntax.store.records import save_record
 
-        tables = self.accuracy, self.trajectory, self.gan_tables
-        claims = claims_of_run(*(own.folder if own else None for own in tables))
-        write_table(claims_table(claims), job.folder / "claims.csv")
+        found: list[claims.Claim] = []
+        if self.accuracy:
+            over_time = [own.folder for own in self.trajectories]
+            ceiling = self.ceiling.folder if self.ceiling else None
+            found += claims.claims_on_pairs(self.accuracy.folder, over_time, ceiling)
+        if self.gan_tables:
+            found += claims.claims_on_gans(self.gan_tables.folder)
+        found = claims.in_order(found)
+        write_table(claims.claims_table(found), job.folder / "claims.csv")
+        save_record(job.folder / "claims.json", claims.Judged(found))
+
+
+@dataclass(frozen=True)
+class Methods(Result):
+    name = "methods"
+    writes = ("methods.txt", "references.bib")
+    requires = "a study"
+
+    used: Used
+    tables: Sequence[Stored[Result]]
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.report.methods import methods_of
+        from speechsyntax.report.references import bibtex
+
+        paragraph, cited = methods_of(self.used, by_stage(self.tables))
+        (job.folder / "methods.txt").write_text(f"{paragraph}\n", encoding="utf-8")
+        (job.folder / "references.bib").write_text(bibtex(cited), encoding="utf-8")
 
 
 @dataclass(frozen=True)
@@ -35,10 +69,26 @@ class Report(Result):
     requires = "a study"
 
     figures: Figures
+    clips: dict[str, Clips]  # by the set of pairs
     results: Sequence[Stored[Result]]
 
     def make(self, job: Job) -> None:
         from speechsyntax.report.page import write_report
 
-        results = {own.folder.parent.name: own.folder for own in self.results}
-        write_report(results, self.figures, job.folder / "report.html")
+        write_report(by_stage(self.results), self.clips, self.figures, job.folder / "report.html")
+
+
+@dataclass(frozen=True)
+class Supplement(Result):
+    name = "supplement"
+    writes = ("supplement.zip",)
+    requires = "a study"
+    only_when_asked = True
+
+    config: dict[str, Any]
+    results: Sequence[Stored[Result]]
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.report.supplement import pack
+
+        pack(self.config, [own.folder for own in self.results], job.folder / "supplement.zip")

@@ -15,7 +15,15 @@ from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.faults import Faults
 from speechsyntax.settings.schema import Config
 
-NAMED_ENTRIES = ("corpora", "experiments", "pairs", "outside_scores", "scorers", "variants")
+NAMED_ENTRIES = (
+    "corpora",
+    "experiments",
+    "pairs",
+    "outside_scores",
+    "clusters",
+    "scorers",
+    "variants",
+)
 STRICT = pydantic.ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
 
 

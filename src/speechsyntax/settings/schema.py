@@ -62,6 +62,7 @@ class Benchmark:
     splits: tuple[Literal["dev", "test"], ...] = limited(BABYSLM_SETS, min_length=1)
     pairs: dict[str, str] = field(default_factory=dict)
     outside_scores: dict[str, dict[str, str]] = field(default_factory=dict)
+    clusters: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,12 @@ class Controls:
     scorers: tuple[Control, ...] = CONTROLS
     reversed_n: tuple[int, ...] = (3,)
     linear_context: int = limited(4, ge=1, le=32)
+
+
+@dataclass(frozen=True)
+class Ceiling:
+    recogniser: str = "facebook/wav2vec2-base-960h"
+    text_model: str = "distilbert/distilgpt2"
 
 
 @dataclass(frozen=True)
@@ -164,6 +171,7 @@ class Config:
     scorers: dict[str, str] = field(default_factory=dict)
     scoring: Scoring = Scoring()
     controls: Controls = Controls()
+    ceiling: Ceiling | None = None
     gan: Gan | None = None
     demo: Demo = Demo()
     figures: Figures = Figures()

@@ -1,10 +1,11 @@
-"""Fetching Piper voices and Whisper from Hugging Face, so that later jobs need no network."""
+"""Fetching voices and pretrained models from Hugging Face, so that later jobs need no network."""
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
-from huggingface_hub import hf_hub_download
+from huggingface_hub import hf_hub_download, snapshot_download
 
 from speechsyntax.settings.errors import UserError
 
@@ -15,7 +16,11 @@ REVISIONS = {
     "en_US-john-medium": VOICES_REVISION,
     "en_US-ljspeech-medium": VOICES_REVISION,
     "openai/whisper-tiny": "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
+    "facebook/wav2vec2-base-960h": "22aad52d435eb6dbaf354bdad9b0da84ce7d6156",
+    "distilbert/distilgpt2": "2290a62682d06624634c1f46a6ad5be0f47f38aa",
 }
+# A model with its tokenizer. Neither code nor pickled weights are among these.
+WHOLE_MODEL = ("*.json", "*.safetensors", "merges.txt", "*.model")
 
 
 def fetch_voice(name: str) -> Path:
@@ -32,22 +37,46 @@ def model_files(settings: Mapping[str, str]) -> dict[str, Path]:
     if "voice" in settings:
         voice = fetch_voice(settings["voice"])
         return {"voice.onnx": voice, "voice.onnx.json": Path(f"{voice}.json")}
+    if name := settings.get("whole"):
+        with _naming_failure(name):
+            fetched = snapshot_download(
+                name,
+                revision=REVISIONS.get(name),
+                allow_patterns=list(WHOLE_MODEL),
+                ignore_patterns="*/*",
+            )
+        return whole_model_in(Path(fetched))
     encoder, files = settings["encoder"], ("config.json", "model.safetensors")
     return {name: _fetch(encoder, name, REVISIONS.get(encoder)) for name in files}
+
+
+def whole_model_in(folder: Path) -> dict[str, Path]:
+    """Its files, by the place that they get in the store."""
+    files = sorted(file for pattern in WHOLE_MODEL for file in folder.glob(pattern))
+    if not any(file.suffix == ".safetensors" for file in files):
+        raise UserError(f"{folder}: holds no weights as .safetensors. Give a model that does.")
+    return {f"model/{file.name}": file for file in files}
 
 
 def copy_model(files: Mapping[str, Path], folder: Path) -> None:
     for name, source in files.items():
         if not source.is_file():
             raise UserError(f"{source}: is missing from the model's folder.")
+        (folder / name).parent.mkdir(exist_ok=True)
         shutil.copyfile(source, folder / name)
 
 
 def _fetch(repository: str, file: str, revision: str | None) -> Path:
-    try:
+    with _naming_failure(f"{repository}/{file}"):
         return Path(hf_hub_download(repository, file, revision=revision))
+
+
+@contextmanager
+def _naming_failure(what: str) -> Iterator[None]:
+    try:
+        yield
     except Exception as error:  # the hub's client has many errors, and one way out serves for all
         raise UserError(
-            f"{repository}/{file}: cannot be fetched from Hugging Face ({type(error).__name__}). "
+            f"{what}: cannot be fetched from Hugging Face ({type(error).__name__}). "
             "Check the name and the network, or download the model and give its path."
         ) from error

@@ -30,13 +30,14 @@ class Download(Stage):
 
 @dataclass(frozen=True)
 class FetchModel(Stage):
-    """A voice or an encoder, by its name or from the user's files."""
+    """A voice, an encoder or a whole model, by its name or from the user's files."""
 
     name = "fetch_model"
     writes = ()  # the model's own files
 
     voice: str | None = optional(None)
     encoder: str | None = optional(None)
+    whole: str | None = optional(None)
 
     def make(self, job: Job) -> None:
         from speechsyntax.sources.pretrained import copy_model, model_files

@@ -12,7 +12,8 @@ from speechsyntax.store.layout import PACKAGE
 
 def class_digest(kind: type) -> str:
     """Only the imports inside the class count. A module's templates count with the module."""
-    source, hashes = inspect.getsource(kind), {}
+    maker = next(own for own in kind.__mro__ if "make" in vars(own))  # it may be inherited
+    source, hashes = "".join(map(inspect.getsource, dict.fromkeys([kind, maker]))), {}
     waiting = list(_imported_by(source))
     while waiting:
         file = waiting.pop()

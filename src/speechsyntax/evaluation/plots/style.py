@@ -74,6 +74,11 @@ def title_of(phenomenon: str, characters: int) -> str:
     return "\n".join(lines).replace("\t", "")
 
 
+def in_words(text: str) -> str:
+    """With BabySLM's phenomena by their names in the paper."""
+    return re.sub(r"\w+", lambda word: PHENOMENA.get(word[0], "").lower() or word[0], text)
+
+
 def characters_across(style: Figures, columns: int) -> int:
     return _characters_in(style.width_inches, style.font_size) // columns
 

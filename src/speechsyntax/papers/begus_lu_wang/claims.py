@@ -6,17 +6,27 @@ from dataclasses import replace
 import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
-from speechsyntax.evaluation.intervals import Clusters
-from speechsyntax.evaluation.verdicts import INCONCLUSIVE, Claim, Rival, Rule, Verdict
+from speechsyntax.evaluation.clusters import Clusters, factor_of
+from speechsyntax.evaluation.verdicts import (
+    NOT_TESTED,
+    UNDERTRAINED,
+    Claim,
+    Rival,
+    Rule,
+    Verdict,
+    as_the_paper_claims,
+)
 from speechsyntax.gan.codes import PURITY_SIZE
 from speechsyntax.gan.rates import clusters_of, training_outputs, with_measures
 from speechsyntax.gan.transcripts import MODEL_LABELLED, words_in
+from speechsyntax.papers.begus_lu_wang.stages import ConcatenationFigure
 from speechsyntax.settings.schema import Experiment
 
 SOURCE = "Beguš, Lu & Wang"
 COMPARISONS = 4  # per experiment
 TRUSTED_EXACT = 0.7
 LEARNED_SHARE = 0.5
+MORE = "more outputs for each code"
 
 
 def gan_claims(
@@ -27,7 +37,7 @@ def gan_claims(
     # A rate must pass the share of real items in which a word is added or misheard.
     real = calibration[calibration.kind.isin(["1 word", "2 words"])]
     errors = real.extra_words + real.count_right - real.exact
-    rule = Rule(null=errors.max(), margin=0.1, comparisons=COMPARISONS)
+    rule = Rule(null=errors.max(), margin=0.1, comparisons=COMPARISONS, more_items=MORE)
 
     found = []
     if not experiment.pairs:
@@ -50,20 +60,25 @@ def gan_claims(
     found += _rate_claims(outputs, rule, "repetition", "Words are repeated", "7 of 10 and 20 of 20")
     for source, claim, value, verdict in found:
         if doubt:
-            verdict = replace(verdict, verdict=INCONCLUSIVE, reason=doubt, explained_by="")
-        yield Claim(source, claim, name, value and f"{value}, for chosen codes", verdict, scope)
+            verdict = verdict.withheld(*doubt)
+        value = value and f"{value}, for chosen codes"
+        yield Claim(
+            source, claim, name, value, verdict, scope, f"The GAN {name}", ConcatenationFigure.name
+        )
 
 
-def _doubt(outputs: pd.DataFrame, experiment: Experiment, calibration: pd.DataFrame) -> str:
+def _doubt(
+    outputs: pd.DataFrame, experiment: Experiment, calibration: pd.DataFrame
+) -> tuple[str, str] | None:
+    """Why nothing can be judged: a kind of verdict, and a reason."""
     exact = calibration[calibration.kind.isin(["1 word", "2 words", "3 words"])].exact.mean()
     if exact < TRUSTED_EXACT and (outputs.labelled_by == MODEL_LABELLED).any():
-        return f"the transcriber gets only {exact:.0%} of real items right"
+        return NOT_TESTED, f"the transcriber's accuracy on real items is only {exact:.2f}"
     share = training_outputs(outputs, experiment, 1.0).intelligible.mean()
     if share < LEARNED_SHARE:
-        return (
-            f"the generator has not learned to speak: {share:.0%} of its ordinary outputs are words"
-        )
-    return ""
+        reason = f"the share of its ordinary outputs that are words is {share:.2f}"
+        return UNDERTRAINED, f"the generator has not learned to speak: {reason}"
+    return None
 
 
 def _purity(outputs: pd.DataFrame, experiment: Experiment) -> Verdict:
@@ -75,10 +90,8 @@ def _purity(outputs: pd.DataFrame, experiment: Experiment) -> Verdict:
     word_of = dict(zip(counts.index[codes], counts.columns[words], strict=True))
     right = [word_of.get(code) == text for code, text in zip(own.code, own.transcript, strict=True)]
     # These are all the codes there are, so only the noise is a sample.
-    found = Clusters([[sample] for sample in own["sample"]]).estimate(
-        pd.Series(right).to_numpy(float)
-    )
-    return Rule(null=0.5, margin=0.3, comparisons=COMPARISONS).departs(found)
+    found = Clusters([factor_of(own["sample"])]).estimate(pd.Series(right).to_numpy(float))
+    return Rule(null=0.5, margin=0.3, comparisons=COMPARISONS, more_items=MORE).departs(found)
 
 
 def _rate_claims(
@@ -97,24 +110,22 @@ def _rate_claims(
     for name, (condition, sign) in controls.items():
         partners = zip(sign * ours.signed_size, ours.pattern, ours["sample"], strict=True)
         theirs = shown[condition].loc[list(partners)].to_numpy()
-        rivals[name] = Rival(
-            clusters.estimate(theirs - rule.null), clusters.estimate(values - theirs)
-        )
+        rivals[name] = Rival(clusters.estimate(theirs), clusters.difference(values, theirs))
     found = clusters.estimate(values)
     controlled = rule.beyond_controls(found, rivals)
     # The paper chose its codes, so our best one stands beside the rate over all of them.
     by_code = outputs[outputs.condition == "trained"].groupby("code")[measure].agg(["sum", "size"])
     times, of = by_code.loc[best := by_code["sum"].idxmax()]
-    alone = rule.departs(found)
+    alone = as_the_paper_claims(rule.departs(found), controlled)
     reason = (
-        f"{alone.reason}; the best code, {best}, gives {times} of {of}" if times else alone.reason
+        f"{alone.reason}. The best code, {best}, gives {times} of {of}" if times else alone.reason
     )
     return [
         (
             SOURCE,
             f"{claim}, across the grid",
             value,
-            replace(alone, reason=reason, explained_by=controlled.explained_by),
+            replace(alone, reason=reason),
         ),
         ("controls", f"{claim}, beyond what controls show", "", controlled),
     ]

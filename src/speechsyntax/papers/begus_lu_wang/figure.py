@@ -113,9 +113,9 @@ def _caption(
         f"{model} of width {about.width}, trained for {experiment.steps:,} steps on "
         f"{about.data}: {', '.join(experiment.words)}. Transcripts are model-labelled"
         f"{f', but for {typed:,} by the user' if typed else ''}. On {scores.tested_on.iloc[0]} "
-        f"the transcriber counts {spoken.count_right:.0%} of one- to three-word items right and "
-        f"gets {spoken.exact:.0%} exact; it rejects {scores.exact['noise']:.0%} of noise and "
-        f"{scores.exact['reversed speech']:.0%} of reversed speech. "
+        f"the transcriber's accuracy is {spoken.exact:.2f} for items of one to three words, "
+        f"{spoken.count_right:.2f} for counting them, {scores.exact['noise']:.2f} for rejecting "
+        f"noise and {scores.exact['reversed speech']:.2f} for rejecting reversed speech. "
         "Bars: 95% intervals over codes and noise."
     )
 
@@ -128,7 +128,7 @@ def _draw_purity(part: SubFigure, purity: pd.DataFrame) -> None:
     for axes, (scale, own) in zip(part.subplots(1, 2), purity.groupby("scale"), strict=True):
         shares = own.pivot_table("share", "code", "transcript", "sum", fill_value=0, sort=False)
         shares = shares.reindex(columns=sorted(purity.transcript.unique()), fill_value=0)
-        labels = shares.map(lambda share: f"{share:.0%}" if share else "")
+        labels = shares.map(lambda share: f"{share:.2f}" if share else "")
         seaborn.heatmap(
             shares, ax=axes, vmin=0, vmax=1, cmap="Blues", cbar=False, annot=labels, fmt="",
             annot_kws={"size": "x-small"}, linewidths=0.5, xticklabels=False, yticklabels=True,

@@ -1,162 +1,166 @@
-"""Kando & Miyao's claims, and for every learner the question that they leave open."""
+"""Kando & Miyao's claims, for a run that is about them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
+from speechsyntax.evaluation import verdicts
 from speechsyntax.evaluation.outcomes import Outcomes
-from speechsyntax.evaluation.questions import CHANCE, MARGIN, open_questions, rivals_of
+from speechsyntax.evaluation.questions import (
+    CHANCE,
+    MARGIN,
+    WORSE_THAN_COPYING,
+    near_chance,
+    rivals_of,
+    without_undertrained,
+)
 from speechsyntax.evaluation.scorers import Role, Scorer
-from speechsyntax.evaluation.verdicts import Claim, Rule, Verdict, untested
-from speechsyntax.papers.kando_miyao.about import About, Shown
+from speechsyntax.evaluation.verdicts import ABOVE, BELOW, Claim, Rule, Verdict, untested
+from speechsyntax.papers.kando_miyao import stages
+from speechsyntax.papers.kando_miyao.about import About
+from speechsyntax.papers.kando_miyao.published import AGREEMENT, ORDER
 from speechsyntax.settings.schema import BASE
 from speechsyntax.stimuli.gold import OVERALL
 
 SOURCE = "Kando & Miyao"
-ADJ_NOUN, NOUN_VERB = "adj_noun_order", "noun_verb_order"
+ADJ_NOUN, NOUN_VERB = ORDER
 KINDS = {"chat": "child-directed speech", "librispeech": "audiobooks"}
 # Fixed, so that a verdict does not depend on which other claims a run can test.
 RULE = Rule(CHANCE, MARGIN, comparisons=18)
-EARLY_STEP = 100
+EARLY_STEP, TRAJECTORY_N = 100, 3
 # Phenomenon, kind of corpus, n, direction, and the claim in words.
 ORDER_CLAIMS = [
-    (ADJ_NOUN, "chat", range(2, 8), 1, "Adjective–noun order is captured for n = 2–7"),
-    (NOUN_VERB, "librispeech", range(3, 6), 1, "Noun–verb order is captured for n = 3–5"),
+    (ADJ_NOUN, "chat", range(2, 8), ABOVE, "Adjective–noun order is captured for n = 2–7"),
+    (NOUN_VERB, "librispeech", range(3, 6), ABOVE, "Noun–verb order is captured for n = 3–5"),
     *(
-        (NOUN_VERB, kind, range(9, 17), -1, "Noun–verb order falls below chance for n = 9–16")
+        (NOUN_VERB, kind, range(9, 17), BELOW, "Noun–verb order falls below chance for n = 9–16")
         for kind in KINDS
     ),
 ]
+Found = Iterator[tuple[str, str, str, Verdict]]  # source, claim, the paper's value, verdict
 
 
-def paper_claims(first_set: Outcomes, trajectory: Outcomes, about: About) -> Iterator[Claim]:
-    shown = first_set.of_variant(BASE)
+def paper_claims(
+    sets: Mapping[str, Outcomes], trajectories: Mapping[str, Outcomes], about: About
+) -> Iterator[Claim]:
+    """Both are by the set's name. Effects are judged on dev, and nearness to chance on test."""
+    names = about.papers_sets
+    has_papers_corpus = any(corpus.kind in KINDS for corpus in about.corpora.values())
+    if not (about.has_apc and has_papers_corpus and about.shown[0].pair_set in names):
+        return
+    dev, test = (sets[name].of_variant(BASE) for name in (names[0], names[-1]))
     for kind, speech in KINDS.items():
         corpora = [name for name, corpus in about.corpora.items() if corpus.kind == kind]
         for corpus in corpora or [f"(no corpus of {speech})"]:
-            for source, claim, value, verdict in _paper_claims(shown, trajectory, corpus, kind):
-                yield Claim(source, claim, corpus, value, verdict, about.shown[0].apc_scope)
+            over_time = trajectories[names[0]], trajectories[names[-1]]
+            figures = {
+                stages.Figure1.name: _against_n(dev, test, corpus, kind),
+                stages.Figure2.name: _against_step(*over_time, corpus, kind),
+            }
+            for figure, found in figures.items():
+                for source, claim, value, verdict in found:
+                    if not corpora:
+                        verdict = untested(f"the run has no corpus of {speech}")
+                    is_controlled = source != SOURCE
+                    shown_in = stages.ControlsFigure.name if is_controlled else figure
+                    scope = about.shown[0].apc_scope
+                    subject = f"APC trained on {corpus if corpora else speech}"
+                    yield Claim(source, claim, corpus, value, verdict, scope, subject, shown_in)
 
 
-def open_claims(sets: list[Outcomes], about: About) -> Iterator[Claim]:
-    for variant in [BASE, *about.variants]:
-        # Each variant is one more try at finding an effect.
-        tries = 1 if variant == BASE else 1 + len(about.variants)
-        for shown in about.shown:
-            for outcomes in (own for own in sets if own.pair_set == shown.pair_set):
-                for learner, claim, verdict in open_questions(outcomes.of_variant(variant), tries):
-                    run, scope = _run_and_scope(learner, shown, variant, about)
-                    yield Claim("controls", claim, run, "", verdict, scope)
+def _apc(outcomes: Outcomes, corpus: str, ns: Sequence[int] = range(1, 101)) -> list[Scorer]:
+    learners = outcomes.pooled(Role.LEARNER)
+    return [s for s in learners if (s.name, s.corpus) == ("apc", corpus) and s.axis("n") in ns]
 
 
-def _run_and_scope(learner: Scorer, shown: Shown, variant: str, about: About) -> tuple[str, str]:
-    if learner.name == "apc":  # it goes by its corpus alone, as in the paper's claims
-        parts, scope = [learner.corpus], shown.apc_scope
-    else:
-        name = f"the model {learner.name}" if learner.name in about.corpora else learner.name
-        parts, scope = [name, learner.corpus], shown.other_scope
-    if shown != about.shown[0]:
-        parts.append(f"set {shown.pair_set}")
-    if variant != BASE:
-        parts.append(f"variant {variant}")
-        scope = f"Variant {variant}: {about.variants[variant]}. The base run: {scope}"
-    return ", ".join(filter(None, parts)), scope
-
-
-def _apc(outcomes: Outcomes, corpus: str) -> list[Scorer]:
-    return [s for s in outcomes.pooled(Role.LEARNER) if (s.name, s.corpus) == ("apc", corpus)]
-
-
-def _paper_claims(
-    shown: Outcomes, trajectory: Outcomes, corpus: str, kind: str
-) -> Iterator[tuple[str, str, str, Verdict]]:
-    by_n = {int(scorer.labels["n"]): scorer for scorer in _apc(shown, corpus)}
-    ns, phenomena = sorted(by_n), list(shown.design.rows)
-    agreement = [name for name in phenomena if name.endswith("agreement")]
-
-    for phenomenon, own_kind, claimed, direction, claim in ORDER_CLAIMS:
+def _against_n(dev: Outcomes, test: Outcomes, corpus: str, kind: str) -> Found:
+    for phenomenon, own_kind, ns, direction, claim in ORDER_CLAIMS:
         if own_kind == kind:
-            chosen = [n for n in ns if n in claimed]
-            alone = controlled = untested("the run lacks this corpus, phenomenon or range of n")
-            if chosen and phenomenon in phenomena:
-                points = [by_n[n] for n in chosen]
-                found = shown.design.estimate(shown.by_seed(*points), phenomenon)
-                rivals = rivals_of(shown, points, phenomenon, direction)
-                controlled = _at(RULE.beyond_controls(found, rivals, direction), chosen)
-                alone = replace(
-                    _at(RULE.departs(found, direction), chosen),
-                    explained_by=controlled.explained_by,
-                )
-            yield SOURCE, claim, f"{'above' if direction > 0 else 'below'} 0.5 (Figure 1)", alone
+            alone, controlled = (
+                without_undertrained(dev, points, partial(_effect, dev, phenomenon, direction, own))
+                if (points := _apc(dev, corpus, ns)) and phenomenon in dev.design.rows
+                else untested("the run lacks this phenomenon or range of n")
+                for own in (False, True)
+            )
+            side = "above" if direction == ABOVE else "below"
+            yield SOURCE, claim, f"{side} 0.5 (Figure 1)", alone
             yield "controls", f"{claim}, beyond what controls show", "", controlled
-
-    def near_chance(names: list[str], chosen: list[int], rule: Rule = RULE) -> Verdict:
-        cells = {
-            f"{name} at n = {n}": shown.design.estimate(shown.by_seed(by_n[n]), name)
-            for name in names
-            for n in chosen
-            if name in phenomena and n in ns
-        }
-        return (
-            rule.stays_near(cells)
-            if cells
-            else untested("the run lacks this corpus, phenomenon or n")
-        )
 
     yield (
         SOURCE,
         "Word order is not captured at n = 1",
-        "near 0.5 (Figure 1)",
-        near_chance([ADJ_NOUN, NOUN_VERB], [1]),
+        "not above 0.5 (Figure 1)",
+        _near(RULE, test, ORDER, _apc(test, corpus, [1]), [ABOVE]),
     )
     yield (
         SOURCE,
         "Agreement stays near chance for every n",
         "near 0.5 (Figure 1)",
-        near_chance(agreement, ns),
+        _near(RULE, test, AGREEMENT, _apc(test, corpus)),
     )
     # The paper's own values reach 0.056 from chance, and it calls them close.
-    overall = near_chance([OVERALL], ns, replace(RULE, margin=0.06))
+    overall = _near(replace(RULE, margin=0.06), test, [OVERALL], _apc(test, corpus))
+    if not {*ORDER, *AGREEMENT} <= {*test.design.phenomena}:
+        overall = untested("the run lacks some of the six phenomena")
     yield SOURCE, "Overall accuracy stays near chance for every n", "0.444–0.548 (Table 2)", overall
-    for claim, value, verdict in _trajectory_claims(trajectory, corpus, kind, agreement):
-        yield SOURCE, claim, f"{value} (Figure 2)", verdict
 
 
-def _trajectory_claims(
-    trajectory: Outcomes, corpus: str, kind: str, agreement: list[str]
-) -> Iterator[tuple[str, str, Verdict]]:
-    design = trajectory.design
-    at_step = {int(s.labels["step"]): s for s in _apc(trajectory, corpus) if s.axis("n") == 3}
-    steps = sorted(at_step)
-    lacking = untested("the run lacks this corpus or phenomenon, or these steps of n = 3")
+def _effect(
+    dev: Outcomes, phenomenon: str, direction: int, is_controlled: bool, points: Sequence[Scorer]
+) -> Verdict:
+    found = dev.design.estimate(dev.by_seed(*points), phenomenon)
+    verdict = RULE.beyond_controls(found, rivals_of(dev, points, phenomenon, direction), direction)
+    if not is_controlled:
+        verdict = verdicts.as_the_paper_claims(RULE.departs(found, direction), verdict)
+    ns = ", ".join(str(point.axis("n")) for point in points)
+    return replace(verdict, phenomenon=phenomenon, split=dev.pair_set).at(f"n = {ns}")
+
+
+def _near(
+    rule: Rule,
+    outcomes: Outcomes,
+    phenomena: Sequence[str],
+    points: Sequence[Scorer],
+    sides: Sequence[int] = (ABOVE, BELOW),
+) -> Verdict:
+    present = [name for name in phenomena if name in outcomes.design.rows]
+    if not (present and points):
+        return untested("the run lacks these phenomena or this n")
+    judge = partial(near_chance, rule, outcomes, present, sides=sides)
+    return without_undertrained(outcomes, points, judge)
+
+
+def _against_step(dev: Outcomes, test: Outcomes, corpus: str, kind: str) -> Found:
+    at_step = {int(s.labels["step"]): s for s in _apc(dev, corpus, [TRAJECTORY_N])}
 
     def change(phenomenon: str, start: int, end: int, direction: int) -> Verdict:
-        if start >= end or not {start, end} <= set(steps) or phenomenon not in design.rows:
-            return lacking
-        before, after = (trajectory.by_seed(at_step[step]) for step in (start, end))
-        return replace(RULE, null=0, lowest=-1).departs(
-            design.estimate(after - before, phenomenon), direction
+        if start >= end or not {start, end} <= at_step.keys() or phenomenon not in dev.design.rows:
+            return untested(f"the run lacks this phenomenon, or these steps of n = {TRAJECTORY_N}")
+        before, after = (dev.by_seed(at_step[step]) for step in (start, end))
+        found = dev.design.difference(after, before, phenomenon)
+        verdict = replace(RULE, null=0).departs(found, direction)
+        return replace(verdict, phenomenon=phenomenon, split=dev.pair_set).at(
+            f"the change from step {start} to {end:,}"
         )
 
-    yield (
-        "Adjective–noun order rises in the first 100 steps",
-        "a rise",
-        change(ADJ_NOUN, 0, EARLY_STEP, 1),
-    )
-    if kind == "librispeech":
-        last = max(steps, default=0)
-        yield "Adjective–noun order then falls", "a fall", change(ADJ_NOUN, EARLY_STEP, last, -1)
-        yield "Noun–verb order then rises", "a rise", change(NOUN_VERB, EARLY_STEP, last, 1)
-    cells = {
-        f"{name} at step {step}": design.estimate(trajectory.by_seed(at_step[step]), name)
-        for name in agreement
-        for step in steps
+    last = max(at_step, default=0)
+    found = {
+        "Adjective–noun order rises in the first 100 steps": (
+            "a rise",
+            change(ADJ_NOUN, 0, EARLY_STEP, ABOVE),
+        )
     }
-    yield (
-        "Agreement stays near chance throughout training",
-        "near 0.5",
-        RULE.stays_near(cells) if cells else lacking,
-    )
+    if kind == "librispeech":
+        found["Adjective–noun order then falls"] = (
+            "a fall",
+            change(ADJ_NOUN, EARLY_STEP, last, BELOW),
+        )
+        found["Noun–verb order then rises"] = "a rise", change(NOUN_VERB, EARLY_STEP, last, ABOVE)
+    throughout = _near(RULE, test, AGREEMENT, list(at_step.values()))
+    found["Agreement stays near chance throughout training"] = "near 0.5", throughout
 
-
-def _at(verdict: Verdict, ns: list[int]) -> Verdict:
-    return replace(verdict, reason=f"n = {', '.join(map(str, ns))}: {verdict.reason}")
+    is_undertrained = any(scorer.corpus == corpus for scorer in dev.undertrained)
+    for claim, (value, verdict) in found.items():
+        if is_undertrained and verdict.verdict != verdicts.NOT_TESTED:
+            verdict = verdict.withheld(verdicts.UNDERTRAINED, WORSE_THAN_COPYING)
+        yield SOURCE, claim, f"{value} (Figure 2)", verdict

@@ -31,11 +31,14 @@ from speechsyntax.store.records import load_record
 
 COLUMNS = 3
 PANELS_ON_A_PAGE = 9
+DURATION_NOTE = (
+    "Where duration lies under 0.5 the shorter clip wins, which is as much of a shortcut. "
+)
 NAMES = {
     "apc": "APC",
-    "copy": "copy the frame",
-    "duration": "longer clip wins",
-    "reversed": "reversed speech",
+    "copy": "copy (the current frame)",
+    "duration": "duration (longer clip wins)",
+    "reversed": "reversed (speech)",
 }
 
 
@@ -78,6 +81,7 @@ def _page(
     ]
     caption = (
         f"{shown.caption} Bands, for APC: {interval_note(table)} "
+        f"{DURATION_NOTE if (table.scorer == 'duration').any() else ''}"
         "Below, a value above zero favours the grammatical sentence."
     )
     page = new_page(style, sum(heights), caption)

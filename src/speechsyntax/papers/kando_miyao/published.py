@@ -19,6 +19,11 @@ TABLE2 = {
         0.494, 0.502, 0.51, 0.49, 0.494, 0.482, 0.485, 0.493,
     ),
 }  # fmt: skip
+ORDER = ("adj_noun_order", "noun_verb_order")
+AGREEMENT = (
+    "anaphor_gender_agreement", "anaphor_number_agreement", "determiner_noun_agreement",
+    "noun_verb_agreement",
+)  # fmt: skip
 SUBSETS = ("train-clean-100", "train-clean-360", "train-other-500")
 EPOCHS = {"chat": 5, "librispeech": 25}
 CORPUS_SIZES = {"chat": (2_000_000, 995), "librispeech": (281_000, 960)}  # utterances, hours

@@ -20,6 +20,8 @@ class PairSet:
     name: str
     origin: str  # in words
     is_shown: bool
+    is_own: bool = False  # from benchmark.pairs
+    clusters: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,9 @@ def apc_departures(config: Config, apc: Apc) -> list[str]:
             found.append(f"{corpus.epochs} epochs of {name}")
         if set(corpus.trimming.roles) != set(ADULT_ROLES):
             found.append(f"other roles in {name}")
-        found += changed(replace(corpus.trimming, roles=ADULT_ROLES), Trimming())
+        # The paper does not say whether it kept speech that overlaps a child's.
+        stated = replace(corpus.trimming, roles=ADULT_ROLES, keep_child_overlap=True)
+        found += changed(stated, Trimming())
         if corpus.exclude:
             found.append(f"parts of {name} excluded")
         if corpus.subsets and set(corpus.subsets) != set(published.SUBSETS):

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from speechsyntax.evaluation.scorers import Scorer
 from speechsyntax.features.stages import SplitCorpus
 from speechsyntax.models.apc.stages import ScoreSnapshots, TrainApc
+from speechsyntax.models.ceiling.stages import ScoreCeiling
 from speechsyntax.models.family import ScoringStage
-from speechsyntax.papers.kando_miyao.setup import Setup
+from speechsyntax.papers.kando_miyao.setup import PairSet, Setup
 from speechsyntax.settings.schema import Figures
 from speechsyntax.stimuli.stages import ExtractStimuli
 from speechsyntax.store.stage import Job, Result, Stored
@@ -87,10 +89,35 @@ class ItemTable(Result):
 
 
 @dataclass(frozen=True)
+class CeilingTable(Result):
+    name = "ceiling_table"
+    writes = ("ceiling.csv",)
+    requires = "a ceiling section, and pairs to score"
+    resources_like = Accuracy.name
+
+    pair_sets: list[PairSet]
+    stimuli: Sequence[Stored[ExtractStimuli]]
+    scores: Sequence[Stored[ScoreCeiling]]
+
+    def make(self, job: Job) -> None:
+        import pandas as pd
+
+        from speechsyntax.evaluation.accuracy import Design
+        from speechsyntax.io.tables import write_table
+        from speechsyntax.models.ceiling.table import ceiling_rows
+
+        rows = [
+            ceiling_rows(Design(stimuli.folder / "gold.csv", own.clusters), own.name, scores.folder)
+            for own, stimuli, scores in zip(self.pair_sets, self.stimuli, self.scores, strict=True)
+        ]
+        write_table(pd.concat(rows), job.folder / "ceiling.csv")
+
+
+@dataclass(frozen=True)
 class Trajectory(Result):
     name = "trajectory"
-    writes = ("trajectory.csv",)
-    requires = APC_STUDY
+    writes: ClassVar[tuple[str, ...]] = ("trajectory.csv",)
+    requires: ClassVar[str] = APC_STUDY
 
     setup: Setup
     scorers: list[Scorer]  # for each of `trainings` and `snapshots`
@@ -105,7 +132,18 @@ class Trajectory(Result):
         each = zip(self.scorers, self.trainings, self.snapshots, strict=True)
         snapshots = [(scorer, training.folder, scores.folder) for scorer, training, scores in each]
         splits = [own.folder for own in self.splits]
-        write_trajectory(self.setup, self.stimuli.folder, snapshots, splits, job.folder)
+        path = job.folder / self.writes[0]
+        write_trajectory(self.setup, self.stimuli.folder, snapshots, splits, path)
+
+
+@dataclass(frozen=True)
+class TrajectoryOnTest(Trajectory):
+    """For the claim that agreement stays near chance. Figure 2 does not wait for it."""
+
+    name = "trajectory_on_test"
+    writes = ("trajectory_test.csv",)
+    requires = f"{APC_STUDY}, with BabySLM's dev and test sets"
+    resources_like = Trajectory.name
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,10 @@ import pandas as pd
 
 from speechsyntax.evaluation import comparisons, tables
 from speechsyntax.evaluation.accuracy import Design
+from speechsyntax.evaluation.intervals import Scale
 from speechsyntax.evaluation.outcomes import Outcomes, save_sets
 from speechsyntax.evaluation.score_files import read_stored
-from speechsyntax.evaluation.scorers import Scorer
+from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.io.tables import read_result, write_table
 from speechsyntax.models.apc.snapshots import saved_steps, step_name
 from speechsyntax.papers.kando_miyao.about import About, described
@@ -33,7 +34,7 @@ def write_accuracy(
 ) -> None:
     """Each of `scores` has its set's place in `stimuli`, who scored, and the stored folder."""
     sets = [
-        Outcomes(own / "gold.csv", pair_set.name)
+        Outcomes(own / "gold.csv", pair_set.name, pair_set.clusters)
         for own, pair_set in zip(stimuli, setup.pair_sets, strict=True)
     ]
     _refuse_two_meanings_of_lexical(sets)
@@ -43,6 +44,8 @@ def write_accuracy(
         outcomes = sets[number]
         wins = read_stored(stored, outcomes.design.gold).wins
         outcomes.add(scorer, wins)
+        if scorer.role == Role.LEARNER and _is_undertrained(stored):
+            outcomes.undertrained.append(scorer)
         voices.append(tables.by_voice(outcomes, scorer, wins))
         if number == 0 and (stored / "losses.csv").exists():
             losses.append(tables.with_cells(read_result(stored / "losses.csv"), scorer.labels))
@@ -79,18 +82,29 @@ def write_trajectory(
     stimuli: Path,
     snapshots: Sequence[tuple[Scorer, Path, Path]],
     splits: Sequence[Path],
-    folder: Path,
+    path: Path,
 ) -> None:
     """Each of `snapshots` has who was trained, its training's folder, and that of its scores."""
-    outcomes = Outcomes(stimuli / "gold.csv", setup.pair_sets[0].name)
+    (pair_set,), folder = setup.pair_sets, path.parent
+    outcomes = Outcomes(stimuli / "gold.csv", pair_set.name, pair_set.clusters)
     for scorer, training, stored in snapshots:
+        if _is_undertrained(training):
+            outcomes.undertrained.append(scorer)
         for step in saved_steps(training):
             scores = read_stored(stored, outcomes.design.gold, f"{step_name(step)}/scores.txt")
             outcomes.add(scorer.at(step=step), scores.wins)
     columns = ["corpus", "scorer", "n", "step", "seeds", *tables.MEASURES]
-    write_table(tables.over_seeds_table([outcomes])[columns], folder / "trajectory.csv")
+    write_table(tables.over_seeds_table([outcomes])[columns], path)
     save_sets([outcomes], folder)
     save_record(folder / "about.json", described(setup, splits, [outcomes]))
+
+
+def _is_undertrained(folder: Path) -> bool:
+    """Whether its training ended with a higher validation loss than copying the frame has."""
+    if not (folder / "losses.csv").exists():
+        return False
+    last = read_result(folder / "losses.csv").iloc[-1]
+    return "copy_loss" in last and bool(last.validation_loss > last.copy_loss)
 
 
 def chosen_n_table(over_seeds: pd.DataFrame) -> pd.DataFrame:
@@ -106,15 +120,23 @@ def chosen_n_table(over_seeds: pd.DataFrame) -> pd.DataFrame:
 
 
 def table2(over_seeds: pd.DataFrame, about: About) -> pd.DataFrame:
-    """Overall accuracy by n, each column followed by the paper's for that kind of corpus."""
-    overall = over_seeds[(over_seeds.scorer == "apc") & (over_seeds.phenomenon == OVERALL)]
-    columns = {}
-    for (corpus, pair_set), own in overall.groupby(["corpus", "split"]):
+    """Overall accuracy by n, each column followed by the paper's for that kind of corpus.
+
+    The paper calls its figure an average across phenomena, so the last columns give that too.
+    """
+    apc = over_seeds[over_seeds.scorer == "apc"]
+    columns, means = {}, {}
+    for (corpus, pair_set), own in apc[apc.phenomenon == OVERALL].groupby(["corpus", "split"]):
         name = f"{corpus}_{pair_set}"
         columns[name] = ours = own.set_index("n").accuracy
-        if paper := TABLE2.get((about.corpora[corpus].kind, pair_set)):
+        paper = TABLE2.get((about.corpora[corpus].kind, pair_set))
+        if paper and pair_set in about.papers_sets:
             columns[f"{name}_paper"] = pd.Series(paper, range(1, 17)).reindex(ours.index)
-    return pd.DataFrame(columns).rename_axis("n").reset_index().assign(data=about.shown[0].caption)
+        parts = apc[(apc.corpus == corpus) & (apc.split == pair_set)]
+        parts = parts[parts.phenomenon.isin(about.phenomena[pair_set])]
+        means[f"{name}_mean_of_phenomena"] = parts.groupby("n").accuracy.mean()
+    table = pd.DataFrame(columns).assign(data=about.shown[0].caption).assign(**means)
+    return table.rename_axis("n").reset_index()
 
 
 def _refuse_two_meanings_of_lexical(sets: list[Outcomes]) -> None:
@@ -134,8 +156,7 @@ def _error_gaps(design: Design, seeds: list[Path]) -> pd.DataFrame:
     rows, bins = [], gaps[0].shape[1]
     for place in range(bins):
         means = np.array([design.unit_means(gap[:, place]) for gap in gaps])
-        for name in [name for name in design.rows if name != OVERALL]:
-            found = design.clusters[name].estimate(means[:, design.rows[name]], is_share=False)
-            low, high = found.mean - found.half_width(), found.mean + found.half_width()
-            rows.append((name, (place + 0.5) / bins, found.mean, low, high))
+        for name in design.phenomena:
+            found = design.estimate(means, name, Scale.UNBOUNDED)
+            rows.append((name, (place + 0.5) / bins, found.mean, *found.interval()))
     return pd.DataFrame(rows, columns=GAPS)

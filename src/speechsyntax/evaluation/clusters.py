@@ -1,0 +1,165 @@
+"""The error of a mean over units that are not independent, because they share clusters.
+
+A *factor* is one way to group the units: pairs by their noun, or a GAN's outputs by their noise.
+Units that agree in every factor are *repeats*. The variance is that of independent units, repeats
+counted once, plus what each factor and the seeds add.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from speechsyntax.evaluation.intervals import Estimate, Scale
+
+Factor = Sequence[frozenset[Hashable]]  # for each unit, its clusters
+# A few clusters can look alike by luck, so their factor limits the degrees of freedom to this many
+# times its own, however little it seems to add. It is the simulations that ask for this.
+FREEDOM_LIMIT = 4
+ROUNDING = 1e-13
+
+
+def factor_of(labels: Iterable[Hashable]) -> Factor:
+    """Each unit is in the one cluster that its label names."""
+    return [frozenset([label]) for label in labels]
+
+
+class Part(NamedTuple):
+    variance: float
+    degrees_of_freedom: float
+
+
+class Clusters:
+    """Each stratum keeps its share of the mean. `count` becomes `Estimate.clusters`."""
+
+    def __init__(
+        self,
+        factors: Sequence[Factor],
+        strata: Sequence[Hashable] | None = None,
+        count: int | None = None,
+    ) -> None:
+        self._given = factors, strata or [""] * len(factors[0])
+        self._repeat = _numbered(zip(self._given[1], *factors, strict=True))
+        first = np.unique(self._repeat, return_index=True)[1]
+        self._weights = np.bincount(self._repeat) / len(self._repeat)
+        # A stratum with one unit has no spread of its own, so all such are taken together.
+        stratum = _numbered(self._given[1])[first]
+        self._stratum = _numbered(np.where(np.bincount(stratum)[stratum] > 1, stratum, -1))
+        self._shares = self._weights / np.bincount(self._stratum, self._weights)[self._stratum]
+        self.units = 1 / float(self._weights @ self._weights)
+        self.count = min(count or len(first), len(first))
+
+        self._factors, seen = {}, set[tuple[int, ...]]()
+        for number, factor in enumerate(factors):
+            members = defaultdict(list)
+            for repeat, unit in enumerate(first):
+                for cluster in factor[unit]:
+                    members[cluster].append(repeat)
+            # Words that always come together are one cluster.
+            new = {tuple(own) for own in members.values() if 1 < len(own) < len(first)} - seen
+            seen |= new
+            if new:
+                self._factors[number] = _Grouping(
+                    sorted(new), self._stratum, self._shares, self._weights
+                )
+        self._without: dict[int, Clusters] = {}
+
+    def estimate(self, values: np.ndarray, scale: Scale = Scale.SHARE) -> Estimate:
+        """`values` is (units,) or (seeds, units)."""
+        by_seed = np.atleast_2d(values)
+        return self._estimate(by_seed.mean(0), [by_seed.mean(1)], scale)
+
+    def difference(self, first: np.ndarray, second: np.ndarray) -> Estimate:
+        """Both are (units,) or (seeds, units). Units are paired, and seeds where they can be."""
+        first, second = np.atleast_2d(first, second)
+        if len(first) == len(second):
+            return self.estimate(first - second, Scale.DIFFERENCE)
+        seed_means = [first.mean(1), second.mean(1)]
+        return self._estimate(first.mean(0) - second.mean(0), seed_means, Scale.DIFFERENCE)
+
+    def _estimate(self, values: np.ndarray, seed_means: list[np.ndarray], scale: Scale) -> Estimate:
+        independent, factors, most_freedom = self._parts(values)
+        # Enlarged as a factor's is, since three seeds often agree by luck.
+        seeds = [Part(s.var(ddof=1) / (len(s) - 1), len(s) - 1) for s in seed_means if len(s) > 1]
+        # As if one more unit had gone the other way, or like outcomes would look certain.
+        least = 1e-12 if scale == Scale.UNBOUNDED else 1 / self.units**2
+        parts = [independent._replace(variance=independent.variance + least), *factors, *seeds]
+        variance = sum(part.variance for part in parts)
+        freedom = variance**2 / sum(own**2 / count for own, count in parts)  # Satterthwaite
+        return Estimate(
+            float(values.mean()),
+            float(np.sqrt(variance)),
+            float(min(freedom, most_freedom)),
+            scale,
+            self.units,
+            self.count,
+            is_limited_by_seeds=bool(2 * sum(part.variance for part in seeds) > variance),
+        )
+
+    def _parts(self, values: np.ndarray) -> tuple[Part, list[Part], float]:
+        """That of independent units, those of the factors, and the most degrees of freedom."""
+        means = np.bincount(self._repeat, values) / np.bincount(self._repeat)
+        centres = np.bincount(self._stratum, self._shares * means)
+        residuals = self._weights * (means - centres[self._stratum])
+        freedom = max(self.units - len(centres), 1)
+        if np.abs(residuals).max() < ROUNDING:
+            return Part(0, freedom), [], freedom
+        factors, limits = [], [np.inf]
+        for number, grouping in self._factors.items():
+            if grouping.makes_no_difference(residuals):
+                return self._lacking(number)._parts(values)
+            factors.append(Part(grouping.added_variance(residuals), grouping.degrees_of_freedom))
+            limits.append(grouping.most_freedom)
+        independent = (residuals**2 / np.maximum(1 - self._shares, 0.5)).sum()
+        return Part(independent, freedom), factors, min(limits)
+
+    def _lacking(self, factor: int) -> "Clusters":
+        """Clusters that all have the same mean count as one: adding them widens nothing."""
+        if factor not in self._without:
+            factors, strata = self._given
+            others = [own for number, own in enumerate(factors) if number != factor]
+            self._without[factor] = Clusters(others, strata)
+        return self._without[factor]
+
+
+class _Grouping:
+    """One factor's clusters. `shares` is each unit's of its stratum; `weights`, of the whole."""
+
+    def __init__(
+        self,
+        members: list[tuple[int, ...]],
+        stratum: np.ndarray,
+        shares: np.ndarray,
+        weights: np.ndarray,
+    ) -> None:
+        cluster = np.repeat(np.arange(len(members)), list(map(len, members)))
+        unit = np.concatenate(members)
+        cell = _numbered(zip(cluster, stratum[unit], strict=True))
+        share = np.minimum(np.bincount(cell, shares[unit])[cell], 1)
+        # A word in most pairs, such as an article, weighs as much as the pairs that lack it.
+        counted = np.minimum(1, (1 - share) / share)
+        # As in the jackknife: a large cluster pulls the mean its way, and so hides its effect.
+        enlarged = 1 / np.maximum(share, 1 - share)
+        self._sums = sparse.csr_array((enlarged, (cluster, unit)), (len(members), len(stratum)))
+        noise = enlarged**2 * (1 - share) / np.maximum(1 - shares[unit], 0.5)
+        self._noise = np.bincount(unit, noise, len(stratum))
+        squares = np.bincount(cluster, counted * weights[unit]) ** 2
+        self._varies = bool(squares.max() > 1e-20)
+        effective = squares.sum() ** 2 / (squares @ squares) if self._varies else 0
+        self.degrees_of_freedom = max(effective - 1, 1)
+        holds_all = self._varies and len(set(unit.tolist())) == len(stratum)
+        self.most_freedom = FREEDOM_LIMIT * (len(members) - 1) if holds_all else np.inf
+
+    def makes_no_difference(self, residuals: np.ndarray) -> bool:
+        return self._varies and np.abs(self._sums @ residuals).max() < ROUNDING
+
+    def added_variance(self, residuals: np.ndarray) -> float:
+        """How much more the clusters differ than their units' own noise would make them."""
+        return max(0.0, ((self._sums @ residuals) ** 2).sum() - self._noise @ residuals**2)
+
+
+def _numbered(labels: Iterable[Hashable]) -> np.ndarray:
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(label, len(numbers)) for label in labels])

@@ -1,0 +1,1 @@
+"""The ceiling: a recogniser, and then a text model."""

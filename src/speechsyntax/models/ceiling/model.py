@@ -1,0 +1,105 @@
+"""Whether the answer can be heard: score(clip) = log P(what a recogniser writes down for it).
+
+Both models learned from text, so this is no learner, and it explains nothing away.
+"""
+
+import logging
+import time
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import torch
+import transformers
+
+from speechsyntax.evaluation.factors import words_of
+from speechsyntax.io.audio import read_audio
+from speechsyntax.io.tables import write_table
+from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.schema import SAMPLE_RATE, Compute
+from speechsyntax.stimuli.gold import Gold, read_gold
+from speechsyntax.stimuli.locate import MAX_STIMULUS_SECONDS, audio_in
+from speechsyntax.training.device import choose_hardware
+
+log = logging.getLogger(__name__)
+PROGRESS_SECONDS = 30
+# Of the distinct words. An English text model has a token of its own for most English words.
+ENGLISH_SHARE = 2 / 3
+SHORTEST_TELLING_WORD = 3  # any two letters are a token
+
+
+def score_ceiling(
+    gold_file: Path, recogniser: Path, text_model: Path, compute: Compute, folder: Path
+) -> None:
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    gold, tokenizer = read_gold(gold_file), _loaded(transformers.AutoTokenizer, text_model)
+    english = english_phenomena(gold, tokenizer)
+    heard, scores = {}, {}
+    if english.is_english.any():
+        device = choose_hardware(replace(compute, precision="float32")).device
+        heard = _transcripts(gold, gold_file.parent, recogniser, device)
+        model = _loaded(transformers.AutoModelForCausalLM, text_model).to(device)
+        score = cache(partial(log_probability, model, tokenizer))
+        scores = {name: score(text) for name, text in heard.items()}
+    write_table(english, folder / "english.csv")
+    transcripts = pd.DataFrame({"filename": list(heard), "transcript": list(heard.values())})
+    write_table(transcripts.assign(labelled_by="model-labelled"), folder / "transcripts.csv")
+    lines = "".join(f"{name} {score!r}\n" for name, score in scores.items())
+    (folder / "scores.txt").write_text(lines, encoding="utf-8")
+
+
+def english_phenomena(gold: Gold, tokenizer: Any) -> pd.DataFrame:
+    def known_share(sentences: pd.Series) -> float:
+        words = {w for text in sentences for w in words_of(text) if len(w) >= SHORTEST_TELLING_WORD}
+        known = [
+            any(len(tokenizer.tokenize(f" {form}")) == 1 for form in (word, word.capitalize()))
+            for word in words
+        ]
+        return sum(known) / max(len(known), 1)
+
+    shares = gold.trials.groupby("phenomenon").good_text.agg(known_share)
+    return shares.reset_index(name="known_words").eval(
+        f"is_english = known_words >= {ENGLISH_SHARE}"
+    )
+
+
+@torch.no_grad()
+def log_probability(model: Any, tokenizer: Any, words: str) -> float:
+    """Of the words as a whole sentence, summed over its tokens."""
+    tokens = tokenizer.encode(f"{words.capitalize()}.", add_special_tokens=False)
+    start = tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
+    ids = torch.tensor([start, *tokens], device=model.device)
+    logits = model(ids[None]).logits[0, :-1]
+    return -float(torch.nn.functional.cross_entropy(logits, ids[1:], reduction="sum"))
+
+
+@torch.no_grad()
+def _transcripts(gold: Gold, audio: Path, recogniser: Path, device: torch.device) -> dict[str, str]:
+    """One clip at a time: padding would change what wav2vec 2.0 hears."""
+    processor = _loaded(transformers.AutoProcessor, recogniser)
+    model = _loaded(transformers.AutoModelForCTC, recogniser).to(device)
+    files, names, heard, shown = audio_in(audio), gold.filenames, {}, time.monotonic()
+    for name in names:
+        samples = read_audio(files[name], MAX_STIMULUS_SECONDS)
+        samples = np.pad(samples, (0, max(0, SAMPLE_RATE // 10 - len(samples))))
+        inputs = processor(samples, sampling_rate=SAMPLE_RATE, return_tensors="pt")
+        letters = model(**inputs.to(device)).logits.argmax(-1)
+        heard[name] = processor.batch_decode(letters)[0].lower()
+        if time.monotonic() - shown > PROGRESS_SECONDS:
+            log.info("%d of %d stimuli", len(heard), len(names))
+            shown = time.monotonic()
+    return heard
+
+
+def _loaded(kind: Any, folder: Path) -> Any:
+    try:
+        return kind.from_pretrained(folder, trust_remote_code=False, dtype=torch.float32)
+    except (OSError, ValueError, TypeError) as error:
+        raise UserError(
+            f"{folder}: cannot be loaded. ceiling.recogniser must be a CTC model, and "
+            f"ceiling.text_model a causal language model, each with its tokenizer. ({error})"
+        ) from error

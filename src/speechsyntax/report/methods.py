@@ -1,0 +1,158 @@
+"""A methods paragraph from the run's own settings, and what it should cite."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from speechsyntax.io.tables import read_result
+from speechsyntax.models.apc.settings import Apc
+from speechsyntax.papers.begus_lu_wang.about import GanAbout
+from speechsyntax.papers.kando_miyao.about import About
+from speechsyntax.papers.kando_miyao.setup import CorpusUsed
+from speechsyntax.report.summary import listed
+from speechsyntax.report.used import Used
+from speechsyntax.settings.schema import Ceiling, Gan
+from speechsyntax.store.provenance import software
+from speechsyntax.store.records import load_record
+
+CONTROLS = {
+    "untrained": "the untrained network",
+    "copy": "copying the current frame",
+    "linear": "a linear predictor",
+    "duration": "the clip's duration",
+    "reversed": "a network trained on time-reversed speech",
+}
+CORPORA = {"chat": "macwhinney2000childes", "librispeech": "panayotov2015librispeech"}
+# By a part of the model's name.
+MODELS = {
+    "wav2vec2": ["baevski2020wav2vec"],
+    "gpt2": ["radford2019gpt2"],
+    "distil": ["sanh2019distilbert"],
+    "whisper": ["radford2023whisper"],
+}
+STATISTICS = (
+    "Intervals are at 95%, and allow for {} and for any variation between seeds. Verdicts follow "
+    "fixed rules, with a margin of 0.05 around chance and Bonferroni's correction."
+)
+
+
+class Paragraph:
+    def __init__(self) -> None:
+        self.cited: dict[str, None] = {}
+
+    def cite(self, *keys: str) -> str:
+        self.cited |= dict.fromkeys(keys)
+        return f" [{'; '.join(keys)}]" if keys else ""
+
+    def model(self, name: str) -> str:
+        return name + self.cite(*(k for part, keys in MODELS.items() if part in name for k in keys))
+
+
+def methods_of(used: Used, results: Mapping[str, Path]) -> tuple[str, list[str]]:
+    """The paragraph, and the keys of its references. `results` has the folders by stage."""
+    text, version = Paragraph(), software()["packages"]["speechsyntax"]
+    snakemake = f"Snakemake{text.cite('molder2021snakemake')}"
+    sentences = [f"We used speechsyntax {version} [speechsyntax], with {snakemake}."]
+    if accuracy := results.get("accuracy"):
+        sentences += _pairs(text, used, load_record(accuracy / "about.json", About))
+    if (ceiling := results.get("ceiling_table")) and used.ceiling:
+        sentences += _ceiling(text, used.ceiling, ceiling)
+    if (gans := results.get("gan_tables")) and used.gan:
+        sentences += _gans(text, used.gan, load_record(gans / "about.json", GanAbout))
+    if used.voices:
+        sentences.append(
+            f"Synthetic speech was made by Piper{text.cite('piper')}, as {listed(used.voices)}."
+        )
+    return " ".join(sentences), list(text.cited)
+
+
+def _pairs(text: Paragraph, used: Used, about: About) -> Iterator[str]:
+    if about.corpora:
+        features = used.features
+        yield (
+            f"Speech was represented by {features.mels} log-mel bands, with a window of "
+            f"{features.window_ms} ms every {features.hop_ms} ms."
+        )
+        corpora = [
+            f"{name} ({_speech(text, corpus)}; epochs: {used.epochs[name]})"
+            for name, corpus in about.corpora.items()
+        ]
+        yield f"Models were trained on {'each of ' * (len(corpora) > 1)}{listed(corpora)}."
+    if used.apc:
+        yield from _apc(text, used.apc, used)
+    if others := [name for name in about.learners if name != "apc"]:
+        yield f"We {'also ' * bool(used.apc)}tested {listed(others)}."
+    yield f"The stimuli were {listed(about.stimuli)}."
+    if about.papers_sets:
+        yield f"Their phenomena are those of BabySLM{text.cite('lavechin2023babyslm')}."
+    yield (
+        "Accuracy is the share of pairs in which the grammatical sentence scored higher, with a "
+        "tie as one half, averaged over voices and then over pairs."
+    )
+    if about.rivals:
+        yield f"The controls were {listed([CONTROLS.get(name, name) for name in about.rivals])}."
+    by_columns = [
+        f"in {name}, the same {listed(own)}" for name, own in used.clusters.items() if own
+    ]
+    shared = f" ({'; '.join(by_columns)})" if by_columns else ""
+    yield STATISTICS.format(f"pairs that share words{shared}")
+    for name, changes in about.variants.items():
+        yield f"The variant {name} differed in this: {changes}."
+
+
+def _speech(text: Paragraph, corpus: CorpusUsed) -> str:
+    is_published = corpus.kind in CORPORA and "synthetic" not in corpus.speech
+    return corpus.speech + (text.cite(CORPORA[corpus.kind]) if is_published else "")
+
+
+def _apc(text: Paragraph, apc: Apc, used: Used) -> Iterator[str]:
+    seeds, scoring = len(apc.seeds), used.scoring
+    yield (
+        f"Following Kando & Miyao{text.cite('kando-miyao')}, an APC model"
+        f"{text.cite('chung2019apc')} of {apc.layers} LSTM layer{'s' * (apc.layers > 1)} of "
+        f"{apc.hidden} units predicted the frame n ahead, for n = "
+        f"{listed([str(n) for n in sorted(apc.n)])}, with {seeds} seed{'s' * (seeds > 1)} each."
+    )
+    steps = f", for at most {apc.max_steps:,} steps" if apc.max_steps else ""
+    yield (
+        f"It was trained with the L1 loss and AdamW (learning rate {apc.learning_rate:g}, weight "
+        f"decay {apc.weight_decay:g}, gradients clipped at {apc.clip_norm:g}) on batches of "
+        f"{apc.batch_size} utterances{steps}. Features were normalised by {apc.normalisation}, "
+        f"and a share of {apc.validation_share:g} was held out."
+    )
+    trimmed = scoring.trim_silence_db
+    yield (
+        f"A clip's score was minus the {scoring.reduction} of the last checkpoint's errors"
+        + (f", without edges {trimmed:g} dB below its loudest frame." if trimmed else ".")
+    )
+
+
+def _ceiling(text: Paragraph, ceiling: Ceiling, table: Path) -> Iterator[str]:
+    if read_result(table / "ceiling.csv").accuracy.notna().any():
+        yield (
+            f"As a ceiling, {text.model(ceiling.recogniser)} transcribed each clip, and "
+            f"{text.model(ceiling.text_model)} gave the transcript's summed log-probability."
+        )
+
+
+def _gans(text: Paragraph, gan: Gan, about: GanAbout) -> Iterator[str]:
+    experiments = [
+        f"a {'fiwGAN' if own.code == 'binary' else 'ciwGAN'} with {own.code_size} code entries on "
+        f"{listed(own.words)}{', alone and in pairs' * own.pairs}"
+        + (f", but never {listed(own.withheld)} together" if own.withheld else "")
+        + f", for {own.steps:,} steps"
+        for own in about.experiments.values()
+    ]
+    source = text.cite("garofolo1993timit") if "TIMIT" in about.data else ""
+    yield (
+        f"Following Beguš, Lu & Wang{text.cite('begus-lu-wang')}, we trained GANs"
+        f"{text.cite('begus2021ciwgan')} of width {gan.width} on {about.data}{source}, with "
+        f"batches of {gan.batch_size}, a learning rate of {gan.learning_rate:g} and one seed: "
+        f"{'; '.join(experiments)}."
+    )
+    yield (
+        f"Each pattern of code entries was set to plus and minus "
+        f"{listed([f'{size:g}' for size in gan.sweep.sizes])}, with {gan.sweep.outputs_per_code} "
+        "outputs each. Their transcripts are model-labelled, by a transcriber fitted on "
+        f"{text.model(gan.transcriber.encoder)}"
+        + (", except those that we typed." if gan.transcripts else ".")
+    )

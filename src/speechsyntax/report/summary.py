@@ -1,0 +1,114 @@
+"""The few plain sentences that a report opens with."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+import pandas as pd
+
+from speechsyntax.evaluation import verdicts
+from speechsyntax.evaluation.plots.style import in_words
+from speechsyntax.evaluation.verdicts import Claim
+from speechsyntax.models.ceiling.table import FAILS, PASSES
+from speechsyntax.papers.begus_lu_wang.about import GanAbout
+from speechsyntax.papers.kando_miyao.about import About
+from speechsyntax.papers.scope import AS_THE_PAPER
+from speechsyntax.stimuli.gold import OVERALL
+
+MOST_MODELS, MOST_NAMED = 6, 4
+
+
+def on_syntax(claims: Sequence[Claim]) -> Iterator[str]:
+    """A few sentences for each model."""
+    by_model = _grouped((own for own in claims if own.is_about_syntax), lambda own: own.subject)
+    # A find is never among those that are left out.
+    models = sorted(by_model, key=lambda name: not any(own.shows_syntax for own in by_model[name]))
+    for model in models[:MOST_MODELS]:
+        yield _on_one_model(model, by_model[model])
+    if len(models) > MOST_MODELS:
+        yield f"{len(models) - MOST_MODELS} more models, sets or variants are judged below."
+
+
+def _on_one_model(model: str, claims: list[Claim]) -> str:
+    if all(own.found.verdict == verdicts.UNDERTRAINED for own in claims):
+        return f"{model} is undertrained, so it shows nothing about syntax either way."
+    by_outcome = {
+        sentence: _phenomena([claim.found.phenomenon for claim in own])
+        for sentence, own in _grouped(claims, _outcome).items()
+    }
+    found = by_outcome.pop("", "")
+    opening = f"shows evidence of syntax in {found}" if found else "shows no evidence of syntax"
+    rest = (sentence.format(names) for sentence, names in sorted(by_outcome.items()))
+    return " ".join([f"{model} {opening}.", *rest])
+
+
+def _outcome(claim: Claim) -> str:
+    if claim.shows_syntax:
+        return ""
+    if claim.found.explained_by:
+        return "A control that knows no syntax explains its effect in {}."
+    if claim.found.would_help == verdicts.CONTROLS_HELP:
+        return "It differs from chance in {}, but no control ran to rule out a shortcut."
+    return {
+        verdicts.SUPPORTED: "It prefers the ungrammatical sentence in {}.",
+        verdicts.NOT_SUPPORTED: "It is at chance in {}.",
+    }.get(claim.found.verdict, "The run cannot tell for {}.")
+
+
+def on_papers(claims: Sequence[Claim]) -> Iterator[str]:
+    for source, own in _grouped(claims, lambda claim: claim.source).items():
+        if source != "controls":
+            counts = Counter(claim.found.verdict for claim in own)
+            kinds = listed([f"{counts[kind]} {kind}" for kind in verdicts.KINDS if counts[kind]])
+            yield f"The claims of {source} come out as {kinds}."
+
+
+def on_ceiling(table: pd.DataFrame | None) -> str:
+    if table is None:
+        return "The ceiling is off, so nothing shows that the answers can be heard in these clips."
+    results = table[table.phenomenon != OVERALL].groupby("result").phenomenon.agg(list)
+    if list(results.index) == [PASSES]:
+        return "The answers can be heard: the ceiling is above chance on every phenomenon."
+    sentences = {
+        PASSES: "The answers can be heard in {}: the ceiling is above chance there.",
+        FAILS: "The ceiling fails on {}, where a model may have had nothing to hear.",
+        verdicts.NOT_TESTED: "The ceiling is not tested on {}, since it needs natural English.",
+    }
+    return " ".join(
+        sentence.format(_phenomena(results[result]))
+        for result, sentence in sentences.items()
+        if result in results
+    )
+
+
+def doubts_on_pairs(about: About, over_seeds: pd.DataFrame) -> Iterator[str]:
+    if any("synthetic" in corpus.speech for corpus in about.corpora.values()):
+        yield "The training speech is synthetic, so this shows the method and is no finding."
+    elif about.has_apc and about.shown[0].apc_scope != AS_THE_PAPER:
+        yield "The data or scale is not Kando & Miyao's, so this neither confirms nor refutes them."
+    if any("synthetic" in shown.stimuli for shown in about.shown):
+        yield "The sentences are in synthetic voices, and a result holds for those voices alone."
+    if (seeds := over_seeds[over_seeds.corpus.notna()].seeds.max()) == 1:
+        yield "Each model was trained once. Another seed may give another result."
+    elif seeds > 1:
+        yield f"The intervals allow for the choice of words, and for {seeds} seeds."
+
+
+def doubts_on_gans(about: GanAbout) -> Iterator[str]:
+    scale = ", not at the paper's data or scale" if any(about.departures.values()) else ""
+    yield f"Each GAN was trained once{scale}. What it says is model-labelled, unless you typed it."
+
+
+def listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def _phenomena(names: Sequence[str]) -> str:
+    names = list(dict.fromkeys(names))
+    return f"{len(names)} phenomena" if len(names) > MOST_NAMED else in_words(listed(names))
+
+
+def _grouped(claims: Iterable[Claim], key: Callable[[Claim], str]) -> dict[str, list[Claim]]:
+    groups = defaultdict(list)
+    for claim in claims:
+        groups[key(claim)].append(claim)
+    return groups

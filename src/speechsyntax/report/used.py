@@ -1,0 +1,52 @@
+"""What the report is told of the config. It names no private file but the stimuli's folders."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from speechsyntax.models.apc.family import FAMILY
+from speechsyntax.models.apc.settings import Apc
+from speechsyntax.settings.schema import Ceiling, Config, Features, Gan, Scoring
+
+
+@dataclass(frozen=True)
+class Used:
+    """The settings that the methods paragraph states."""
+
+    features: Features
+    scoring: Scoring
+    epochs: dict[str, int]
+    clusters: dict[str, tuple[str, ...]]
+    apc: Apc | None
+    ceiling: Ceiling | None
+    gan: Gan | None
+    voices: list[str]  # empty if nothing was voiced
+
+    @classmethod
+    def of(cls, config: Config, has_voiced: bool) -> "Used":
+        gan, ceiling = config.gan, config.ceiling
+        if gan:
+            transcriber = replace(gan.transcriber, encoder=_model_name(gan.transcriber.encoder))
+            typed = gan.transcripts and "typed"
+            gan = replace(gan, path=None, transcripts=typed, transcriber=transcriber)
+        return cls(
+            config.features,
+            config.scoring,
+            {name: corpus.epochs for name, corpus in config.corpora.items()},
+            config.benchmark.clusters,
+            FAMILY.settings_in(config),
+            ceiling and Ceiling(_model_name(ceiling.recogniser), _model_name(ceiling.text_model)),
+            gan,
+            [Path(voice).name.removesuffix(".onnx") for voice in config.voices] * has_voiced,
+        )
+
+
+@dataclass(frozen=True)
+class Clips:
+    """Where a set's audio lies. The report does not wait for it, as users may have removed it."""
+
+    folder: str
+    is_ours: bool  # voiced by this run
+
+
+def _model_name(name_or_folder: str) -> str:
+    return Path(name_or_folder).name if Path(name_or_folder).is_dir() else name_or_folder
