@@ -43,6 +43,15 @@ def voice():
     return Voice("en_US-john-medium", fetch_voice("en_US-john-medium"), threads=2)
 
 
+@pytest.fixture(scope="module")
+def browser(lacking):
+    from playwright.sync_api import sync_playwright
+
+    program = shutil.which("chromium") or lacking("chromium is not installed")
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program)
+
+
 @pytest.fixture(scope="session")
 def released(tmp_path_factory, lacking):
     from release import unpack_release

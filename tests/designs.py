@@ -54,12 +54,11 @@ def free_sentences(count):
 
 
 LAB_SETS = {
+    "2 × 12 words": order(2, 12),
     "4 × 4 words": order(4, 4),
     "4 × 10 words": order(4, 10),
     "6 × 6 words": order(6, 6),
-    "8 × 8 words": order(8, 8),
     "40 of 10 × 10 words": chance.Random(0).sample(order(10, 10), 40),
-    "agreement, 4 × 3": agreement(4, 3),
     "agreement, 8 × 8": agreement(8, 8),
     "one form, 8 × 5": crossed("de n{0} v{1}t", "de n{0} v{1}en", 8, 5),
     "animacy, 8 × 8": crossed("the a{0} laughs", "the b{1} laughs", 8, 8),
@@ -140,7 +139,7 @@ def _agreement_sets(words, pairs):
     agreeing = [
         (a, b)
         for a, b in product(sorted(firsts), sorted(seconds))
-        if a[0] < a[1] and {(a[0], b[0]), (a[1], b[1])} & grammatical
+        if a[0] < a[1] and {(a[0], b[0]), (a[1], b[1])} <= grammatical
     ]
     others = [[""] if place in swaps else own for place, own in enumerate(words)]
 

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 import sounds
 from commands import speechsyntax
+from pages import checked
 
 from speechsyntax.report.audit import audit
 from speechsyntax.settings.errors import UserError
@@ -28,7 +29,7 @@ def gold(tmp_path, monkeypatch):
     return tmp_path / "dev/gold.csv"
 
 
-def test_the_published_scores(reference_data, tmp_path):
+def test_the_published_scores(reference_data, tmp_path, browser):
     gold = reference_data / "babyslm/syntactic/dev/gold.csv"
     files = {
         name: reference_data / f"babyslm/scores/{name.lower()}-syntactic-dev.txt"
@@ -46,7 +47,9 @@ def test_the_published_scores(reference_data, tmp_path):
     assert items.groupby("scorer").size().to_dict() == {"BabyBERTa": 2160, "STELA": 4320}
     alone = pd.read_csv(io.StringIO(speechsyntax("evaluate", gold, files["STELA"]).stdout))
     assert accuracy.query("scorer == 'STELA'").low.tolist() == pytest.approx(alone.low.tolist())
-    assert "BabyBERTa would do otherwise in the voices" in (tmp_path / "report.html").read_text()
+    page = checked(browser, tmp_path / "report.html").inner_text("main")
+    assert "BabyBERTa would do otherwise in the voices" in page
+    assert "0.5305" in page  # STELA's mean over phenomena
 
 
 def test_without_controls_nothing_is_supported_and_it_says_why(gold, tmp_path):

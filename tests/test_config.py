@@ -57,9 +57,9 @@ def test_the_paper_preset_has_the_papers_values(load, tmp_path):
 
 
 def test_other_trimming_is_a_departure_from_the_paper(load):
-    changes = {"path": ".", "trimming": {"keep_child_overlap": False}}
+    changes = {"path": ".", "trimming": {"max_seconds": 20, "keep_child_overlap": False}}
     config = load({"corpora": {"childes": changes}, "gan": None}, "paper")
-    assert apc_departures(config, config.apc) == ["keep_child_overlap False"]
+    assert apc_departures(config, config.apc) == ["max_seconds 20.0"]  # it is silent on overlap
 
 
 def test_files_of_the_same_size_and_date_have_different_keys(load, tmp_path):
@@ -101,7 +101,8 @@ def test_text_from_the_command_line_gives_the_same_keys(load):
         {"apc": {"n": ["3", "1"], "learning_rate": "1e-3", "clip_norm": "5"}, "gan": "null"}
     )
     clean = load({"apc": {"n": [1, 3], "learning_rate": 0.001, "clip_norm": 5.0}, "gan": None})
-    assert plan_results(typed)[-1].key == plan_results(clean)[-1].key
+    first, second = ({s.stage: s.key for s in plan_results(own)} for own in (typed, clean))
+    assert first["report"] == second["report"]
 
 
 @pytest.mark.parametrize(

@@ -118,10 +118,10 @@ def test_verdicts_follow_the_controls():
         lambda c, code: concatenating(c, -abs(code) if abs(code).max() > 1 else abs(code))
     )
     assert any_large_code[1:3] == [
-        ("supported", "positive codes"),
+        ("explained by a control", "positive codes"),
         ("not supported", "positive codes"),
     ]
-    assert set(verdicts(lambda *_: "unintelligible")) == {("inconclusive", "")}
+    assert set(verdicts(lambda *_: "unintelligible")) == {("undertrained", "")}
 
 
 def test_a_rate_must_pass_the_transcribers_own_mishearings():

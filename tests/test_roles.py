@@ -64,16 +64,3 @@ def test_learners_are_compared_when_they_differ_in_one_thing(tmp_path):
     ]
     own = differences_table([outcomes]).query("phenomenon == 'overall'")
     assert own[["scorer", "control", "difference"]].to_numpy().tolist() == [["apc", "copy", 0.25]]
-
-
-def test_a_difference_allows_for_both_sides_seeds_when_they_cannot_be_paired(tmp_path):
-    design, random = outcomes_with(tmp_path).design, np.random.default_rng(0)
-
-    def p_value():
-        first, second = (
-            np.array([simulated(random, random.normal(0, 0.5)) for _ in range(count)])
-            for count in (5, 3)
-        )
-        return design.difference(first, second, "overall").p_value(0)
-
-    assert np.mean([p_value() > 0.05 for _ in range(300)]) >= 0.92

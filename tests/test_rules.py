@@ -28,6 +28,7 @@ EVERYTHING = {
     "scorers": {"mine": "mine.py:score"},
     "benchmark": {"outside_scores": {"theirs": {"syntactic-dev": "mine.py"}}},
     "corpora": {"my-librispeech": {"kind": "librispeech"}},  # its shards' names end in another's
+    "ceiling": {},
     "variants": {"summed": {"scoring": {"reduction": "sum"}}},
 }
 

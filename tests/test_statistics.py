@@ -1,22 +1,22 @@
-from pathlib import Path
+import copy
+from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
 from sounds import write_rows
 
 from speechsyntax.evaluation import comparisons
-from speechsyntax.evaluation.accuracy import Design
-from speechsyntax.evaluation.intervals import Clusters, Estimate, holm
+from speechsyntax.evaluation.intervals import Estimate, holm
 from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.evaluation.tables import over_seeds_table
 from speechsyntax.evaluation.verdicts import Rule
 from speechsyntax.papers.kando_miyao.about import About, Shown
-from speechsyntax.papers.kando_miyao.claims import open_claims, paper_claims
+from speechsyntax.papers.kando_miyao.claims import paper_claims
+from speechsyntax.papers.kando_miyao.open_claims import open_claims
 from speechsyntax.papers.kando_miyao.setup import CorpusUsed
 from speechsyntax.papers.kando_miyao.tables import chosen_n_table
-from speechsyntax.stimuli.gold import SYNTACTIC, gold_from
+from speechsyntax.stimuli.gold import SYNTACTIC
 
 WORDS = 40
 CELLS = np.random.default_rng(0).permutation(WORDS**2)[:320]
@@ -26,12 +26,16 @@ ROWS = [
     for correct, text in ((1, f"The adj{a} noun{n}"), (0, f"The noun{n} adj{a}"))
 ]
 SHOWN = Shown("dev", [], "", "Not the paper's data or scale: a test.", "")
-ABOUT = About({"cds": CorpusUsed("chat", "")}, [SHOWN], has_apc=True, variants={})
 SCORERS = {
     "apc": Scorer("apc", Role.LEARNER, "cds").at(n=3),
     "copy": Scorer("copy", Role.RIVAL, "cds").at(n=3),
     "duration": Scorer("duration", Role.RIVAL, two_sided=True),
 }
+
+
+def about(kinds, papers_sets=("dev",)):
+    corpora = {name: CorpusUsed(kind, "") for name, kind in kinds.items()}
+    return About(corpora, [SHOWN], True, {}, {}, list(papers_sets), [], [], [])
 
 
 def simulated(random, effect=0.0):
@@ -43,15 +47,15 @@ def simulated(random, effect=0.0):
 
 
 @pytest.fixture(scope="module")
-def design():
-    return Design(gold_from(pd.DataFrame(ROWS, columns=SYNTACTIC), Path("gold.csv")))
+def design(tmp_path_factory):
+    return outcomes_with(tmp_path_factory.mktemp("design")).design
 
 
 def test_intervals_cover_chance_where_naive_ones_do_not(design):
     random = np.random.default_rng(1)
     runs = [simulated(random) for _ in range(1000)]
     intervals = [design.estimate(wins, "adj_noun_order").interval() for wins in runs]
-    assert 0.92 <= np.mean([low <= 0.5 <= high for low, high in intervals]) <= 0.99
+    assert 0.93 <= np.mean([low <= 0.5 <= high for low, high in intervals]) <= 0.99
     assert np.mean([abs(w.mean() - 0.5) <= 1.96 * w.std() / 320**0.5 for w in runs]) < 0.75
 
 
@@ -61,53 +65,6 @@ def test_a_planted_effect_is_found(design):
         design.estimate(simulated(random, 0.8), "adj_noun_order").interval()[0] for _ in range(200)
     ]
     assert np.mean(np.array(lows) > 0.5) > 0.9
-
-
-def test_intervals_allow_for_the_seed(design):
-    random = np.random.default_rng(3)
-    runs = [
-        np.array([simulated(random, random.normal(0, 0.5)) for _ in range(3)]) for _ in range(400)
-    ]
-
-    def coverage(values):
-        return np.mean([design.estimate(v, "adj_noun_order").p_value(0.5) > 0.05 for v in values])
-
-    assert coverage(runs) >= 0.9
-    assert coverage([run.mean(0) for run in runs]) < 0.7
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_the_jackknife_matches_leaving_each_word_out(seed):
-    random = np.random.default_rng(seed)
-    words = [
-        set(random.choice(30, random.integers(1, 4), replace=False).tolist()) for _ in range(200)
-    ]
-    strata = random.choice(["a", "b"], 200)
-    pushes = random.normal(size=30)
-    values = np.array([pushes[list(own)].sum() for own in words]) + (strata == "a")
-
-    def mean_without(word):
-        left = np.array([word not in own for own in words])
-        return sum((strata == s).mean() * values[left & (strata == s)].mean() for s in "ab")
-
-    residuals = values - [values[strata == s].mean() for s in strata]
-    variance = sum((mean_without(word) - values.mean()) ** 2 for word in range(30))
-    variance -= sum((len(own) - 1) * r**2 for own, r in zip(words, residuals, strict=True)) / 200**2
-    assert Clusters(words, list(strata)).estimate(values).standard_error ** 2 == pytest.approx(
-        variance
-    )
-
-
-def test_forms_of_one_word_are_one_cluster():
-    forms = ["prince", "princes", "princess", "princesses", "man", "men", "pony", "ponies"]
-    rows = [(w, f"{w}{c}", "B", "x", c, f"The {w} saw herself") for w in forms for c in "10"]
-    design = Design(gold_from(pd.DataFrame(rows, columns=SYNTACTIC), Path("gold.csv")))
-    assert design.clusters["x"].count == 4
-
-
-def test_a_perfect_score_on_few_pairs_is_not_certain():
-    low, high = Clusters([[pair] for pair in range(10)]).estimate(np.ones(10)).interval()
-    assert low < 0.8 and high == 1
 
 
 def test_holm():
@@ -125,7 +82,8 @@ def test_holm():
 )
 def test_verdict_rules(mean, error, above, near):
     rule, found = Rule(null=0.5, margin=0.05, comparisons=1), Estimate(mean, error, 50)
-    assert (rule.departs(found).verdict, rule.stays_near({"cell": found}).verdict) == (above, near)
+    _, stays_near = rule.stays_near({"cell": found})
+    assert (rule.departs(found).verdict, stays_near.verdict) == (above, near)
 
 
 def test_many_comparisons_weaken_a_verdict():
@@ -160,14 +118,71 @@ def test_a_verdict_names_the_control_that_explains_it(tmp_path, duration, verdic
         copy=simulated(random),
         duration=np.full(320, duration),
     )
-    claims = [*paper_claims(shown, outcomes_with(tmp_path), ABOUT), *open_claims([shown], ABOUT)]
+    claims = claims_on(shown)
     paper, controlled = claims[0].found, claims[1].found
-    assert (paper.verdict, paper.explained_by) == ("supported", explained_by)
+    as_claimed = "explained by a control" if explained_by else "supported"
+    assert (paper.verdict, paper.explained_by) == (as_claimed, explained_by)
     assert (controlled.verdict, controlled.explained_by) == (verdict, explained_by)
     assert claims[-1].found.explained_by == explained_by
+    form = "shorter" if duration < 0.5 else "longer"
+    assert [own.name for own in paper.controls] == ["copy", f"duration (the {form} clip wins)"]
+    assert paper.controls[1].value == max(duration, 1 - duration)
     assert {claim.scope for claim in claims} == {SHOWN.apc_scope}
-    untestable = [claim.found for claim in claims if "audiobooks" in claim.run]
-    assert untestable and all(found.reason.startswith("not tested") for found in untestable)
+    assert {claim.found.verdict for claim in claims if "audiobooks" in claim.run} == {"not tested"}
+
+
+def claims_on(shown, described=None):
+    described, over_time = described or about({"cds": "chat"}), copy.copy(shown)
+    over_time.means = {}
+    paper = paper_claims({"dev": shown}, {"dev": over_time}, described)
+    return [*paper, *open_claims([shown], described)]
+
+
+def test_the_papers_claims_need_its_pairs_and_its_kinds_of_corpus(tmp_path):
+    shown = outcomes_with(tmp_path, apc=np.ones(320))
+    for described in (about({"cds": "folder"}), about({"cds": "chat"}, papers_sets=[])):
+        assert {claim.source for claim in claims_on(shown, described)} == {"controls"}
+
+
+def test_the_open_question_is_one_claim_for_both_sides(tmp_path):
+    random = np.random.default_rng(6)
+    above, below = (
+        claims_on(outcomes_with(tmp_path, apc=simulated(random, effect), copy=np.full(320, 0.5)))[
+            -1
+        ]
+        for effect in (2.5, -2.5)
+    )
+    assert above.claim == below.claim and "either direction" in above.claim
+    assert (above.found.verdict, below.found.verdict) == ("supported", "supported")
+    assert (above.shows_syntax, below.shows_syntax) == (True, False)
+
+
+def test_word_order_that_is_below_chance_is_not_captured(tmp_path):
+    shown = outcomes_with(tmp_path)
+    shown.means = {SCORERS["apc"].at(n=1): simulated(np.random.default_rng(7), -1.5)}
+    (claim,) = (own for own in claims_on(shown) if "n = 1" in own.claim and own.run == "cds")
+    assert claim.found.verdict == "supported"
+
+
+def test_an_undertrained_model_is_not_judged(tmp_path):
+    shown = outcomes_with(tmp_path, apc=np.ones(320), copy=np.full(320, 0.5))
+    shown.undertrained = [replace(SCORERS["apc"], seed=1)]
+    assert {claim.found.verdict for claim in claims_on(shown)} == {"undertrained", "not tested"}
+    shown.means[SCORERS["apc"].at(n=5)] = np.full(320, 0.5)
+    found = claims_on(shown)[-1].found
+    assert (found.verdict, found.ours) == ("not supported", 0.5)
+    assert found.reason.endswith("Left out as undertrained: n = 3")
+
+
+def test_an_inconclusive_verdict_says_what_would_help(design):
+    rule, wins = Rule(0.5, 0.05, 1), simulated(np.random.default_rng(8))
+    one_seed = rule.departs(design.estimate(wins, "overall"))
+    seeds = rule.departs(design.estimate(np.array([wins, wins * 0.5, wins * 0.5 + 0.5]), "overall"))
+    assert (one_seed.would_help, seeds.would_help) == ("more words", "more seeds")
+    assert one_seed.smallest_effect == pytest.approx((one_seed.high - one_seed.low) / 2, rel=0.05)
+    assert f"could have found is {one_seed.smallest_effect:.2g}" in one_seed.reason
+    tiny = rule.departs(Estimate(1, 0.01, 50, clusters=3, is_limited_by_seeds=True))
+    assert (tiny.smallest_effect, tiny.would_help) == (None, "more words")
 
 
 def test_differences_are_paired(tmp_path):

@@ -12,6 +12,7 @@ import pytest
 import sounds
 import torch
 from commands import jobs_in, snakemake, speechsyntax, write_yaml
+from pages import checked
 
 from speechsyntax.evaluation.score_files import read_scores
 from speechsyntax.features.logmel import LogMel
@@ -139,8 +140,18 @@ def test_the_planted_shortcut_is_named_and_every_verdict_gives_its_scope(folder)
     oracle = claims[claims.run == "oracle"]
     assert oracle.verdict.tolist() == ["not supported"] * 2
     assert oracle.explained_by.tolist() == ["duration"] * 2
-    assert claims.scope.str.startswith("Not the paper's data or scale").all()
-    assert (claims[claims.run.isin(EXPERIMENTS)].verdict == "inconclusive").all()
+    is_ours = claims.scope.str.startswith("Not the paper's data or scale")
+    assert is_ours.tolist() == (claims.run != "oracle").tolist()
+    assert set(claims[claims.run.isin(EXPERIMENTS)].verdict) <= {"undertrained", "not tested"}
+    assert set(claims.ceiling.dropna()) == {"not tested"}  # the clips' words are not English
+
+
+def test_an_apc_that_predicts_worse_than_copying_is_undertrained(folder):
+    last = result(folder, "losses.csv").query("scorer == 'apc'").groupby("corpus").last()
+    assert (last.validation_loss > last.copy_loss).all()
+    claims = result(folder, "claims.csv")
+    assert set(claims[claims.run.isin(last.index)].verdict) == {"undertrained", "not tested"}
+    assert "Undertrained" in result(folder, "table2.csv").data[0]
 
 
 def test_all_four_gan_experiments(folder):
@@ -218,19 +229,23 @@ def test_a_figure_is_traced_to_its_settings_data_and_code(folder):
     assert len(by_stage["features"]["input_sha256"]) == 64
 
 
-def test_the_report_is_self_contained_and_holds_no_corpus(folder):
+def test_the_report_is_self_contained_and_holds_no_corpus(folder, browser):
+    shown = checked(browser, folder / "results/report.html")
+    assert shown.get_by_role("link", name="Listen to The").count() == 4
+    assert "1 LSTM layer of 8 units" in shown.inner_text("main")
     page = (folder / "results/report.html").read_text()
     assert re.findall(r'<h2 id="(\w+)"', page) == [
+        "summary",
+        "sentences",
+        "terms",
         "verdicts",
         "figures",
         "corpora",
         "losses",
         "listen",
+        "cite",
         "provenance",
     ]
-    assert all(
-        link.startswith(("data:", "#")) for link in re.findall(r'(?:src|href)="([^"]*)"', page)
-    )
     assert "<b>Lee" not in page and "\x15" not in page
     generated = {
         path.read_bytes() for path in (folder / "results/concatenation_examples").glob("*.wav")
@@ -254,11 +269,15 @@ def test_the_figures_name_their_data(folder, lacking):
         assert ("oracle" in text) == (name in ("figure1", "controls"))
 
 
-@pytest.mark.parametrize(("left_out", "sections"), [("apc", 5), ("gan", 5)])
+@pytest.mark.parametrize(("left_out", "sections"), [("apc", 8), ("gan", 9)])
 def test_the_report_works_with_one_study(folder, tmp_path, left_out, sections):
     copy = shutil.copytree(folder, tmp_path / "copy")
     output = snakemake(copy, *CONFIG, "--config", f"{left_out}=null")
-    assert jobs_in(output) == ["claims claims", "publish_claims", "publish_report", "report report"]
+    assert {job.split()[0].removeprefix("publish_") for job in jobs_in(output)} == {
+        "claims",
+        "methods",
+        "report",
+    }
     assert (copy / "results/report.html").read_text().count("<h2") == sections
     assert (copy / "results/figure1.pdf").exists() == (left_out == "gan")
     assert (copy / "results/concatenation.pdf").exists() == (left_out == "apc")

@@ -50,8 +50,9 @@ class Design:
             return Clusters(own, strata, 1 if 1 in counts else max(counts))
         if self.gold.task == "lexical":
             return Clusters([factor_of(rows)])
-        words = factors.word_factors([self._words[row] for row in rows])
-        return Clusters(words, strata, max(map(factors.clusters_in, words)))
+        pairs = [self._words[row] for row in rows]
+        words = factors.word_factors(pairs)
+        return Clusters(words, strata, factors.word_count(pairs, words))
 
     def on_fixed_words(self) -> str:
         """Nothing in a gold file tells an article from the only noun, so the reader is told."""

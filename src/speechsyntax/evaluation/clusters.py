@@ -7,6 +7,7 @@ counted once, plus what each factor and the seeds add.
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from speechsyntax.evaluation.intervals import Estimate, Scale
 Factor = Sequence[frozenset[Hashable]]  # for each unit, its clusters
 # A few clusters can look alike by luck, so their factor limits the degrees of freedom to this many
 # times its own, however little it seems to add. It is the simulations that ask for this.
-FREEDOM_LIMIT = 4
+FREEDOM_LIMIT = 3
 ROUNDING = 1e-13
 
 
@@ -80,40 +81,36 @@ class Clusters:
         return self._estimate(first.mean(0) - second.mean(0), seed_means, Scale.DIFFERENCE)
 
     def _estimate(self, values: np.ndarray, seed_means: list[np.ndarray], scale: Scale) -> Estimate:
-        independent, factors, most_freedom = self._parts(values)
+        means = np.bincount(self._repeat, values) / np.bincount(self._repeat)
+        centres = np.bincount(self._stratum, self._shares * means)
+        residuals = self._weights * (means - centres[self._stratum])
+        factors = self._factors if np.abs(residuals).max() > ROUNDING else {}
+        for number, factor in factors.items():
+            if factor.makes_no_difference(residuals):
+                fewer = self._lacking(number)._estimate(values, seed_means, scale)
+                return replace(fewer, clusters=self.count)
+
+        independent = (residuals**2 / np.maximum(1 - self._shares, 0.5)).sum()
+        # As if one more unit had gone the other way, or like outcomes would look certain.
+        independent += 1e-12 if scale == Scale.UNBOUNDED else 1 / self.units**2
         # Enlarged as a factor's is, since three seeds often agree by luck.
         seeds = [Part(s.var(ddof=1) / (len(s) - 1), len(s) - 1) for s in seed_means if len(s) > 1]
-        # As if one more unit had gone the other way, or like outcomes would look certain.
-        least = 1e-12 if scale == Scale.UNBOUNDED else 1 / self.units**2
-        parts = [independent._replace(variance=independent.variance + least), *factors, *seeds]
+        parts = [
+            Part(independent, max(self.units - len(centres), 1)),
+            *(Part(f.added_variance(residuals), f.degrees_of_freedom) for f in factors.values()),
+            *seeds,
+        ]
         variance = sum(part.variance for part in parts)
         freedom = variance**2 / sum(own**2 / count for own, count in parts)  # Satterthwaite
         return Estimate(
             float(values.mean()),
             float(np.sqrt(variance)),
-            float(min(freedom, most_freedom)),
+            float(min([freedom, *(factor.most_freedom for factor in factors.values())])),
             scale,
             self.units,
             self.count,
             is_limited_by_seeds=bool(2 * sum(part.variance for part in seeds) > variance),
         )
-
-    def _parts(self, values: np.ndarray) -> tuple[Part, list[Part], float]:
-        """That of independent units, those of the factors, and the most degrees of freedom."""
-        means = np.bincount(self._repeat, values) / np.bincount(self._repeat)
-        centres = np.bincount(self._stratum, self._shares * means)
-        residuals = self._weights * (means - centres[self._stratum])
-        freedom = max(self.units - len(centres), 1)
-        if np.abs(residuals).max() < ROUNDING:
-            return Part(0, freedom), [], freedom
-        factors, limits = [], [np.inf]
-        for number, grouping in self._factors.items():
-            if grouping.makes_no_difference(residuals):
-                return self._lacking(number)._parts(values)
-            factors.append(Part(grouping.added_variance(residuals), grouping.degrees_of_freedom))
-            limits.append(grouping.most_freedom)
-        independent = (residuals**2 / np.maximum(1 - self._shares, 0.5)).sum()
-        return Part(independent, freedom), factors, min(limits)
 
     def _lacking(self, factor: int) -> "Clusters":
         """Clusters that all have the same mean count as one: adding them widens nothing."""

@@ -49,6 +49,17 @@ def clusters_in(factor: Factor) -> int:
     return len(frozenset().union(*factor))
 
 
+def word_count(pairs: Sequence[Pair], factors: Sequence[Factor]) -> int:
+    """The words that vary between pairs, and not within them; or those of the richest place.
+
+    Words that vary within a pair are not added: a liking for `is` would win every pair that has it.
+    """
+    family = _families(pairs)
+    shared = [{family.get(word, word) for word in {*good} & {*bad}} for good, bad in pairs]
+    varying = set.union(*shared) - set.intersection(*shared)
+    return max(len(varying), *map(clusters_in, factors))
+
+
 def words_in_every_pair(pairs: Sequence[Pair]) -> list[str]:
     everywhere = set.intersection(*({*good, *bad} for good, bad in pairs))
     return [word for word in dict.fromkeys([*pairs[0][0], *pairs[0][1]]) if word in everywhere]

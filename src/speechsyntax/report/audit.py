@@ -71,7 +71,17 @@ def audit(
     scope = f"{caption} {_controls_in_words(scores)}"
     is_syntax = gold.task == "syntactic"
     claims = [
-        Claim("controls", claim, own.name, "", verdict, scope, own.name, "accuracy", is_syntax)
+        Claim(
+            "controls",
+            claim,
+            own.name,
+            "",
+            verdict,
+            scope,
+            f"The model {own.name}",
+            "accuracy",
+            is_syntax,
+        )
         for own, claim, verdict in open_questions(outcomes)
     ]
     pooled = over_seeds_table([outcomes])

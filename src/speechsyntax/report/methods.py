@@ -110,7 +110,7 @@ def _apc(text: Paragraph, apc: Apc, used: Used) -> Iterator[str]:
         f"Following Kando & Miyao{text.cite('kando-miyao')}, an APC model"
         f"{text.cite('chung2019apc')} of {apc.layers} LSTM layer{'s' * (apc.layers > 1)} of "
         f"{apc.hidden} units predicted the frame n ahead, for n = "
-        f"{listed([str(n) for n in sorted(apc.n)])}, with {seeds} seed{'s' * (seeds > 1)} each."
+        f"{listed([str(n) for n in apc.n])}, with {seeds} seed{'s' * (seeds > 1)} each."
     )
     steps = f", for at most {apc.max_steps:,} steps" if apc.max_steps else ""
     yield (

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import pandas as pd
 
 from speechsyntax.evaluation import verdicts
-from speechsyntax.evaluation.plots.style import in_words
+from speechsyntax.evaluation.plots.style import PHENOMENA, in_words
 from speechsyntax.evaluation.verdicts import Claim
 from speechsyntax.models.ceiling.table import FAILS, PASSES
 from speechsyntax.papers.begus_lu_wang.about import GanAbout
@@ -71,6 +71,7 @@ def on_ceiling(table: pd.DataFrame | None) -> str:
     sentences = {
         PASSES: "The answers can be heard in {}: the ceiling is above chance there.",
         FAILS: "The ceiling fails on {}, where a model may have had nothing to hear.",
+        verdicts.INCONCLUSIVE: "There are too few pairs to judge the ceiling on {}.",
         verdicts.NOT_TESTED: "The ceiling is not tested on {}, since it needs natural English.",
     }
     return " ".join(
@@ -103,8 +104,8 @@ def listed(names: Sequence[str]) -> str:
 
 
 def _phenomena(names: Sequence[str]) -> str:
-    names = list(dict.fromkeys(names))
-    return f"{len(names)} phenomena" if len(names) > MOST_NAMED else in_words(listed(names))
+    names = [in_words(name) if name in PHENOMENA else f"“{name}”" for name in dict.fromkeys(names)]
+    return f"{len(names)} phenomena" if len(names) > MOST_NAMED else listed(names)
 
 
 def _grouped(claims: Iterable[Claim], key: Callable[[Claim], str]) -> dict[str, list[Claim]]:

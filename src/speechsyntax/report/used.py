@@ -23,7 +23,7 @@ class Used:
 
     @classmethod
     def of(cls, config: Config, has_voiced: bool) -> "Used":
-        gan, ceiling = config.gan, config.ceiling
+        apc, gan, ceiling = FAMILY.settings_in(config), config.gan, config.ceiling
         if gan:
             transcriber = replace(gan.transcriber, encoder=_model_name(gan.transcriber.encoder))
             typed = gan.transcripts and "typed"
@@ -33,7 +33,7 @@ class Used:
             config.scoring,
             {name: corpus.epochs for name, corpus in config.corpora.items()},
             config.benchmark.clusters,
-            FAMILY.settings_in(config),
+            apc and replace(apc, n=tuple(sorted(apc.n)), seeds=tuple(sorted(apc.seeds))),
             ceiling and Ceiling(_model_name(ceiling.recogniser), _model_name(ceiling.text_model)),
             gan,
             [Path(voice).name.removesuffix(".onnx") for voice in config.voices] * has_voiced,

@@ -9,12 +9,13 @@ from speechsyntax.evaluation.accuracy import Design
 from speechsyntax.evaluation.factors import words_of
 from speechsyntax.evaluation.questions import CHANCE
 from speechsyntax.evaluation.score_files import read_stored
-from speechsyntax.evaluation.verdicts import NOT_TESTED
+from speechsyntax.evaluation.verdicts import INCONCLUSIVE, NOT_TESTED
 from speechsyntax.io.tables import read_result
 from speechsyntax.models.ceiling.stages import CEILING
 from speechsyntax.stimuli.gold import OVERALL
 
 PASSES, FAILS = "passes", "fails"
+FAILING = 0.75  # above this, an interval that holds chance means too few pairs, and no failure
 COLUMNS = ("split", "phenomenon", "pairs", "accuracy", "low", "high", "heard_exactly", "result")
 
 
@@ -25,7 +26,8 @@ def ceiling_rows(design: Design, pair_set: str, stored: Path) -> pd.DataFrame:
     if english.any():
         found = design.table(design.unit_means(read_stored(stored, design.gold).wins))
         found = found.set_index("phenomenon").assign(heard_exactly=_heard_exactly(design, stored))
-        found["result"] = (found.low > CHANCE).map({True: PASSES, False: FAILS})
+        outcomes = [found.low > CHANCE, found.accuracy < FAILING]
+        found["result"] = np.select(outcomes, [PASSES, FAILS], INCONCLUSIVE)
         table = found[english[found.index]].combine_first(table).loc[table.index]
     table = table.rename_axis("phenomenon").reset_index().assign(split=pair_set)
     return table.reindex(columns=COLUMNS).astype({"pairs": int}).assign(scorer=CEILING.name)

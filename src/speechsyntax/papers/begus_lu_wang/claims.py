@@ -90,7 +90,10 @@ def _purity(outputs: pd.DataFrame, experiment: Experiment) -> Verdict:
     word_of = dict(zip(counts.index[codes], counts.columns[words], strict=True))
     right = [word_of.get(code) == text for code, text in zip(own.code, own.transcript, strict=True)]
     # These are all the codes there are, so only the noise is a sample.
-    found = Clusters([factor_of(own["sample"])]).estimate(pd.Series(right).to_numpy(float))
+    factors = [factor_of(own["sample"]), factor_of(range(len(own)))]
+    found = Clusters(factors, count=own["sample"].nunique()).estimate(
+        pd.Series(right).to_numpy(float)
+    )
     return Rule(null=0.5, margin=0.3, comparisons=COMPARISONS, more_items=MORE).departs(found)
 
 

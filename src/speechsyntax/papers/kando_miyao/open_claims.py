@@ -27,7 +27,11 @@ def open_claims(sets: list[Outcomes], about: About) -> Iterator[Claim]:
                 for learner, claim, verdict in open_questions(outcomes, larger, tries):
                     run, scope = _run_and_scope(learner, shown, variant, about)
                     is_syntax = outcomes.design.gold.task == "syntactic"
-                    subject = f"APC trained on {run}" if learner.name == "apc" else run
+                    subject = (
+                        f"APC trained on {run}"
+                        if learner.name == "apc"
+                        else f"The model {run.removeprefix('the model ')}"
+                    )
                     yield Claim(
                         "controls", claim, run, "", verdict, scope, subject, figure, is_syntax
                     )

@@ -1,0 +1,128 @@
+"""A lab's own pairs and an outside model, with the ceiling: from a typed table to a supplement."""
+
+import io
+import re
+import zipfile
+from itertools import product
+
+import pandas as pd
+import pytest
+import yaml
+from commands import jobs_in, snakemake, speechsyntax, write_yaml
+from pages import checked
+from sounds import write_rows
+
+from speechsyntax.plan.config import load_config
+
+pytestmark = pytest.mark.workflow
+CONFIG = ["--configfile", "lab.yaml"]
+NOUNS, VERBS = ("dog", "teacher", "doctor", "horse"), ("is", "was", "has been", "keeps")
+PAIRS = [
+    *(
+        ("order", f"The {noun} {verb} running", f"Running {verb} {noun} the", noun + verb)
+        for noun, verb in product(NOUNS, VERBS)
+    ),
+    ("verb_agreement", "Der Hund bellt laut", "Der Hund bellen laut", "Hund"),
+    ("verb_agreement", "Die Katze miaut leise", "Die Katze miauen leise", "Katze"),
+    ("unheard", "<b>Long</b> is night the", "The night is long", "night"),
+]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lab")
+    speechsyntax("init", folder)
+    write_rows(folder / "lab.csv", [("phenomenon", "grammatical", "ungrammatical", "item"), *PAIRS])
+    (folder / "mine.py").write_text("def score(audio):\n    return float(audio.std())\n")
+    config = {
+        "apc": None,
+        "gan": None,
+        "voices": ["en_US-john-medium"],
+        "scorers": {"mine": "mine.py:score"},
+        "benchmark": {"pairs": {"dev": "lab.csv"}, "clusters": {"dev": ["item"]}},
+        "compute": {"threads": 2},
+    }
+    write_yaml(folder / "lab.yaml", config)
+    snakemake(folder, "all", "results/supplement.zip", *CONFIG)
+    return folder
+
+
+def result(folder, name):
+    return pd.read_csv(folder / "results" / name)
+
+
+def test_figure1_does_not_wait_for_the_ceiling_and_the_supplement_is_only_made_when_asked(tmp_path):
+    speechsyntax("init", tmp_path)
+    figure, whole = (
+        " ".join(jobs_in(snakemake(tmp_path, target, "-n")))
+        for target in ("results/figure1.pdf", "all")
+    )
+    assert "ceiling" not in figure and "score_ceiling syntactic-dev" in whole
+    assert "supplement" not in whole and "score_snapshots childes-seed0-test" in whole
+
+
+def test_the_ceiling_hears_english_and_is_not_tested_elsewhere(folder):
+    ceiling = result(folder, "ceiling.csv").set_index("phenomenon")
+    assert ceiling.result.to_dict() == {
+        "order": "passes",
+        "unheard": "fails",
+        "verb_agreement": "not tested",
+        "overall": "not tested",
+    }
+    assert ceiling.accuracy["order"] >= 0.9 and ceiling.heard_exactly["order"] > 0.4
+    assert ceiling.accuracy.isna().tolist() == (ceiling.result == "not tested").tolist()
+    assert "ceiling" not in set(result(folder, "accuracy.csv").scorer)
+
+
+def test_the_verdicts_are_about_this_run_and_note_the_ceiling(folder):
+    claims = result(folder, "claims.csv").set_index("phenomenon")
+    assert set(claims.source) == {"controls"} and len(claims) == 3
+    assert set(claims.scope) == {
+        "Not trained in this run. Scored on 19 dev pairs from lab.csv, in 1 synthetic Piper voice."
+    }
+    assert claims.reason.str.contains("ceiling is not clearly").to_dict() == {
+        "order": False,
+        "unheard": True,
+        "verb_agreement": False,
+    }
+    assert claims.ceiling["verb_agreement"] == "not tested"
+    assert not claims.controls.str.contains("ceiling").any()
+
+
+def test_the_page_opens_on_sentences_and_puts_each_verdicts_numbers_together(folder, browser):
+    page = checked(browser, folder / "results/report.html")
+    opening = page.inner_text("main").partition("Sentences")[0]
+    assert "mine shows no evidence of syntax" in opening and "19 dev pairs" in opening
+    assert "synthetic voices" in opening and "The ceiling fails on “unheard”" in opening
+    rows = page.locator(".claim").first.get_by_role("rowheader").all_inner_texts()
+    assert [row.split(" (")[0] for row in rows] == ["the model", "copy", "duration", "ceiling"]
+    accuracy = result(folder, "accuracy.csv").set_index(["scorer", "phenomenon"]).accuracy
+    assert f"{accuracy['copy', 'order']:.2f} [" in page.locator(".claim").first.inner_text()
+    assert page.locator("audio").count() == 6
+    assert page.get_by_text("<b>Long</b> is night the").count() == 1
+
+
+def test_the_methods_cite_what_was_used_and_no_more(folder):
+    methods, bibtex = (
+        (folder / "results" / name).read_text() for name in ("methods.txt", "references.bib")
+    )
+    cited = {key for keys in re.findall(r"\[(.*?)\]", methods) for key in keys.split("; ")}
+    assert cited == set(re.findall(r"^@\w+\{(.*),", bibtex, re.M))
+    assert {"speechsyntax", "piper", "baevski2020wav2vec"} < cited
+    assert cited.isdisjoint({"kando-miyao", "lavechin2023babyslm", "begus-lu-wang"})
+    assert "tested mine" in methods and "the same item" in methods and "APC" not in methods
+
+
+def test_the_supplement_gives_the_numbers_again_and_holds_no_audio(folder, tmp_path, monkeypatch):
+    with zipfile.ZipFile(folder / "results/supplement.zip") as archive:
+        archive.extractall(tmp_path)
+        assert not any(b"RIFF" in archive.read(name) for name in archive.namelist())
+    files = [path for path in tmp_path.rglob("*") if path.is_file()]
+    assert {path.suffix for path in files} == {".txt", ".csv", ".pdf", ".bib", ".yaml", ".json"}
+    (gold,), (scores,) = tmp_path.glob("pairs/*"), tmp_path.glob("scores/mine-*")
+    again = speechsyntax("evaluate", gold, scores, "--clusters", "item").stdout
+    packed = pd.read_csv(tmp_path / "results/accuracy.csv").query("scorer == 'mine'")
+    assert pd.read_csv(io.StringIO(again)).low.tolist() == pytest.approx(packed.low.tolist())
+    monkeypatch.chdir(folder)
+    config = load_config(yaml.safe_load((tmp_path / "config.yaml").read_text()))
+    assert config.scorers == {"mine": "mine.py:score"} and config.apc is None
