@@ -133,6 +133,20 @@ gan:
     calibration_items: 50 # of each kind
   transcripts: null # your own, as an edited copy of results/concatenation.csv
 
+# Twin languages with opposite rules, made when you ask for results/twins.pdf: see docs/twins.md.
+twins:
+  in_report: false # true adds them to the report, and so to the default target
+  path: null # a folder with a folder of recordings for each word. null: voiced by Piper
+  class_size: 16 # even, from 6 to 16. The languages need 6 × class_size + 4 words
+  takes: 8 # recordings used of each word. A quarter of them are kept for the tests
+  seeds: [0, 1, 2] # the null takes as many again: the ones that follow these
+  n: 16 # from here on as under apc, whose values the twins do not use
+  layers: 2
+  hidden: 128
+  batch_size: 16
+  learning_rate: 0.003
+  steps: 1500
+
 demo:
   sentences: 200 # in each corpus
   pairs_per_phenomenon: 32 # in each split

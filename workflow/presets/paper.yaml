@@ -77,5 +77,7 @@ gan:
       steps: 18247
   sweep: {sizes: [1, 2, 5, 15, 50], outputs_per_code: 20}
   transcriber: {training_items: 4000, calibration_items: 200}
+twins:
+  in_report: true
 compute:
   threads: 4

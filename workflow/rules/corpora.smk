@@ -4,7 +4,7 @@
 rule segments:
     """List a shard's utterances, kept and dropped."""
     input:
-        recordings=made_by("download", "demo_corpus"),  # or the user's own files
+        recordings=made_by("download", "demo_corpus", "twin_corpus"),  # or the user's own files
     output:
         stored("segments", "segments.parquet"),
     log:
@@ -18,7 +18,7 @@ rule segments:
 rule features:
     """Decode a shard's recordings, and store the kept utterances' log-mels."""
     input:
-        recordings=made_by("download", "demo_corpus"),  # or the user's own files
+        recordings=made_by("download", "demo_corpus", "twin_corpus"),  # or the user's own files
         segments=made_by("segments"),
     output:
         stored("features", "frames.bin", "segments.parquet"),

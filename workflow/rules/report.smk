@@ -119,6 +119,7 @@ rule report:
             "figure1", "figure2", "controls_figure", "variants_figure", "concatenation_figure"
         ),
         tables=made_by("accuracy", "ceiling_table", "corpora_table", "gan_tables"),
+        twins=made_by("twins_table", "twins_figure"),  # with twins.in_report
         methods=made_by("methods"),
     output:
         stored("report", "report.html"),

@@ -22,7 +22,7 @@ rule voice_pairs:
 rule stimuli:
     """Store the stimuli's log-mels, once for all scorers."""
     input:
-        audio=made_by("download", "voice_pairs"),  # or the user's own files
+        audio=made_by("download", "voice_pairs", "twin_pairs"),  # or the user's own files
     output:
         stored("stimuli", "frames.bin", "gold.csv"),
     log:

@@ -17,8 +17,9 @@ STIMULUS = "a benchmark's stimulus"
 MADE_BY_PIPELINE = "made by the pipeline"
 EXCLUDED = "excluded"
 GAN_EXAMPLES = "concatenation_examples"
+TWIN_CORPUS = "twin_corpus"
 # What these stages store is there to be trained on. Other stages' sound is stimuli or outputs.
-CORPUS_STAGES = (Download.name, VoiceDemoCorpus.name, VoiceDemoWords.name)
+CORPUS_STAGES = (Download.name, VoiceDemoCorpus.name, VoiceDemoWords.name, TWIN_CORPUS)
 
 
 class Inventory:

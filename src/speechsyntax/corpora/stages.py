@@ -6,7 +6,7 @@ from speechsyntax.corpora.formats import FORMATS, survey
 from speechsyntax.corpora.recordings import Recording, in_shards
 from speechsyntax.settings.fields import optional
 from speechsyntax.settings.schema import Corpus, Trimming
-from speechsyntax.sources.stages import Download, VoiceDemoCorpus
+from speechsyntax.sources.stages import Download, SplicedSpeech, VoiceDemoCorpus
 from speechsyntax.store.records import keyed_fields
 from speechsyntax.store.stage import Job, Stage, Stored
 
@@ -37,7 +37,7 @@ class Reading:
 class ShardStage(Stage):
     corpus: Reading
     shard: tuple[int, int]  # its number, and how many there are
-    source: Stored[Download | VoiceDemoCorpus] | None  # None for the user's own files
+    source: Stored[Download | VoiceDemoCorpus | SplicedSpeech] | None  # None for the user's own
 
     def recordings(self, job: Job) -> list[Recording]:
         if not self.source:

@@ -30,7 +30,10 @@ class Token:
 
 
 def read_tokens(
-    root: Path, files: list[str], words: Sequence[str]
+    root: Path,
+    files: list[str],
+    words: Sequence[str],
+    way_out: str = "Check gan.path, or change the experiment's words.",
 ) -> tuple[list[Token], Counter[tuple[str, str]]]:
     """The tokens of `words`, and how many of each were dropped for what reason."""
     tokens: list[Token] = []
@@ -63,8 +66,7 @@ def read_tokens(
         fates = [f"{count} {why}" for (word, why), count in dropped.items() if word in missing]
         causes = f" (dropped: {', '.join(fates)})" if fates else ""
         raise UserError(
-            f"{root}: has no usable recording of {', '.join(missing)}{causes}. "
-            "Check gan.path, or change the experiment's words."
+            f"{root}: has no usable recording of {', '.join(missing)}{causes}. {way_out}"
         )
     return tokens, dropped
 

@@ -7,7 +7,7 @@ from typing import ClassVar, Generic, NamedTuple, TypeVar
 from speechsyntax.evaluation.scorers import Scorer
 from speechsyntax.features.stages import SplitCorpus
 from speechsyntax.settings.faults import Faults
-from speechsyntax.settings.schema import Config
+from speechsyntax.settings.schema import Config, Twins
 from speechsyntax.stimuli.stages import ExtractStimuli
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.stage import Stage
@@ -55,6 +55,8 @@ class Family(Generic[Settings]):
     settings: type[Settings]
     scorers: Callable[[Settings, Study], Iterable[Scored]]  # the learners, and controls that suit
     faults: Callable[[Settings, Config], Faults] = lambda settings, config: iter(())
+    # Its settings for the twin languages, which it joins if it has this.
+    for_twins: Callable[[Twins], Settings] | None = None
 
     def settings_in(self, config: Config) -> Settings | None:
         return getattr(config, self.name)

@@ -19,7 +19,7 @@ from speechsyntax.settings.schema import ADULT_ROLES, BASE, CONTROLS, Config, Co
 
 STAND_INS = {"demo": ("chat", "librispeech"), "download": ("librispeech",)}
 # Variants are compared pair by pair, so they cannot change the pairs.
-SHARED_BY_VARIANTS = ("source", "voices", "benchmark", "ceiling", "demo", "gan", "figures")
+SHARED_BY_VARIANTS = ("source", "voices", "benchmark", "ceiling", "demo", "gan", "twins", "figures")
 MAX_VARIANTS = 30
 
 
@@ -52,6 +52,10 @@ def _faults(config: Config) -> Faults:
         yield from _scorer_faults(config)
     if gan := gan_study(config):
         yield from gan_faults(config, gan)
+    if config.twins:
+        yield from repeated("twins.seeds", config.twins.seeds)
+        if not all(0 <= seed < 2**31 for seed in config.twins.seeds):
+            yield "twins.seeds", f"every entry should be from 0 to {2**31 - 1}."
     yield from _variant_faults(config)
 
 

@@ -22,6 +22,7 @@ Task = Literal["syntactic", "lexical"]
 Normalisation = Literal["corpus", "utterance"]
 Precision = Literal["auto", "float32", "bfloat16"]
 BABYSLM_SETS = ("dev", "test")
+SMALLEST_TWIN_CLASS = 6  # words
 BASE = "base"  # among variants, the config as it stands
 CONTROLS: tuple[Control, ...] = ("untrained", "copy", "linear", "duration", "reversed")
 
@@ -140,6 +141,21 @@ class Gan(GanTraining):
 
 
 @dataclass(frozen=True)
+class Twins:
+    in_report: bool = False
+    path: str | None = None
+    class_size: int = limited(16, ge=SMALLEST_TWIN_CLASS, le=16, multiple_of=2)
+    takes: int = limited(8, ge=1, le=100)
+    seeds: tuple[int, ...] = limited((0, 1, 2), min_length=1)
+    n: int = limited(16, ge=1, le=30)
+    layers: int = limited(2, ge=1, le=16)
+    hidden: int = limited(128, ge=1, le=8192)
+    batch_size: int = limited(16, ge=1)
+    learning_rate: float = limited(0.003, gt=0)
+    steps: int = limited(1500, ge=1)
+
+
+@dataclass(frozen=True)
 class Demo:
     sentences: int = limited(300, ge=8, le=5000)
     pairs_per_phenomenon: int = limited(32, ge=4, le=64, multiple_of=2)
@@ -173,6 +189,7 @@ class Config:
     controls: Controls = Controls()
     ceiling: Ceiling | None = None
     gan: Gan | None = None
+    twins: Twins | None = Twins()
     demo: Demo = Demo()
     figures: Figures = Figures()
     compute: Compute = Compute()

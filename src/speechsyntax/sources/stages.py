@@ -87,6 +87,10 @@ class VoiceDemoWords(Stage):
         write_timit(voices, self.words, self.takes, job.folder / "data")
 
 
+class SplicedSpeech(Stage):
+    """One that joins recorded words into a corpus or a benchmark, in its folder's `data`."""
+
+
 @dataclass(frozen=True)
 class WriteDemoPairs(Stage):
     name = "demo_pairs"

@@ -5,7 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from speechsyntax.settings.schema import Features, Task
-from speechsyntax.sources.stages import Download, FetchModel, WriteDemoPairs, load_voices
+from speechsyntax.sources.stages import (
+    Download,
+    FetchModel,
+    SplicedSpeech,
+    WriteDemoPairs,
+    load_voices,
+)
 from speechsyntax.stimuli.locate import find_gold_files, gold_for
 from speechsyntax.store.stage import Job, Stage, Stored
 
@@ -37,7 +43,7 @@ class AudioStage(Stage):
 
     task: Task
     pair_set: str
-    source: Stored[Download | VoicePairs] | None  # None for the user's own files
+    source: Stored[Download | VoicePairs | SplicedSpeech] | None  # None for the user's own files
 
     def gold_file(self, job: Job) -> Path:
         if not self.source:

@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial
 
 from speechsyntax.evaluation.scorers import Role, Scorer
-from speechsyntax.models.apc.settings import Apc, ApcTraining, Run, Untrained
+from speechsyntax.models.apc.settings import Apc, ApcTraining, Run, Trajectory, Untrained
 from speechsyntax.models.apc.stages import ScoreApc, TrainApc
 from speechsyntax.models.controls.family import frame_predictors
 from speechsyntax.models.family import Family, Scored, Study
 from speechsyntax.settings.faults import Faults, repeated
-from speechsyntax.settings.schema import Config
+from speechsyntax.settings.schema import Config, Twins
 from speechsyntax.store.records import part_of
 from speechsyntax.store.steps import Step
 
@@ -67,4 +67,17 @@ def faults(apc: Apc, config: Config) -> Faults:
         yield "controls.reversed_n", "should name one of apc.n. Or take reversed out of scorers."
 
 
-FAMILY = Family("apc", Apc, scorers, faults)
+def for_twins(twins: Twins) -> Apc:
+    return Apc(
+        n=(twins.n,),
+        seeds=twins.seeds,
+        layers=twins.layers,
+        hidden=twins.hidden,
+        batch_size=twins.batch_size,
+        learning_rate=twins.learning_rate,
+        max_steps=twins.steps,
+        trajectory=Trajectory(n=0),  # no run has this n, so none keeps snapshots
+    )
+
+
+FAMILY = Family("apc", Apc, scorers, faults, for_twins)

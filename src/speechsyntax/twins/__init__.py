@@ -1,0 +1,1 @@
+"""Twin languages: plant a rule, train on it and on its opposite, and compare."""

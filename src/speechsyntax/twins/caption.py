@@ -1,0 +1,49 @@
+"""The words that go with the twins' table: what made it, and what each test is."""
+
+import pandas as pd
+
+from speechsyntax.twins import cells
+from speechsyntax.twins.about import CellAbout, TwinsAbout
+from speechsyntax.twins.grammar import Versions, tested_pairs
+from speechsyntax.twins.lexicon import Lexicon
+from speechsyntax.twins.takes import BOTH
+
+
+def about_twins(
+    table: pd.DataFrame, word_fates: pd.DataFrame, lexicon: Lexicon, data: str, training: str
+) -> TwinsAbout:
+    seeds, control = table.seeds.max(), _positive_control(table)
+    single_takes = (word_fates.fate == BOTH).sum()
+    caption = (
+        "Two made-up languages have the same words and opposite rules. A model is trained on "
+        "each, and both are asked which sentence of a pair is likelier. Accuracy is how often a "
+        "model picks the language's sentence. A difference of 1 means that each model always "
+        "follows its own rule, and 0 that the rule it heard made no difference. "
+        f"Data: {data}; {len(lexicon.words)} words, tested in takes that were not heard"
+        + (f", except for {single_takes} with only one take. " if single_takes else ". ")
+        + f"Training: {training}. 95% intervals over words"
+        + (f" and {seeds} seeds. " if seeds > 1 else "; one seed. ")
+        + control
+    )
+    examples: dict[cells.Cell, Versions] = {}
+    for cell, pair in tested_pairs(lexicon):
+        examples.setdefault(cell, pair)
+    explained = [
+        CellAbout(*cell, description, *map(" ".join, examples[cell]))
+        for cell, description in cells.DESCRIPTIONS.items()
+    ]
+    return TwinsAbout(data, caption, control, explained)
+
+
+def _positive_control(table: pd.DataFrame) -> str:
+    row = *cells.POSITIVE_CONTROL, cells.POSITIVE_CONTROL_SCORER
+    difference = table.set_index(["rule", "test", "scorer"]).difference[row]
+    found = (
+        f"APC's difference is {difference:.3f}, and must be {cells.POSITIVE_CONTROL_BAR} or more."
+    )
+    if difference >= cells.POSITIVE_CONTROL_BAR:
+        return f"The positive control is met: {found}"
+    return (
+        f"The positive control FAILED: {found} So a difference near 0 in another test says "
+        "nothing of that rule. Raise twins.steps, or use recordings that vary less."
+    )

@@ -1,0 +1,84 @@
+"""twins.pdf: a band for each test, with an example beside the differences."""
+
+import textwrap
+from pathlib import Path
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import SubFigure
+from matplotlib.lines import Line2D
+
+from speechsyntax.evaluation.plots.style import COLOURS, MARKERS, characters_across, new_page
+from speechsyntax.io.tables import read_result
+from speechsyntax.settings.schema import Figures
+from speechsyntax.store.records import load_record
+from speechsyntax.twins import cells
+from speechsyntax.twins.about import ABOUT, NULL, TEXT, CellAbout, TwinsAbout
+
+GREY = "0.45"
+CONTROLS = {
+    "untrained": ("Untrained network", {"color": GREY, "marker": "X"}),
+    TEXT: ("Simple learner of the text", {"color": "0.1", "marker": "D"}),
+}
+TESTS = {
+    cells.UNHEARD: "words never heard together",
+    cells.NEW_POSITION: "words never heard in that position",
+}
+Looks = dict[str, tuple[str, dict[str, object]]]  # each scorer's label, and how it is drawn
+
+
+def twins_figure(folder: Path, style: Figures) -> SubFigure:
+    table, about = read_result(folder / "twins.csv"), load_record(folder / ABOUT, TwinsAbout)
+    looks = _looks(table.scorer.unique().tolist())
+    page = new_page(style, 1.0 + len(about.cells) * max(0.72, 0.15 * len(looks)), about.caption)
+    page.suptitle("Does a model follow the rule that it heard?", weight="bold", size="large")
+    bands = page.subplots(len(about.cells), 2, sharex="col")
+    for cell, (words, plot) in zip(about.cells, bands, strict=True):
+        _explain(words, cell, characters_across(style, 2))
+        rows = table[(table.rule == cell.rule) & (table.test == cell.test)]
+        _draw(plot, rows.set_index("scorer"), looks)
+    lowest = bands[-1, 1]
+    lowest.set_xlim(min(-0.25, table.low.min() - 0.05), 1.05)
+    lowest.set_xlabel("Accuracy if trained on the language\nminus accuracy if trained on its twin")
+    lowest.spines.bottom.set_visible(True)
+    lowest.tick_params(bottom=True)
+    keys = [Line2D([], [], label=label, **look) for label, look in looks.values()]
+    page.legend(handles=keys, loc="outside lower center", ncols=2)
+    return page
+
+
+def _looks(scorers: list[str]) -> Looks:
+    looks: Looks = {}
+    learners = [name for name in scorers if name not in CONTROLS and not name.endswith(NULL)]
+    for name, colour, marker in zip(learners, COLOURS, MARKERS, strict=False):
+        title = name.upper() if len(name) <= 3 else name.capitalize()
+        look = {"color": colour, "marker": marker}
+        looks[name] = f"{title}, trained on the speech", look
+        if name + NULL in scorers:
+            label = f"Null: {title} on one language, with two sets of seeds"
+            looks[name + NULL] = label, look | {"markerfacecolor": "white", "linewidth": 0.7}
+    return looks | {name: look for name, look in CONTROLS.items() if name in scorers}
+
+
+def _explain(axes: Axes, cell: CellAbout, characters: int) -> None:
+    axes.set_axis_off()
+    is_control = (cell.rule, cell.test) == cells.POSITIVE_CONTROL
+    test = f"Tested on {TESTS[cell.test]}" + " (positive control)" * is_control
+    example = f"language: “{cell.in_language}”\ntwin: “{cell.in_twin}”"
+    title = axes.text(0, 1, cell.rule.capitalize(), weight="bold", va="top")
+    below = {"xy": (0, 0), "xytext": (0, -2), "textcoords": "offset points", "va": "top"}
+    tested = axes.annotate(textwrap.fill(test, characters + 8), xycoords=title, **below)
+    axes.annotate(example, xycoords=tested, style="italic", color="0.25", **below)
+
+
+def _draw(axes: Axes, rows: pd.DataFrame, looks: Looks) -> None:
+    axes.set_facecolor("0.96")
+    axes.axvline(0, color="0.15", linewidth=0.7, linestyle=":")
+    axes.grid(axis="x", color="white")
+    for place, (scorer, (_, look)) in enumerate(looks.items()):
+        row = rows.loc[scorer]
+        along = [row.low, row.difference, row.high]
+        axes.plot(along, [place] * 3, markevery=[1], markersize=4.5, **look)
+    axes.set(ylim=(len(looks) - 0.4, -0.6), yticks=[])
+    axes.spines[["left", "bottom"]].set_visible(False)
+    axes.tick_params(bottom=False)

@@ -1,0 +1,235 @@
+"""The twin languages: their audio, their plan, their table, and the whole run."""
+
+import shutil
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+from commands import ROOT, jobs_in, snakemake, speechsyntax, write_yaml
+from sounds import tone, write_sound, write_timit
+
+from speechsyntax.gan.tokens import Token
+from speechsyntax.io.audio import read_audio
+from speechsyntax.io.tables import read_result
+from speechsyntax.plan.config import load_config
+from speechsyntax.plan.results import plan_results
+from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.loading import merged
+from speechsyntax.settings.schema import Compute, Twins
+from speechsyntax.stimuli.gold import read_gold
+from speechsyntax.store.records import load_record
+from speechsyntax.store.stage import Job
+from speechsyntax.store.steps import with_upstream
+from speechsyntax.twins import tables
+from speechsyntax.twins.about import ABOUT, TwinsAbout
+from speechsyntax.twins.caption import about_twins
+from speechsyntax.twins.cells import CELLS
+from speechsyntax.twins.lexicon import english
+from speechsyntax.twins.own_words import NO_WORD, own_words
+from speechsyntax.twins.splicing import write_corpus, write_stimuli
+from speechsyntax.twins.takes import BOTH, TESTS, TRAINING, Takes, cut_takes
+from speechsyntax.twins.voicing import voice_words
+
+LEXICON = english(6)
+SMALL = Twins(class_size=6, takes=3)
+
+
+@pytest.fixture(autouse=True)
+def in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def planned(overlay, preset=None):
+    write_yaml(Path("mine.yaml"), overlay)
+    presets = [ROOT / f"workflow/presets/{preset}.yaml"] if preset else []
+    config = load_config(merged([ROOT / "config.yaml", *presets, Path("mine.yaml")]))
+    return {step.stage: step for step in plan_results(config)}
+
+
+def behind(result, stage):
+    return [step for step in with_upstream([result]).values() if step.stage == stage]
+
+
+def record_words(count, takes):
+    for number in range(count * takes):
+        word, take = divmod(number, takes)
+        write_sound(Path(f"words/word{word:02d}/take{take}.wav"), tone(0.15, 200 + 5 * number))
+
+
+def numbered_takes(counts):
+    """Each take holds one value, so that it can be found again in the spliced audio."""
+    sources = [(w, t) for w, count in zip(LEXICON.words, counts, strict=True) for t in range(count)]
+    return Takes(
+        Token(word, "", f"{word}/{take}", np.full(10, (number + 1) / 1000))
+        for number, (word, take) in enumerate(sources)
+    )
+
+
+def takes_heard_in(folder):
+    samples = np.concatenate([read_audio(file, 10) for file in folder.rglob("*.wav")])
+    return Counter(samples[samples != 0].tolist())
+
+
+def test_both_corpora_have_the_very_same_takes_and_the_stimuli_have_others():
+    takes = numbered_takes([2, 3, 4, 5] * 10)
+    write_corpus(LEXICON, takes.training, False, Path("language"))
+    write_corpus(LEXICON, takes.training, True, Path("twin"))
+    write_stimuli(LEXICON, takes.tests, Path("pairs"))
+    language, twin, pairs = (takes_heard_in(Path(name)) for name in ("language", "twin", "pairs"))
+    assert language == twin and len(language) == 10 * (1 + 2 + 3 + 4)
+    assert len(pairs) == 36 and pairs.keys().isdisjoint(language)
+
+
+def test_synthetic_words_are_read_as_recorded_ones_are(voice):
+    voice_words([voice], ["fox"], 2, Path("words"))  # this voice babbles after "fox."
+    first, second = (read_audio(file, 10) for file in Path("words/fox").iterdir())
+    assert len(first) != len(second) and max(len(first), len(second)) < 16_000
+
+
+def test_nine_models_are_trained_and_none_twice():
+    table = planned({})["twins_table"]
+    runs = {(step.spec.split.label, step.spec.run.seed) for step in behind(table, "train_apc")}
+    expected = {("twins-language", seed) for seed in range(6)}
+    assert runs == expected | {("twins-opposite", seed) for seed in range(3)}
+    assert len(behind(table, "train_apc")) == 9
+
+
+def test_the_other_studies_settings_do_not_reach_the_twins():
+    key = planned({})["twins_table"].key
+    paper = planned({"corpora": {"childes": None}, "gan": None}, "paper")
+    assert paper["twins_table"].key == key
+    for overlay in ({"apc": None}, {"apc": {"n": [3, 16]}}, {"controls": {"scorers": []}}):
+        assert planned(overlay)["twins_table"].key == key
+    older = load_config({"corpora": {"a": {"kind": "chat"}}, "apc": {}})
+    assert key in [step.key for step in plan_results(older)]
+
+
+def test_the_twins_reach_only_the_report_and_only_if_asked():
+    without, asked = planned({"twins": None}), planned({"twins": {"in_report": True}})
+    assert all(planned({})[stage].key == step.key for stage, step in without.items())
+    assert [stage for stage, step in without.items() if asked[stage].key != step.key] == ["report"]
+    assert behind(asked["report"], "twins_figure")
+
+
+@pytest.mark.parametrize(
+    ("overlay", "message"),
+    [
+        ({"variants": {"a": {"twins": {"steps": 5}}}}, "variants.a.twins: cannot differ"),
+        ({"twins": {"seeds": [1, 1]}}, "twins.seeds: lists a value twice"),
+        ({"twins": {"seeds": [-1]}}, "twins.seeds: every entry should be from 0"),
+        ({"twins": {"class_size": 7}}, "twins.class_size: should be a multiple of 2"),
+    ],
+)
+def test_faulty_settings_are_named(overlay, message):
+    with pytest.raises(UserError, match=message):
+        planned(overlay)
+
+
+@pytest.mark.parametrize(
+    ("record", "message"),
+    [
+        (lambda: None, "twins.path: there is no folder 'words'"),
+        (lambda: record_words(8, 1), "words: has recordings of 8 words.*need 100.*fewest.* 40"),
+        (lambda: record_words(55, 1), "set twins.class_size to 8"),
+        (lambda: write_timit(Path("words")), "words: is laid out like TIMIT"),
+    ],
+)
+def test_unfit_recordings_stop_the_twins_first_job_and_not_the_plan(record, message):
+    record()
+    (first,) = behind(planned({"twins": {"path": "words"}})["twins_table"], "twin_words")
+    with pytest.raises(UserError, match=message):
+        first.spec.make(Job(Path(), Compute(), {}))
+
+
+def test_every_recording_is_accounted_for():
+    record_words(41, 4)
+    write_sound(Path("words/_background_noise_/tap.wav"), tone(1))
+    silent, long, copied, single = own_words("words", SMALL).lexicon.words[:4]
+    write_sound(Path(f"words/{silent}/take0.wav"), np.zeros(8000))
+    write_sound(Path(f"words/{long}/take0.wav"), tone(3))
+    shutil.copyfile(f"words/{copied}/take0.wav", f"words/{copied}/take2.wav")
+    for take in (1, 2, 3):
+        Path(f"words/{single}/take{take}.wav").unlink()
+
+    own = own_words("words", SMALL)
+    cut_takes(Path("words"), own.files, own.lexicon, Path())
+    fates = tables.word_fates(own.lexicon, Path(), own.left_out)
+    assert fates.groupby("fate").recordings.sum().to_dict() == {
+        TRAINING: 36 * 2 + 3,
+        TESTS: 39,
+        BOTH: 1,
+        "under 50 ms of sound": 1,
+        "over 2 s of sound": 1,
+        "duplicate": 1,
+        "more than twins.takes": 39,
+        "word not needed": 4,
+        NO_WORD: 1,
+    }
+    assert fates.recordings.sum() == len(list(Path("words").rglob("*.wav")))
+
+
+@pytest.mark.parametrize(("seconds", "cause"), [(0.01, "no usable recording"), (3, "over 2 s")])
+def test_a_word_with_no_usable_take_is_named(seconds, cause):
+    record_words(40, 1)
+    write_sound(Path("words/word07/take0.wav"), tone(seconds))
+    own = own_words("words", SMALL)
+    with pytest.raises(UserError, match=rf"(?=.*word07)(?=.*{cause}).*twins.path"):
+        cut_takes(Path("words"), own.files, own.lexicon, Path())
+
+
+@pytest.mark.parametrize(("on_twin", "verdict"), [(0.5, "is met"), (1, "FAILED")])
+def test_each_row_is_the_contrast_that_it_names(on_twin, verdict):
+    spec = planned({"twins": {"class_size": 6}})["twins_table"].spec
+    write_stimuli(LEXICON, numbered_takes([1] * 40).tests, Path("pairs"))
+    trials = read_gold(Path("pairs/gold.csv")).trials
+    accuracies = {
+        ("apc", "twins-language"): 1,
+        ("apc", "twins-opposite"): on_twin,
+        ("apc-null", "twins-language"): 0,
+        ("text", "twins-opposite"): 1,
+    }
+    scores = {scorer: Path(f"scores{number}") for number, scorer in enumerate(spec.scorers)}
+    for scorer, folder in scores.items():
+        accuracy = accuracies.get((scorer.name, scorer.corpus), 0.5)
+        folder.mkdir()
+        lines = [f"{t.good} {accuracy}\n{t.bad} 0.5\n" for t in trials.itertuples()]
+        (folder / "scores.txt").write_text("".join(lines))
+
+    table = tables.differences(Path("pairs"), scores, spec.contrasts, spec.data)
+    columns = ["scorer", "difference", "accuracy", "compared_accuracy", "compared_with", "seeds"]
+    assert Counter(table[columns].itertuples(index=False)) == {
+        ("apc", 1 - on_twin, 1, on_twin, "the twin", 3): 6,
+        ("untrained", 0, 0.5, 0.5, "the twin", 3): 6,
+        ("text", -0.5, 0.5, 1, "the twin", 1): 6,
+        ("apc-null", 1, 1, 0, "other seeds", 3): 6,
+    }
+    assert (table.low < table.difference).all() and (table.difference <= table.high).all()
+    assert table.data.str.startswith("synthetic speech").all()
+    fates = table.iloc[:2].assign(fate=BOTH)
+    caption = about_twins(table, fates, LEXICON, spec.data, spec.training).caption
+    assert verdict in caption and "except for 2 with only one take" in caption
+
+
+@pytest.mark.workflow
+def test_own_recordings_give_the_table_and_the_figure(tmp_path):
+    speechsyntax("init", tmp_path)
+    record_words(40, 2)
+    tiny = {"path": "words", "class_size": 6, "seeds": [100], "hidden": 4, "steps": 2}
+    write_yaml(Path("tiny.yaml"), {"twins": tiny})
+    by_default = jobs_in(snakemake(tmp_path, "--dry-run", "--configfile", "tiny.yaml"))
+    assert "report report" in by_default and not any("twin" in job for job in by_default)
+
+    snakemake(tmp_path, "results/twins.pdf", "--configfile", "tiny.yaml")
+    made = {path.name for path in Path("results").glob("*.*")} - {"README.md"}
+    assert made == {"twins.pdf", "twins.csv", "twins_words.csv"}
+    table = read_result(Path("results/twins.csv"))
+    assert Counter(table.scorer) == dict.fromkeys(["apc", "untrained", "text", "apc-null"], 6)
+    assert (table.low < table.high).all() and set(table.data) == {"recorded words, spliced"}
+    assert set(table[table.scorer == "text"].difference) == {1}
+    (record,) = Path("results/store/twins_table").glob(f"*/{ABOUT}")
+    assert [(own.rule, own.test) for own in load_record(record, TwinsAbout).cells] == CELLS
+
+    # A corpus that surrounds the workspace gets the user's words, and none of the twins' sentences.
+    corpora = planned({"corpora": {"all": {"kind": "folder", "path": "."}}})["corpora_table"]
+    assert corpora.spec.files["all"][""] == 80
