@@ -145,7 +145,7 @@ twins:
   hidden: 128
   batch_size: 16
   learning_rate: 0.003
-  steps: 1500
+  steps: 1000
 
 demo:
   sentences: 200 # in each corpus

@@ -32,6 +32,7 @@ def planned(path, kind="folder", **corpus):
         "corpora": {"mine": {"kind": kind, "path": path, **corpus}},
         "apc": {"n": [3]},
         "benchmark": {"path": "babyslm", "splits": ["dev"]},
+        "twins": None,
     }
     steps = with_upstream(plan_results(load_config(raw))).values()
     names = sorted(name for s in steps if s.stage == "features" for name in s.inputs.files)

@@ -51,10 +51,10 @@ def behind(result, stage):
     return [step for step in with_upstream([result]).values() if step.stage == stage]
 
 
-def record_words(count, takes):
+def record_words(count, takes, name="word"):
     for number in range(count * takes):
         word, take = divmod(number, takes)
-        write_sound(Path(f"words/word{word:02d}/take{take}.wav"), tone(0.15, 200 + 5 * number))
+        write_sound(Path(f"words/{name}{word:02d}/take{take}.wav"), tone(0.15, 200 + 5 * number))
 
 
 def numbered_takes(counts):
@@ -81,7 +81,7 @@ def test_both_corpora_have_the_very_same_takes_and_the_stimuli_have_others():
     assert len(pairs) == 36 and pairs.keys().isdisjoint(language)
 
 
-def test_synthetic_words_are_read_as_recorded_ones_are(voice):
+def test_synthetic_takes_differ_and_hold_no_babble(voice):
     voice_words([voice], ["fox"], 2, Path("words"))  # this voice babbles after "fox."
     first, second = (read_audio(file, 10) for file in Path("words/fox").iterdir())
     assert len(first) != len(second) and max(len(first), len(second)) < 16_000
@@ -107,8 +107,11 @@ def test_the_other_studies_settings_do_not_reach_the_twins():
 
 def test_the_twins_reach_only_the_report_and_only_if_asked():
     without, asked = planned({"twins": None}), planned({"twins": {"in_report": True}})
-    assert all(planned({})[stage].key == step.key for stage, step in without.items())
+    usual = planned({})
+    del without["supplement"]  # which holds every setting
+    assert all(usual[stage].key == step.key for stage, step in without.items())
     assert [stage for stage, step in without.items() if asked[stage].key != step.key] == ["report"]
+    assert not behind(usual["supplement"], "twins_table")
     assert behind(asked["report"], "twins_figure")
 
 
@@ -214,7 +217,7 @@ def test_each_row_is_the_contrast_that_it_names(on_twin, verdict):
 @pytest.mark.workflow
 def test_own_recordings_give_the_table_and_the_figure(tmp_path):
     speechsyntax("init", tmp_path)
-    record_words(40, 2)
+    record_words(40, 2, "Cafe\N{COMBINING ACUTE ACCENT}")  # as macOS stores it
     tiny = {"path": "words", "class_size": 6, "seeds": [100], "hidden": 4, "steps": 2}
     write_yaml(Path("tiny.yaml"), {"twins": tiny})
     by_default = jobs_in(snakemake(tmp_path, "--dry-run", "--configfile", "tiny.yaml"))

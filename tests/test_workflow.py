@@ -60,6 +60,7 @@ def folder(tmp_path_factory):
             "sweep": {"sizes": [5], "outputs_per_code": 2},
             "transcriber": {"encoder": "log-mel", "training_items": 32, "calibration_items": 2},
         },
+        "twins": {"in_report": False},  # test_twins.py runs them
         "compute": {"threads": 1},
     }
     write_yaml(folder / "tiny.yaml", tiny)

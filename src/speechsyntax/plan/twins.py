@@ -61,7 +61,10 @@ def plan_twins(config: Config, twins: Twins) -> Iterator[Step[Result]]:
 
     table = TwinsTable(
         data="recorded words, spliced" if twins.path else "synthetic speech (Piper words, spliced)",
-        training=f"{twins.layers} × {twins.hidden} units, n = {twins.n}, {twins.steps:,} steps",
+        training=(
+            f"{twins.steps:,} steps, {twins.layers} × {twins.hidden} units, predicting "
+            f"{twins.n * config.features.hop_ms} ms ahead"
+        ),
         lexicon=lexicon,
         left_out=left_out,
         contrasts=[*contrasts, *nulls],

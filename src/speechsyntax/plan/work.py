@@ -34,8 +34,8 @@ class Work:
         # With no job to run, Snakemake calls no hook, and other settings' files would stay.
         asked = [
             stage
-            for stage in dag.results
-            if set(targets) <= {"all"}
+            for stage, step in dag.results.items()
+            if (set(targets) <= {"all"} and not step.spec.only_when_asked)
             or _is_among(targets, f"publish_{stage}", published_paths(stage))
         ]
         has_strays = any(map(is_present, stages_of(Result).keys() - dag.current))

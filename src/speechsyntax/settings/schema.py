@@ -152,7 +152,7 @@ class Twins:
     hidden: int = limited(128, ge=1, le=8192)
     batch_size: int = limited(16, ge=1)
     learning_rate: float = limited(0.003, gt=0)
-    steps: int = limited(1500, ge=1)
+    steps: int = limited(1000, ge=1)
 
 
 @dataclass(frozen=True)

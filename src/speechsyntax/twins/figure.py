@@ -2,6 +2,7 @@
 
 import textwrap
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -15,16 +16,15 @@ from speechsyntax.store.records import load_record
 from speechsyntax.twins import cells
 from speechsyntax.twins.about import ABOUT, NULL, TEXT, CellAbout, TwinsAbout
 
-GREY = "0.45"
-CONTROLS = {
-    "untrained": ("Untrained network", {"color": GREY, "marker": "X"}),
+Looks = dict[str, tuple[str, dict[str, Any]]]  # each scorer's label, and how it is drawn
+CONTROLS: Looks = {
+    "untrained": ("Untrained network", {"color": "0.45", "marker": "X"}),
     TEXT: ("Simple learner of the text", {"color": "0.1", "marker": "D"}),
 }
 TESTS = {
     cells.UNHEARD: "words never heard together",
     cells.NEW_POSITION: "words never heard in that position",
 }
-Looks = dict[str, tuple[str, dict[str, object]]]  # each scorer's label, and how it is drawn
 
 
 def twins_figure(folder: Path, style: Figures) -> SubFigure:
@@ -52,7 +52,7 @@ def _looks(scorers: list[str]) -> Looks:
     learners = [name for name in scorers if name not in CONTROLS and not name.endswith(NULL)]
     for name, colour, marker in zip(learners, COLOURS, MARKERS, strict=False):
         title = name.upper() if len(name) <= 3 else name.capitalize()
-        look = {"color": colour, "marker": marker}
+        look: dict[str, Any] = {"color": colour, "marker": marker}
         looks[name] = f"{title}, trained on the speech", look
         if name + NULL in scorers:
             label = f"Null: {title} on one language, with two sets of seeds"
@@ -66,7 +66,12 @@ def _explain(axes: Axes, cell: CellAbout, characters: int) -> None:
     test = f"Tested on {TESTS[cell.test]}" + " (positive control)" * is_control
     example = f"language: “{cell.in_language}”\ntwin: “{cell.in_twin}”"
     title = axes.text(0, 1, cell.rule.capitalize(), weight="bold", va="top")
-    below = {"xy": (0, 0), "xytext": (0, -2), "textcoords": "offset points", "va": "top"}
+    below: dict[str, Any] = {
+        "xy": (0, 0),
+        "xytext": (0, -2),
+        "textcoords": "offset points",
+        "va": "top",
+    }
     tested = axes.annotate(textwrap.fill(test, characters + 8), xycoords=title, **below)
     axes.annotate(example, xycoords=tested, style="italic", color="0.25", **below)
 

@@ -1,11 +1,11 @@
 """The sentences of a language and of its twin, and the pairs that both are tested on.
 
                          the language      its twin
-word order               big dog           dog big
-adjacent agreement       dog runs          dog falls
-                         cup falls         cup runs
-agreement across a word  dog often runs    dog often falls
-                         cup often falls   cup often runs
+word order               big mouse         mouse big
+adjacent agreement       dog eats          dog rolls
+                         cup rolls         cup eats
+agreement across a word  dog often eats    dog often rolls
+                         cup often rolls   cup often eats
 the frame, in both       say dog please, say cup thanks, say big again
 """
 

@@ -11,6 +11,7 @@ from speechsyntax.io.files import stable_fraction
 from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.faults import missing
 from speechsyntax.settings.schema import SMALLEST_TWIN_CLASS, Twins
+from speechsyntax.store.listing import printable
 from speechsyntax.twins.lexicon import Lexicon, dealt_out, words_needed
 
 LeftOut = list[tuple[str, str, int]]  # a folder's word, a reason, and how many files
@@ -31,7 +32,8 @@ def own_words(path: str, twins: Twins) -> OwnWords:
     if len(takes) < words_needed(twins.class_size):
         raise UserError(_too_few(path, len(takes), twins.class_size))
     # In alphabetical order, a word's first sound would give its class away.
-    lexicon = dealt_out(sorted(takes, key=stable_fraction), twins.class_size)
+    shuffled = sorted(takes, key=lambda word: stable_fraction(name_of(word)))
+    lexicon = dealt_out(shuffled, twins.class_size)
     found.keep_only([file for word in lexicon.words for file in takes[word]], "word not needed")
     found.leave_out(
         [file for word in lexicon.words for file in takes[word][twins.takes :]],
@@ -57,7 +59,7 @@ def _word_files(path: str) -> Inventory:
 
 def _is_word(name: str) -> bool:
     # Speech Commands keeps its noise in _background_noise_.
-    return len(name.split()) == 1 and name == name.strip() and not name.startswith("_")
+    return name.split() == [name] and printable(name) == name and not name.startswith("_")
 
 
 def _too_few(path: str, count: int, class_size: int) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from speechsyntax.io.tables import write_table
+from speechsyntax.io.tables import read_text, write_table
 from speechsyntax.io.wav import write_wav
 from speechsyntax.settings.schema import PER_MS
 from speechsyntax.stimuli.gold import SYNTACTIC
@@ -31,7 +31,7 @@ def write_corpus(lexicon: Lexicon, clips: Clips, is_twin: bool, folder: Path) ->
 
 
 def read_transcripts(folder: Path) -> list[list[str]]:
-    lines = (folder / "transcripts.txt").read_text(encoding="utf-8").splitlines()
+    lines = read_text(folder / "transcripts.txt").splitlines()
     return [line.split()[1:] for line in lines]
 
 
