@@ -137,10 +137,10 @@ gan:
 twins:
   in_report: false # true adds them to the report, and so to the default target
   path: null # a folder with a folder of recordings for each word. null: voiced by Piper
-  class_size: 16 # even, from 6 to 16. The languages need 6 × class_size + 4 words
+  class_size: 16 # even, from 8 to 16. The languages need 6 × class_size + 4 words
   takes: 8 # recordings used of each word. A quarter of them are kept for the tests
   seeds: [0, 1, 2] # the null takes as many again: the ones that follow these
-  n: 16 # from here on as under apc, whose values the twins do not use
+  n: 3 # from here on as under apc, whose values the twins do not use
   layers: 2
   hidden: 128
   batch_size: 16

@@ -31,7 +31,7 @@ class Languages:
         return found
 
 
-@pytest.fixture(scope="module", params=[(6, 1), (10, 2), (16, 6)], ids=str)
+@pytest.fixture(scope="module", params=[(8, 1), (10, 2), (16, 6)], ids=str)
 def languages(request):
     return Languages(*request.param)
 

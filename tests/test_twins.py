@@ -31,8 +31,8 @@ from speechsyntax.twins.splicing import write_corpus, write_stimuli
 from speechsyntax.twins.takes import BOTH, TESTS, TRAINING, Takes, cut_takes
 from speechsyntax.twins.voicing import voice_words
 
-LEXICON = english(6)
-SMALL = Twins(class_size=6, takes=3)
+LEXICON = english(8)
+SMALL = Twins(class_size=8, takes=3)
 
 
 @pytest.fixture(autouse=True)
@@ -72,13 +72,13 @@ def takes_heard_in(folder):
 
 
 def test_both_corpora_have_the_very_same_takes_and_the_stimuli_have_others():
-    takes = numbered_takes([2, 3, 4, 5] * 10)
+    takes = numbered_takes([2, 3, 4, 5] * 13)
     write_corpus(LEXICON, takes.training, False, Path("language"))
     write_corpus(LEXICON, takes.training, True, Path("twin"))
     write_stimuli(LEXICON, takes.tests, Path("pairs"))
     language, twin, pairs = (takes_heard_in(Path(name)) for name in ("language", "twin", "pairs"))
-    assert language == twin and len(language) == 10 * (1 + 2 + 3 + 4)
-    assert len(pairs) == 36 and pairs.keys().isdisjoint(language)
+    assert language == twin and len(language) == 13 * (1 + 2 + 3 + 4)
+    assert len(pairs) == 48 and pairs.keys().isdisjoint(language)
 
 
 def test_synthetic_takes_differ_and_hold_no_babble(voice):
@@ -121,7 +121,7 @@ def test_the_twins_reach_only_the_report_and_only_if_asked():
         ({"variants": {"a": {"twins": {"steps": 5}}}}, "variants.a.twins: cannot differ"),
         ({"twins": {"seeds": [1, 1]}}, "twins.seeds: lists a value twice"),
         ({"twins": {"seeds": [-1]}}, "twins.seeds: every entry should be from 0"),
-        ({"twins": {"class_size": 7}}, "twins.class_size: should be a multiple of 2"),
+        ({"twins": {"class_size": 9}}, "twins.class_size: should be a multiple of 2"),
     ],
 )
 def test_faulty_settings_are_named(overlay, message):
@@ -133,7 +133,7 @@ def test_faulty_settings_are_named(overlay, message):
     ("record", "message"),
     [
         (lambda: None, "twins.path: there is no folder 'words'"),
-        (lambda: record_words(8, 1), "words: has recordings of 8 words.*need 100.*fewest.* 40"),
+        (lambda: record_words(8, 1), "words: has recordings of 8 words.*need 100.*fewest.* 52"),
         (lambda: record_words(55, 1), "set twins.class_size to 8"),
         (lambda: write_timit(Path("words")), "words: is laid out like TIMIT"),
     ],
@@ -146,7 +146,7 @@ def test_unfit_recordings_stop_the_twins_first_job_and_not_the_plan(record, mess
 
 
 def test_every_recording_is_accounted_for():
-    record_words(41, 4)
+    record_words(53, 4)
     write_sound(Path("words/_background_noise_/tap.wav"), tone(1))
     silent, long, copied, single = own_words("words", SMALL).lexicon.words[:4]
     write_sound(Path(f"words/{silent}/take0.wav"), np.zeros(8000))
@@ -159,13 +159,13 @@ def test_every_recording_is_accounted_for():
     cut_takes(Path("words"), own.files, own.lexicon, Path())
     fates = tables.word_fates(own.lexicon, Path(), own.left_out)
     assert fates.groupby("fate").recordings.sum().to_dict() == {
-        TRAINING: 36 * 2 + 3,
-        TESTS: 39,
+        TRAINING: 48 * 2 + 3,
+        TESTS: 51,
         BOTH: 1,
         "under 50 ms of sound": 1,
         "over 2 s of sound": 1,
         "duplicate": 1,
-        "more than twins.takes": 39,
+        "more than twins.takes": 51,
         "word not needed": 4,
         NO_WORD: 1,
     }
@@ -174,7 +174,7 @@ def test_every_recording_is_accounted_for():
 
 @pytest.mark.parametrize(("seconds", "cause"), [(0.01, "no usable recording"), (3, "over 2 s")])
 def test_a_word_with_no_usable_take_is_named(seconds, cause):
-    record_words(40, 1)
+    record_words(52, 1)
     write_sound(Path("words/word07/take0.wav"), tone(seconds))
     own = own_words("words", SMALL)
     with pytest.raises(UserError, match=rf"(?=.*word07)(?=.*{cause}).*twins.path"):
@@ -183,8 +183,8 @@ def test_a_word_with_no_usable_take_is_named(seconds, cause):
 
 @pytest.mark.parametrize(("on_twin", "verdict"), [(0.5, "is met"), (1, "FAILED")])
 def test_each_row_is_the_contrast_that_it_names(on_twin, verdict):
-    spec = planned({"twins": {"class_size": 6}})["twins_table"].spec
-    write_stimuli(LEXICON, numbered_takes([1] * 40).tests, Path("pairs"))
+    spec = planned({"twins": {"class_size": 8}})["twins_table"].spec
+    write_stimuli(LEXICON, numbered_takes([1] * 52).tests, Path("pairs"))
     trials = read_gold(Path("pairs/gold.csv")).trials
     accuracies = {
         ("apc", "twins-language"): 1,
@@ -217,8 +217,8 @@ def test_each_row_is_the_contrast_that_it_names(on_twin, verdict):
 @pytest.mark.workflow
 def test_own_recordings_give_the_table_and_the_figure(tmp_path):
     speechsyntax("init", tmp_path)
-    record_words(40, 2, "Cafe\N{COMBINING ACUTE ACCENT}")  # as macOS stores it
-    tiny = {"path": "words", "class_size": 6, "seeds": [100], "hidden": 4, "steps": 2}
+    record_words(52, 2, "Cafe\N{COMBINING ACUTE ACCENT}")  # as macOS stores it
+    tiny = {"path": "words", "class_size": 8, "seeds": [100], "hidden": 4, "steps": 2}
     write_yaml(Path("tiny.yaml"), {"twins": tiny})
     by_default = jobs_in(snakemake(tmp_path, "--dry-run", "--configfile", "tiny.yaml"))
     assert "report report" in by_default and not any("twin" in job for job in by_default)
@@ -229,10 +229,11 @@ def test_own_recordings_give_the_table_and_the_figure(tmp_path):
     table = read_result(Path("results/twins.csv"))
     assert Counter(table.scorer) == dict.fromkeys(["apc", "untrained", "text", "apc-null"], 6)
     assert (table.low < table.high).all() and set(table.data) == {"recorded words, spliced"}
-    assert set(table[table.scorer == "text"].difference) == {1}
+    by_text = table[table.scorer == "text"]
+    assert (by_text.difference == 1).all() and (by_text.low > 0).all()
     (record,) = Path("results/store/twins_table").glob(f"*/{ABOUT}")
     assert [(own.rule, own.test) for own in load_record(record, TwinsAbout).cells] == CELLS
 
     # A corpus that surrounds the workspace gets the user's words, and none of the twins' sentences.
     corpora = planned({"corpora": {"all": {"kind": "folder", "path": "."}}})["corpora_table"]
-    assert corpora.spec.files["all"][""] == 80
+    assert corpora.spec.files["all"][""] == 52 * 2

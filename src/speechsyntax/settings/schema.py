@@ -22,7 +22,7 @@ Task = Literal["syntactic", "lexical"]
 Normalisation = Literal["corpus", "utterance"]
 Precision = Literal["auto", "float32", "bfloat16"]
 BABYSLM_SETS = ("dev", "test")
-SMALLEST_TWIN_CLASS = 6  # words
+SMALLEST_TWIN_CLASS = 8  # words. With six, even a perfect score's interval includes 0
 BASE = "base"  # among variants, the config as it stands
 CONTROLS: tuple[Control, ...] = ("untrained", "copy", "linear", "duration", "reversed")
 
@@ -147,7 +147,7 @@ class Twins:
     class_size: int = limited(16, ge=SMALLEST_TWIN_CLASS, le=16, multiple_of=2)
     takes: int = limited(8, ge=1, le=100)
     seeds: tuple[int, ...] = limited((0, 1, 2), min_length=1)
-    n: int = limited(16, ge=1, le=30)
+    n: int = limited(3, ge=1, le=30)  # the shortest sentence has 31 frames of 10 ms
     layers: int = limited(2, ge=1, le=16)
     hidden: int = limited(128, ge=1, le=8192)
     batch_size: int = limited(16, ge=1)

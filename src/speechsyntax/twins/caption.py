@@ -15,7 +15,8 @@ def about_twins(
     seeds, control = table.seeds.max(), _positive_control(table)
     single_takes = (word_fates.fate == BOTH).sum()
     caption = (
-        "Two made-up languages have the same words and opposite rules. A model is trained on "
+        "Two made-up languages have the same words and opposite rules: adjectives come before or "
+        "after nouns, and a verb has its noun's gender or the other one. A model is trained on "
         "each, and both are asked which sentence of a pair is likelier. Accuracy is how often a "
         "model picks the language's sentence. A difference of 1 means that each model always "
         "follows its own rule, and 0 that the rule it heard made no difference. "

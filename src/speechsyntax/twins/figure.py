@@ -21,6 +21,7 @@ CONTROLS: Looks = {
     "untrained": ("Untrained network", {"color": "0.45", "marker": "X"}),
     TEXT: ("Simple learner of the text", {"color": "0.1", "marker": "D"}),
 }
+DIFFERENCE = "Accuracy if trained on the language, minus accuracy if trained on its twin"
 TESTS = {
     cells.UNHEARD: "words never heard together",
     cells.NEW_POSITION: "words never heard in that position",
@@ -30,20 +31,27 @@ TESTS = {
 def twins_figure(folder: Path, style: Figures) -> SubFigure:
     table, about = read_result(folder / "twins.csv"), load_record(folder / ABOUT, TwinsAbout)
     looks = _looks(table.scorer.unique().tolist())
-    page = new_page(style, 1.0 + len(about.cells) * max(0.72, 0.15 * len(looks)), about.caption)
+    characters = characters_across(style, 2)
+    is_narrow = characters < 48  # so the texts wrap
+    band_inches = max(1.0 if is_narrow else 0.74, 0.15 * len(looks))
+    page = new_page(style, 1.0 + len(about.cells) * band_inches, about.caption)
     page.suptitle("Does a model follow the rule that it heard?", weight="bold", size="large")
     bands = page.subplots(len(about.cells), 2, sharex="col")
     for cell, (words, plot) in zip(about.cells, bands, strict=True):
-        _explain(words, cell, characters_across(style, 2))
+        _explain(words, cell, characters)
         rows = table[(table.rule == cell.rule) & (table.test == cell.test)]
         _draw(plot, rows.set_index("scorer"), looks)
+    answers = bands[0, 1].secondary_xaxis("top")
+    answers.set_ticks([0, 1], ["no", "always"])
+    answers.tick_params(length=0)
+    answers.spines.top.set_visible(False)
     lowest = bands[-1, 1]
     lowest.set_xlim(min(-0.25, table.low.min() - 0.05), 1.05)
-    lowest.set_xlabel("Accuracy if trained on the language\nminus accuracy if trained on its twin")
+    lowest.set_xlabel(textwrap.fill(DIFFERENCE, min(38, characters - 4)))
     lowest.spines.bottom.set_visible(True)
     lowest.tick_params(bottom=True)
     keys = [Line2D([], [], label=label, **look) for label, look in looks.values()]
-    page.legend(handles=keys, loc="outside lower center", ncols=2)
+    page.legend(handles=keys, loc="outside lower center", ncols=1 if is_narrow else 2)
     return page
 
 
