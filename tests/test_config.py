@@ -96,6 +96,18 @@ def test_the_paper_preset_names_what_it_cannot_download(load):
         load({}, "paper")
 
 
+def test_a_misspelt_cluster_column_is_found_before_any_job(load, tmp_path):
+    (tmp_path / "lab.csv").write_text("grammatical,ungrammatical,Item\nHe is,He are,1\n")
+    pairs = {"lab": str(tmp_path / "lab.csv")}
+    assert load({"benchmark": {"pairs": pairs, "clusters": {"lab": ["ITEM"]}}}).benchmark.clusters
+    for clusters, cause in (
+        ({"lab": ["items"]}, "Its own are: item"),
+        ({"dev": ["item"]}, "sets: lab"),
+    ):
+        with pytest.raises(UserError, match=cause):
+            load({"benchmark": {"pairs": pairs, "clusters": clusters}})
+
+
 def test_text_from_the_command_line_gives_the_same_keys(load):
     typed = load(
         {"apc": {"n": ["3", "1"], "learning_rate": "1e-3", "clip_norm": "5"}, "gan": "null"}

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import sounds
 from commands import ROOT, jobs_in, snakemake, speechsyntax, write_yaml
+from pages import checked
 from sounds import tone, write_sound, write_timit
 
 from speechsyntax.gan.tokens import Token
@@ -215,7 +217,7 @@ def test_each_row_is_the_contrast_that_it_names(on_twin, verdict):
 
 
 @pytest.mark.workflow
-def test_own_recordings_give_the_table_and_the_figure(tmp_path):
+def test_own_recordings_give_the_table_and_the_figure(tmp_path, browser):
     speechsyntax("init", tmp_path)
     record_words(52, 2, "Cafe\N{COMBINING ACUTE ACCENT}")  # as macOS stores it
     tiny = {"path": "words", "class_size": 8, "seeds": [100], "hidden": 4, "steps": 2}
@@ -237,3 +239,14 @@ def test_own_recordings_give_the_table_and_the_figure(tmp_path):
     # A corpus that surrounds the workspace gets the user's words, and none of the twins' sentences.
     corpora = planned({"corpora": {"all": {"kind": "folder", "path": "."}}})["corpora_table"]
     assert corpora.spec.files["all"][""] == 52 * 2
+
+    sounds.write_benchmark(tmp_path / "dev")
+    Path("flat.py").write_text("def score(audio):\n    return 0\n")
+    others = dict.fromkeys(["apc", "gan", "ceiling"]) | {"controls": {"scorers": []}}
+    others |= {"scorers": {"flat": "flat.py:score"}, "benchmark": {"pairs": {"own": "dev"}}}
+    write_yaml(Path("shown.yaml"), others | {"twins": tiny | {"in_report": True}})
+    assert "train_apc" not in " ".join(jobs_in(snakemake(tmp_path, "--configfile", "shown.yaml")))
+    page = checked(browser, tmp_path / "results/report.html")
+    assert page.get_by_role("img", name="For each planted rule").count() == 1
+    for said in ("planted rule in 0 of 6 tests", "positive control FAILED", "the same 52 words"):
+        assert said in page.inner_text("main")

@@ -99,7 +99,7 @@ rule claims:
 rule methods:
     """A paragraph on what was done, and what to cite."""
     input:
-        tables=made_by("accuracy", "ceiling_table", "gan_tables"),
+        tables=made_by("accuracy", "ceiling_table", "gan_tables", "twins_table"),
     output:
         stored("methods", "methods.txt", "references.bib"),
     log:

@@ -121,8 +121,11 @@ def _benchmark_faults(config: Config) -> Faults:
                 "is also a set under benchmark.path. Rename it, or set the path to null.",
             )
     names = list(dict.fromkeys(name for _, name in sets_in(config)))
-    for name in benchmark.clusters.keys() - names:
-        yield f"benchmark.clusters.{name}", f"should be one of the sets: {', '.join(names)}."
+    for name, columns in benchmark.clusters.items():
+        if name not in names:
+            yield f"benchmark.clusters.{name}", f"should be one of the sets: {', '.join(names)}."
+        elif Path(table := benchmark.pairs.get(name, "")).is_file():
+            yield from _column_faults(f"benchmark.clusters.{name}", Path(table), columns)
     if "syntactic" not in benchmark.tasks:
         yield "benchmark.tasks", "should include syntactic, which the figures show."
     has_babyslm_audio = benchmark.path or (config.source == "download" and babyslm_sets(config))
@@ -138,6 +141,16 @@ def _benchmark_faults(config: Config) -> Faults:
             if label not in labels:
                 yield key, f"should be one of the configured sets: {', '.join(labels)}."
             yield from missing(key, file, folder=False)
+
+
+def _column_faults(key: str, table: Path, columns: Sequence[str]) -> Faults:
+    """Or a misspelt column would be found only after every training."""
+    from speechsyntax.stimuli.pairs import READ, read_pairs  # pandas, which few plans need
+
+    own = list(read_pairs(table).columns[len(READ) :])
+    for column in columns:
+        if column.strip().lower() not in own:
+            yield key, f"{table} has no column {column!r}. Its own are: {', '.join(own) or 'none'}."
 
 
 def _variant_faults(config: Config) -> Faults:

@@ -15,6 +15,7 @@ from speechsyntax.stimuli.stages import ExtractStimuli, VoicePairs
 from speechsyntax.store.records import plain
 from speechsyntax.store.stage import Result, S
 from speechsyntax.store.steps import Step, with_upstream
+from speechsyntax.twins.stages import TwinsTable
 
 
 def plan_report(config: Config, results: list[Step[Result]]) -> list[Step[Result]]:
@@ -26,7 +27,9 @@ def plan_report(config: Config, results: list[Step[Result]]) -> list[Step[Result
 
     accuracy, ceiling, gans = first(Accuracy), first(CeilingTable), first(GanTables)
     claims = Step("claims", Claims(accuracy, planned(Trajectory), ceiling, gans))
-    tables: list[Step[Result]] = [step for step in (accuracy, ceiling, gans) if step]
+    tables: list[Step[Result]] = [
+        step for step in (accuracy, ceiling, gans, first(TwinsTable)) if step
+    ]
     fetched = [s.spec for s in with_upstream(tables).values() if isinstance(s.spec, FetchModel)]
     used = Used.of(config, has_voiced=any(own.voice for own in fetched))
     whole: list[Step[Result]] = [*results, claims, Step("methods", Methods(used, tables))]

@@ -10,9 +10,11 @@ from speechsyntax.papers.kando_miyao.about import About
 from speechsyntax.papers.kando_miyao.setup import CorpusUsed
 from speechsyntax.report.summary import listed
 from speechsyntax.report.used import Used
-from speechsyntax.settings.schema import Ceiling, Gan
+from speechsyntax.settings.schema import Ceiling, Gan, Twins
 from speechsyntax.store.provenance import software
 from speechsyntax.store.records import load_record
+from speechsyntax.twins.about import ABOUT, TwinsAbout
+from speechsyntax.twins.lexicon import words_needed
 
 CONTROLS = {
     "untrained": "the untrained network",
@@ -58,6 +60,8 @@ def methods_of(used: Used, results: Mapping[str, Path]) -> tuple[str, list[str]]
         sentences += _ceiling(text, used.ceiling, ceiling)
     if (gans := results.get("gan_tables")) and used.gan:
         sentences += _gans(text, used.gan, load_record(gans / "about.json", GanAbout))
+    if (twins := results.get("twins_table")) and used.twins:
+        sentences += _twins(text, used.twins, load_record(twins / ABOUT, TwinsAbout))
     if used.voices:
         sentences.append(
             f"Synthetic speech was made by Piper{text.cite('piper')}, as {listed(used.voices)}."
@@ -105,12 +109,12 @@ def _speech(text: Paragraph, corpus: CorpusUsed) -> str:
 
 
 def _apc(text: Paragraph, apc: Apc, used: Used) -> Iterator[str]:
-    seeds, scoring = len(apc.seeds), used.scoring
+    scoring = used.scoring
     yield (
         f"Following Kando & Miyao{text.cite('kando-miyao')}, an APC model"
         f"{text.cite('chung2019apc')} of {apc.layers} LSTM layer{'s' * (apc.layers > 1)} of "
         f"{apc.hidden} units predicted the frame n ahead, for n = "
-        f"{listed([str(n) for n in apc.n])}, with {seeds} seed{'s' * (seeds > 1)} each."
+        f"{listed([str(n) for n in apc.n])}, with {_seeds(apc.seeds)} each."
     )
     steps = f", for at most {apc.max_steps:,} steps" if apc.max_steps else ""
     yield (
@@ -132,6 +136,20 @@ def _ceiling(text: Paragraph, ceiling: Ceiling, table: Path) -> Iterator[str]:
             f"As a ceiling, {text.model(ceiling.recogniser)} transcribed each clip, and "
             f"{text.model(ceiling.text_model)} gave the transcript's summed log-probability."
         )
+
+
+def _twins(text: Paragraph, twins: Twins, about: TwinsAbout) -> Iterator[str]:
+    yield (
+        f"We also made two languages from the same {words_needed(twins.class_size)} words, with "
+        f"opposite rules of order and agreement, as {about.data}. On each we trained APC"
+        f"{text.cite('chung2019apc')} of {twins.layers} × {twins.hidden} units with n = {twins.n}, "
+        f"for {twins.steps:,} steps and with {_seeds(twins.seeds)}, and took the difference in "
+        "accuracy on the same unheard sentences."
+    )
+
+
+def _seeds(seeds: tuple[int, ...]) -> str:
+    return f"{len(seeds)} seeds" if seeds[1:] else "one seed"
 
 
 def _gans(text: Paragraph, gan: Gan, about: GanAbout) -> Iterator[str]:

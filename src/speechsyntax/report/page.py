@@ -25,6 +25,7 @@ from speechsyntax.stimuli.gold import OVERALL
 from speechsyntax.store.layout import RESULTS
 from speechsyntax.store.provenance import trace
 from speechsyntax.store.records import load_record
+from speechsyntax.twins.about import ABOUT, TwinsAbout
 
 
 def write_report(
@@ -52,6 +53,12 @@ def write_report(
         content["data"] += [shown.caption for shown in about.shown]
         content["doubts"] += summary.doubts_on_pairs(about, over_seeds)
         content["doubts"].append(summary.on_ceiling(ceiling))
+    if twins := results.get("twins_table"):
+        about_twins, rows = load_record(twins / ABOUT, TwinsAbout), read_result(twins / "twins.csv")
+        content["twins"] = _twins(about_twins, rows)
+        content["found"] += summary.on_twins(rows)
+        content["data"].append(f"The twin languages are {about_twins.data}.")
+        content["doubts"].append(f"For the twins: {about_twins.positive_control}")
     if corpora := results.get("corpora_table"):
         content["corpora"] = _corpora(read_result(corpora / "corpora.csv"))
     if tables := results.get("gan_tables"):
@@ -94,6 +101,13 @@ def _pairs(
             "losses": drawn(loss_figures.apc_losses(losses, caption, style)),
         }
     return content
+
+
+def _twins(about: TwinsAbout, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    tests = pd.DataFrame(map(vars, about.cells)).rename(
+        columns={"in_language": "in_the_language", "in_twin": "in_its_twin"}
+    )
+    return {"tests": tests, "rows": rows.drop(columns=["data", "compared_with", "seeds"])}
 
 
 def _corpora(table: pd.DataFrame) -> dict[str, pd.DataFrame]:

@@ -13,6 +13,7 @@ from speechsyntax.papers.begus_lu_wang.about import GanAbout
 from speechsyntax.papers.kando_miyao.about import About
 from speechsyntax.papers.scope import AS_THE_PAPER
 from speechsyntax.stimuli.gold import OVERALL
+from speechsyntax.twins.about import NULL, OTHER_SEEDS
 
 MOST_MODELS, MOST_NAMED = 6, 4
 
@@ -60,6 +61,15 @@ def on_papers(claims: Sequence[Claim]) -> Iterator[str]:
             counts = Counter(claim.found.verdict for claim in own)
             kinds = listed([f"{counts[kind]} {kind}" for kind in verdicts.KINDS if counts[kind]])
             yield f"The claims of {source} come out as {kinds}."
+
+
+def on_twins(rows: pd.DataFrame) -> Iterator[str]:
+    """For each learner, which is a scorer that has a null."""
+    for name in rows.scorer[rows.compared_with == OTHER_SEEDS].str.removesuffix(NULL).unique():
+        own = rows[rows.scorer == name]
+        shown = [f"{row.rule} ({row.test})" for row in own[own.low > 0].itertuples()]
+        found = f"{len(shown)} of {len(own)} tests" + (f": {listed(shown)}" if shown else "")
+        yield f"In made-up twin languages, {name.upper()} picked up the planted rule in {found}."
 
 
 def on_ceiling(table: pd.DataFrame | None) -> str:

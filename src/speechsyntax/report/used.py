@@ -5,7 +5,7 @@ from pathlib import Path
 
 from speechsyntax.models.apc.family import FAMILY
 from speechsyntax.models.apc.settings import Apc
-from speechsyntax.settings.schema import Ceiling, Config, Features, Gan, Scoring
+from speechsyntax.settings.schema import Ceiling, Config, Features, Gan, Scoring, Twins
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class Used:
     apc: Apc | None
     ceiling: Ceiling | None
     gan: Gan | None
+    twins: Twins | None
     voices: list[str]  # empty if nothing was voiced
 
     @classmethod
@@ -36,6 +37,7 @@ class Used:
             apc and replace(apc, n=tuple(sorted(apc.n)), seeds=tuple(sorted(apc.seeds))),
             ceiling and Ceiling(_model_name(ceiling.recogniser), _model_name(ceiling.text_model)),
             gan,
+            replace(twins, path=None) if (twins := config.twins) and twins.in_report else None,
             [Path(voice).name.removesuffix(".onnx") for voice in config.voices] * has_voiced,
         )
 
