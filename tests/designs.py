@@ -62,6 +62,7 @@ LAB_SETS = {
     "agreement, 8 × 8": agreement(8, 8),
     "one form, 8 × 5": crossed("de n{0} v{1}t", "de n{0} v{1}en", 8, 5),
     "animacy, 8 × 8": crossed("the a{0} laughs", "the b{1} laughs", 8, 8),
+    "4 items in 6 conditions": crossed("a{0} b{0} c{0} x{1}", "a{0} b{0} c{0} y{1}", 4, 6),
     "10 items": crossed("n{0} v{0}t", "n{0} v{0}en", 10),
     "24 items": crossed("n{0} v{0}t", "n{0} v{0}en", 24),
     "24 items, each thrice": crossed("n{0} v{0}t", "n{0} v{0}en", 24) * 3,

@@ -10,7 +10,7 @@ from designs import agreement, crossed, design_of, order, write_gold
 
 from speechsyntax.evaluation.accuracy import Design, evaluate
 from speechsyntax.evaluation.clusters import Clusters, factor_of
-from speechsyntax.evaluation.intervals import Estimate, Scale
+from speechsyntax.evaluation.intervals import Estimate, Part, Scale
 from speechsyntax.settings.errors import UserError
 
 
@@ -44,14 +44,15 @@ def test_the_variance_matches_leaving_each_cluster_out(seed):
 def test_the_p_value_and_the_smallest_effect_agree_with_the_interval(seed):
     random = np.random.default_rng(seed)
     scale, null = [(Scale.SHARE, 0.5), (Scale.DIFFERENCE, 0)][seed % 2]
-    sizes = random.uniform(0.01, 0.15), random.uniform(2, 50), scale, 100, random.integers(1, 30)
+    items = Part(random.uniform(0.01, 0.15) ** 2, random.uniform(2, 50))
+    sizes = items, None, scale, 100, random.integers(1, 30)
     for mean in np.linspace(*scale.value, 21):
         found = Estimate(mean, *sizes)
         low, high = found.interval()
         assert scale.value[0] <= low <= mean <= high <= scale.value[1]
         is_effect = not low <= null <= high
         assert (found.p_value(null) < 0.05) == is_effect
-        assert (abs(mean - null) > found.smallest_effect(null)) == is_effect
+        assert (abs(mean - null) > found.smallest_effect(null, np.sign(mean - null))) == is_effect
 
 
 def test_a_repeated_pair_is_the_evidence_of_one(tmp_path):
@@ -83,7 +84,23 @@ def test_another_noun_with_the_same_outcomes_never_widens_the_interval(tmp_path,
 def test_one_noun_shows_nothing_and_is_named(tmp_path):
     pairs = crossed("d{0} dog v{1}s", "d{0} dog v{1}", 6, 4)
     assert interval(tmp_path, pairs, [1] * 24)[0] < 0.5
-    assert "“dog”" in design_of(tmp_path, pairs).on_fixed_words()
+    assert "“dog”" in design_of(tmp_path, pairs).on_frame_words()
+
+
+def test_two_articles_in_a_large_set_are_its_frame(tmp_path):
+    pairs = crossed("{2} a{0} n{1}", "{2} n{1} a{0}", 20, 20, 2)
+    design, random = design_of(tmp_path, pairs), np.random.default_rng(0)
+    has_second = design.gold.trials.good_text.str.startswith("1").to_numpy()
+    wins = 1.0 * (random.random(800) < np.where(has_second, 0.7, 0.8))
+    assert design.estimate(wins, "t").interval(comparisons=96)[0] > 0.6
+    assert "“0”, “1”." in design.on_frame_words()
+
+
+def test_many_words_that_replace_each_other_stay_a_sample(tmp_path):
+    pairs = crossed("a{0} laughs", "b{1} laughs", 15, 15) + crossed(
+        "b{1} rusts", "a{0} rusts", 15, 15
+    )
+    assert interval(tmp_path, pairs, random_outcomes(pairs))[0] > 0.55
 
 
 def test_the_field_cases(reference_data):
@@ -109,7 +126,7 @@ def test_the_field_cases(reference_data):
 def test_the_interval_is_the_same_in_any_language(tmp_path, pairs, word, space):
     words = sorted({own for pair in pairs for text in pair for own in text.split()})
     translated = [
-        [space.join(word(words.index(own)) for own in text.split()) for text in pair]
+        ["… " + space.join(word(words.index(own)) for own in text.split()) for text in pair]
         for pair in pairs
     ]
     outcomes = np.repeat(random_outcomes(pairs)[::8], 8)
@@ -142,6 +159,10 @@ def test_a_named_column_must_be_there_and_be_filled_in(by_item):
     with pytest.raises(UserError, match=r"gold\.csv: has no column .*'noun'.* item, lab"):
         Design(by_item[0], ["noun"])
     table = pd.read_csv(by_item[0])
+    again = table.assign(voice="C", filename=table.filename + "C", lab="theirs")
+    pd.concat([table, again]).to_csv(by_item[0], index=False)
+    with pytest.raises(UserError, match="lab differs between this pair's voices"):
+        Design(by_item[0], ["lab"])
     table.assign(Item=table.Item.mask(table["id"] == 3)).to_csv(by_item[0], index=False)
     with pytest.raises(UserError, match="line 8: the pair has no item"):
         Design(by_item[0], ["item"])

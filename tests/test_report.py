@@ -110,7 +110,7 @@ def test_the_methods_cite_what_was_used_and_no_more(folder):
     assert cited == set(re.findall(r"^@\w+\{(.*),", bibtex, re.M))
     assert {"speechsyntax", "piper", "baevski2020wav2vec"} < cited
     assert cited.isdisjoint({"kando-miyao", "lavechin2023babyslm", "begus-lu-wang"})
-    assert "tested mine" in methods and "the same item" in methods and "APC" not in methods
+    assert "tested mine" in methods and "clustered by item" in methods and "APC" not in methods
 
 
 def test_the_supplement_gives_the_numbers_again_and_holds_no_audio(folder, tmp_path, monkeypatch):

@@ -1,12 +1,13 @@
 import copy
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
 from sounds import write_rows
 
 from speechsyntax.evaluation import comparisons
-from speechsyntax.evaluation.intervals import Estimate, holm
+from speechsyntax.evaluation.intervals import Estimate, Part, holm
 from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.evaluation.tables import over_seeds_table
@@ -35,7 +36,7 @@ SCORERS = {
 
 def about(kinds, papers_sets=("dev",)):
     corpora = {name: CorpusUsed(kind, "") for name, kind in kinds.items()}
-    return About(corpora, [SHOWN], True, {}, {}, list(papers_sets), [], [], [])
+    return About(corpora, [SHOWN], True, {}, {}, list(papers_sets), ["dev", "test"], [], [])
 
 
 def simulated(random, effect=0.0):
@@ -81,13 +82,13 @@ def test_holm():
     ],
 )
 def test_verdict_rules(mean, error, above, near):
-    rule, found = Rule(null=0.5, margin=0.05, comparisons=1), Estimate(mean, error, 50)
+    rule, found = Rule(null=0.5, margin=0.05, comparisons=1), Estimate(mean, Part(error**2, 50))
     _, stays_near = rule.stays_near({"cell": found})
     assert (rule.departs(found).verdict, stays_near.verdict) == (above, near)
 
 
 def test_many_comparisons_weaken_a_verdict():
-    found = Estimate(0.55, 0.02, 50)
+    found = Estimate(0.55, Part(0.02**2, 50))
     assert [Rule(0.5, 0.05, count).departs(found).verdict for count in (1, 18)] == [
         "supported",
         "inconclusive",
@@ -181,8 +182,34 @@ def test_an_inconclusive_verdict_says_what_would_help(design):
     assert (one_seed.would_help, seeds.would_help) == ("more words", "more seeds")
     assert one_seed.smallest_effect == pytest.approx((one_seed.high - one_seed.low) / 2, rel=0.05)
     assert f"could have found is {one_seed.smallest_effect:.2g}" in one_seed.reason
-    tiny = rule.departs(Estimate(1, 0.01, 50, clusters=3, is_limited_by_seeds=True))
+    tiny = rule.departs(Estimate(1, Part(1e-4, 50), Part(1, 2), clusters=3))
     assert (tiny.smallest_effect, tiny.would_help) == (None, "more words")
+
+
+def test_a_control_that_ran_at_one_n_counts_at_the_others(tmp_path):
+    shown, wins = outcomes_with(tmp_path), simulated(np.random.default_rng(9), 2.5)
+    rival = Scorer("reversed", Role.RIVAL, "cds").at(n=3)
+    shown.means = dict.fromkeys([rival, *(SCORERS["apc"].at(n=n) for n in (1, 3, 10))], wins)
+    shown.means[Scorer("copy", Role.RIVAL)] = np.full(320, 0.5)
+    assert claims_on(shown)[-1].found.explained_by == "reversed"
+
+
+def test_three_seeds_that_differ_can_still_show_a_large_effect(tmp_path):
+    shown, random = outcomes_with(tmp_path, copy=np.full(320, 0.5)), np.random.default_rng(10)
+    for n, (seed, accuracy) in product(range(1, 17), enumerate([0.74, 0.8, 0.86])):
+        learner = replace(SCORERS["apc"], seed=seed).at(n=n)
+        shown.means[learner] = 1.0 * (random.permutation(320) < 320 * accuracy)
+    assert claims_on(shown)[-1].shows_syntax
+
+
+def test_a_learner_is_judged_on_test_where_it_has_that(tmp_path):
+    dev, test = (outcomes_with(tmp_path, split) for split in ("dev", "test"))
+    both, only_dev, only_test = (Scorer(name, Role.LEARNER) for name in ("a", "b", "c"))
+    dev.means = dict.fromkeys([both, only_dev], np.ones(320))
+    test.means = dict.fromkeys([both, only_test], np.ones(320))
+    claims = list(open_claims([dev, test], about({})))
+    assert {own.run: own.found.split for own in claims} == {"a": "test", "b": "dev", "c": "test"}
+    assert len(claims) == 3 and all(own.scope.endswith(f"{own.found.split}.") for own in claims)
 
 
 def test_differences_are_paired(tmp_path):

@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from speechsyntax.evaluation import factors
-from speechsyntax.evaluation.clusters import Clusters, Factor, factor_of
+from speechsyntax.evaluation.clusters import Clusters, factor_of
+from speechsyntax.evaluation.columns import column_factors
 from speechsyntax.evaluation.intervals import Estimate, Scale
 from speechsyntax.evaluation.score_files import read_wins
+from speechsyntax.evaluation.words import Words, words_of
 from speechsyntax.settings.errors import some_of
 from speechsyntax.stimuli.gold import OVERALL, read_gold
 
@@ -32,41 +33,32 @@ class Design:
         if gold.task == "syntactic":
             self.rows[OVERALL] = np.arange(len(units))
             self.pairs[OVERALL] = sum(self.pairs.values())
-        self._words = [
-            (factors.words_of(good), factors.words_of(bad))
-            for good, bad in zip(units.good_text, units.bad_text, strict=True)
-        ]
-        named = factors.column_factors(gold, columns, gold_file) if columns else []
-        self.clusters = {
-            name: self._clusters(rows, units.phenomenon.iloc[rows].tolist(), named)
-            for name, rows in self.rows.items()
-        }
+        named = column_factors(gold, columns, gold_file) if columns else []
+        texts = zip(units.good_text, units.bad_text, strict=True)
+        pairs = [(words_of(good), words_of(bad)) for good, bad in texts]
+        self.clusters: dict[str, Clusters] = {}
+        self._frame_words: list[str] = []
+        for name, rows in self.rows.items():
+            strata = units.phenomenon.iloc[rows].tolist()
+            if named:
+                factors = [[factor[row] for row in rows.tolist()] for factor in named]
+                counts = [len(frozenset().union(*factor)) for factor in factors]
+                # The user says that these are a sample, and a sample of one shows nothing.
+                self.clusters[name] = Clusters(factors, strata, 1 if 1 in counts else max(counts))
+            elif gold.task == "lexical":
+                self.clusters[name] = Clusters([factor_of(rows)])
+            else:
+                words = Words([pairs[row] for row in rows])
+                self.clusters[name] = Clusters(words.factors, strata, words.count)
+                self._frame_words += words.frame
 
-    def _clusters(self, rows: np.ndarray, strata: list[str], named: list[Factor]) -> Clusters:
-        if named:
-            own = [[factor[row] for row in rows] for factor in named]
-            counts = list(map(factors.clusters_in, own))
-            # The user says that these are a sample, and a sample of one shows nothing.
-            return Clusters(own, strata, 1 if 1 in counts else max(counts))
-        if self.gold.task == "lexical":
-            return Clusters([factor_of(rows)])
-        pairs = [self._words[row] for row in rows]
-        words = factors.word_factors(pairs)
-        return Clusters(words, strata, factors.word_count(pairs, words))
-
-    def on_fixed_words(self) -> str:
+    def on_frame_words(self) -> str:
         """Nothing in a gold file tells an article from the only noun, so the reader is told."""
-        words = [
-            word
-            for name in self.phenomena
-            for word in factors.words_in_every_pair([self._words[row] for row in self.rows[name]])
-        ]
-        if not words or self.gold.task == "lexical":
-            return ""
+        quoted = [f"“{word}”" for word in dict.fromkeys(self._frame_words)]
         return (
-            "An interval says nothing of other words in place of those that every pair of a "
-            f"phenomenon has: {some_of([f'“{word}”' for word in dict.fromkeys(words)], 8)}."
-        )
+            f"These words are in so many of a phenomenon's pairs that they are taken as given: "
+            f"{some_of(quoted, 12)}. An interval says nothing of others in their place."
+        ) * bool(quoted)
 
     def unit_means(self, wins: np.ndarray) -> np.ndarray:
         """The mean within a unit and voice, then over voices. NaN trials are in unscored voices."""
@@ -113,6 +105,6 @@ def evaluate(gold_file: Path, score_file: Path, columns: Sequence[str] = ()) -> 
     if len(design.phenomena) > 1:
         mean = design.mean_of_phenomena(means)
         log.info("overall is the mean over pairs. The mean over phenomena is %.4f.", mean)
-    if fixed := design.on_fixed_words():
-        log.info("%s", fixed)
+    if frame := design.on_frame_words():
+        log.info("%s", frame)
     return table

@@ -8,12 +8,11 @@ counted once, plus what each factor and the seeds add.
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from speechsyntax.evaluation.intervals import Estimate, Scale
+from speechsyntax.evaluation.intervals import Estimate, Part, Scale, summed
 
 Factor = Sequence[frozenset[Hashable]]  # for each unit, its clusters
 # A few clusters can look alike by luck, so their factor limits the degrees of freedom to this many
@@ -25,11 +24,6 @@ ROUNDING = 1e-13
 def factor_of(labels: Iterable[Hashable]) -> Factor:
     """Each unit is in the one cluster that its label names."""
     return [frozenset([label]) for label in labels]
-
-
-class Part(NamedTuple):
-    variance: float
-    degrees_of_freedom: float
 
 
 class Clusters:
@@ -95,21 +89,15 @@ class Clusters:
         independent += 1e-12 if scale == Scale.UNBOUNDED else 1 / self.units**2
         # Enlarged as a factor's is, since three seeds often agree by luck.
         seeds = [Part(s.var(ddof=1) / (len(s) - 1), len(s) - 1) for s in seed_means if len(s) > 1]
-        parts = [
-            Part(independent, max(self.units - len(centres), 1)),
-            *(Part(f.added_variance(residuals), f.degrees_of_freedom) for f in factors.values()),
-            *seeds,
-        ]
-        variance = sum(part.variance for part in parts)
-        freedom = variance**2 / sum(own**2 / count for own, count in parts)  # Satterthwaite
+        added = [Part(f.added_variance(residuals), f.degrees_of_freedom) for f in factors.values()]
         return Estimate(
             float(values.mean()),
-            float(np.sqrt(variance)),
-            float(min([freedom, *(factor.most_freedom for factor in factors.values())])),
+            summed([Part(independent, max(self.units - len(centres), 1)), *added]),
+            summed(seeds) if seeds else None,
             scale,
             self.units,
             self.count,
-            is_limited_by_seeds=bool(2 * sum(part.variance for part in seeds) > variance),
+            min((factor.most_freedom for factor in factors.values()), default=np.inf),
         )
 
     def _lacking(self, factor: int) -> "Clusters":

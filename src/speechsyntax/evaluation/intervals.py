@@ -1,8 +1,10 @@
 """From a mean and its error to an interval and a p-value. docs/statistics.md has the reasons."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from enum import Enum
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
@@ -16,15 +18,49 @@ class Scale(Enum):
     UNBOUNDED = (-math.inf, math.inf)
 
 
+class Part(NamedTuple):
+    """Of an estimate's variance."""
+
+    variance: float
+    degrees_of_freedom: float
+
+
+def summed(parts: Sequence[Part]) -> Part:
+    """With Satterthwaite's degrees of freedom."""
+    variance = sum(part.variance for part in parts)
+    spread = sum(own**2 / freedom for own, freedom in parts)
+    return Part(variance, variance**2 / spread if spread else sum(f for _, f in parts))
+
+
 @dataclass(frozen=True)
 class Estimate:
     mean: float
-    standard_error: float
-    degrees_of_freedom: float
+    items: Part  # from the choice of words, or whatever else the units share
+    seeds: Part | None = None  # None with one seed
     scale: Scale = Scale.SHARE
     units: float = 1e9  # how many differ from each other
     clusters: float = 1e9  # it is never surer than a perfect score on so many would be
-    is_limited_by_seeds: bool = False
+    most_freedom: float = math.inf
+
+    @property
+    def standard_error(self) -> float:
+        return math.sqrt(self._whole.variance)
+
+    @property
+    def degrees_of_freedom(self) -> float:
+        return min(self._whole.degrees_of_freedom, self.most_freedom)
+
+    @property
+    def _whole(self) -> Part:
+        return summed([self.items, self.seeds]) if self.seeds else self.items
+
+    def is_limited_by_seeds(self, comparisons: int) -> bool:
+        """Whether they would give a wider interval than the items would, each alone."""
+        items, seeds = (
+            part.variance * _quantile(part.degrees_of_freedom, comparisons) ** 2
+            for part in (self.items, self.seeds or Part(0, 1))
+        )
+        return seeds > items
 
     def interval(self, comparisons: int = 1) -> tuple[float, float]:
         """95%, or wider so that all of `comparisons` such intervals hold together (Bonferroni)."""
@@ -37,17 +73,17 @@ class Estimate:
         return max(self.scale.value[0], min(lows)), min(self.scale.value[1], max(highs))
 
     def p_value(self, null: float) -> float:
-        if self.is_out_of_reach(null):
+        if self.is_out_of_reach(null, 1 if self.mean >= null else -1):
             return 1.0
         statistic = abs(self.mean - null) / self._error_at(null)
         return 2 * float(special.stdtr(self.degrees_of_freedom, -statistic))
 
-    def smallest_effect(self, null: float, comparisons: int = 1) -> float:
+    def smallest_effect(self, null: float, direction: int, comparisons: int = 1) -> float:
         """How far from `null` the mean had to lie for the interval to leave it out."""
         effect = _quantile(self.degrees_of_freedom, comparisons) * self._error_at(null)
         lowest, highest = self.scale.value
-        is_possible = effect < max(highest - null, null - lowest)
-        return effect if is_possible and not self.is_out_of_reach(null) else math.inf
+        is_possible = effect < (highest - null if direction > 0 else null - lowest)
+        return effect if is_possible and not self.is_out_of_reach(null, direction) else math.inf
 
     def _wilson(self, t: float) -> tuple[float, float]:
         """It reaches further towards 0.5, where outcomes vary more than they did here."""
@@ -77,10 +113,27 @@ class Estimate:
         doubt = (highest - lowest) * squared / (self.clusters + squared)
         return highest - doubt, lowest + doubt
 
-    def is_out_of_reach(self, null: float) -> bool:
+    def is_out_of_reach(self, null: float, direction: int) -> bool:
         """Whether the clusters are so few that even a perfect score would leave `null` open."""
         low, high = self._always_reached()
-        return low <= null if self.mean >= null else high >= null
+        return low <= null if direction > 0 else high >= null
+
+
+def sharing_seed_variance(estimates: Sequence[Estimate]) -> list[Estimate]:
+    """Separate trainings of one learner all show how far a seed moves it. Three seeds alone do not.
+
+    An estimate that varies more than the rest keeps its own variance.
+    """
+    parts = [own.seeds for own in estimates if own.seeds]
+    if not parts:
+        return list(estimates)
+    mean, freedom = np.mean([part.variance for part in parts]), sum(f for _, f in parts)
+    return [
+        replace(own, seeds=Part(max(own.seeds.variance, float(mean)), freedom))
+        if own.seeds
+        else own
+        for own in estimates
+    ]
 
 
 def _quantile(degrees_of_freedom: float, comparisons: int = 1) -> float:

@@ -6,22 +6,21 @@ from dataclasses import replace
 from functools import partial
 
 from speechsyntax.evaluation import verdicts
+from speechsyntax.evaluation.intervals import sharing_seed_variance
 from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.evaluation.verdicts import ABOVE, BELOW, Rival, Rule, Verdict
 
 CHANCE, MARGIN = 0.5, 0.05
+QUESTION = "differs from chance, in either direction, beyond what controls show"
 WORSE_THAN_COPYING = "it predicts worse than copying the current frame does. Train it for longer"
 # The two forms of `duration`, which is the one rival that counts either way round.
 DURATION_FORMS = {False: "the longer clip wins", True: "the shorter clip wins"}
 
 
-def open_questions(
-    outcomes: Outcomes, larger: Outcomes | None = None, tries: int = 1
-) -> Iterator[tuple[Scorer, str, Verdict]]:
+def open_questions(outcomes: Outcomes, tries: int = 1) -> Iterator[tuple[Scorer, str, Verdict]]:
     """For each learner, corpus and phenomenon, on both sides of chance and at any of its points.
 
-    Where no effect is found, a `larger` set of the same kind may show that there is none.
     `tries` is how many times the question is asked, as once for each variant.
     """
     phenomena, learners = outcomes.design.phenomena, defaultdict(list)
@@ -30,11 +29,9 @@ def open_questions(
     for points in learners.values():
         rule = Rule(CHANCE, MARGIN, comparisons=len(phenomena) * len(points) * tries)
         for phenomenon in phenomena:
-            judge = partial(_differs, rule, outcomes, larger, phenomenon)
-            claim = (
-                f"{phenomenon} differs from chance, in either direction, beyond what controls show"
-            )
-            yield points[0], claim, without_undertrained(outcomes, points, judge)
+            judge = partial(_differs, rule, outcomes, phenomenon)
+            verdict = without_undertrained(outcomes, points, judge)
+            yield points[0], f"{phenomenon} {QUESTION}", verdict
 
 
 def without_undertrained(
@@ -50,45 +47,40 @@ def without_undertrained(
     return verdict
 
 
-def _differs(
-    rule: Rule,
-    outcomes: Outcomes,
-    larger: Outcomes | None,
-    phenomenon: str,
-    points: Sequence[Scorer],
-) -> Verdict:
+def _differs(rule: Rule, outcomes: Outcomes, phenomenon: str, points: Sequence[Scorer]) -> Verdict:
     """Every point is judged, since a control may explain the furthest and not another."""
-    found = {own: outcomes.design.estimate(outcomes.by_seed(own), phenomenon) for own in points}
-    furthest_first = sorted(points, key=lambda point: -abs(found[point].mean - CHANCE))
+    alone = [outcomes.design.estimate(outcomes.by_seed(point), phenomenon) for point in points]
+    found = dict(zip(points, sharing_seed_variance(alone), strict=True))
     sides = {point: ABOVE if found[point].mean >= CHANCE else BELOW for point in points}
+    rivals = {point: rivals_of(outcomes, [point], phenomenon, sides[point]) for point in points}
+    for name in rivals[points[0]]:
+        leads = sharing_seed_variance([own[name].lead for own in rivals.values()])
+        for own, lead in zip(rivals.values(), leads, strict=True):
+            own[name] = own[name]._replace(lead=lead)
 
-    def judged(point: Scorer) -> Verdict:
-        rivals = rivals_of(outcomes, [point], phenomenon, sides[point])
-        verdict = rule.beyond_controls(found[point], rivals, sides[point])
+    def located(verdict: Verdict, point: Scorer) -> Verdict:
         if verdict.verdict == verdicts.SUPPORTED and sides[point] == BELOW:
             reason = f"{verdict.reason}. But it prefers the ungrammatical sentence"
             verdict = replace(verdict, reason=reason)
         return replace(verdict, phenomenon=phenomenon, split=outcomes.pair_set).at(point.where)
 
+    furthest_first = sorted(points, key=lambda point: -abs(found[point].mean - CHANCE))
     effects = [
-        judged(point)
+        located(rule.beyond_controls(found[point], rivals[point], sides[point]), point)
         for point in sorted(furthest_first, key=lambda point: -sides[point])
         if rule.departs(found[point], sides[point]).verdict == verdicts.SUPPORTED
     ]
-    for kind in (verdicts.SUPPORTED, verdicts.INCONCLUSIVE, verdicts.NOT_SUPPORTED):
-        if own := [verdict for verdict in effects if verdict.verdict == kind]:
-            return own[0]
+    if effects:
+        kinds = [verdicts.SUPPORTED, verdicts.INCONCLUSIVE, verdicts.NOT_SUPPORTED]
+        return min(effects, key=lambda verdict: kinds.index(verdict.verdict))
 
-    is_in_larger = larger and phenomenon in larger.design.rows and {*points} <= {*larger.pooled()}
-    near = near_chance(rule, larger if larger and is_in_larger else outcomes, [phenomenon], points)
+    near = near_chance(rule, outcomes, [phenomenon], points)
     if near.verdict == verdicts.SUPPORTED:
-        return replace(near, verdict=verdicts.NOT_SUPPORTED, reason=f"no effect: {near.reason}")
-    # Ruling out one side of one point does not answer a question about all of them.
+        reason = f"no effect as large as {MARGIN}: {near.reason}"
+        return replace(near, verdict=verdicts.NOT_SUPPORTED, reason=reason)
     point = furthest_first[0]
-    undecided = rule.undecided("no effect is established, nor ruled out", found[point])
-    return replace(
-        undecided, controls=judged(point).controls, phenomenon=phenomenon, split=outcomes.pair_set
-    ).at(point.where)
+    verdict = rule.undecided("no effect is established, nor ruled out", found[point], sides[point])
+    return located(verdicts.with_controls(verdict, rivals[point]), point)
 
 
 def near_chance(
@@ -132,6 +124,12 @@ def rivals_of(
     for rival in outcomes.pooled(Role.RIVAL):
         for point in filter(rival.is_control_of, points):
             forms[rival.name][point].append(rival)
+    # One that was run at none of these points, as `reversed` is at one n only, still counts.
+    matched = set(forms)
+    for rival in outcomes.pooled(Role.RIVAL):
+        if rival.name not in matched and rival.is_control_of(replace(points[0], axes=())):
+            for point in points:
+                forms[rival.name][point].append(rival)
     rivals = {}
     for name, by_point in forms.items():
         strongest = [max(own, key=effect) for own in by_point.values()]
@@ -140,7 +138,7 @@ def rivals_of(
         if strongest[0].two_sided:
             is_turned = effect(*strongest) < 0
             theirs, form = 1 - theirs if is_turned else theirs, DURATION_FORMS[is_turned]
-        elif chosen_among > 1 or len(by_point) < len(points):
+        elif chosen_among > 1 or len(by_point) < len(points) or name not in matched:
             form = "; ".join(dict.fromkeys(filter(None, (own.where for own in strongest))))
         ours = outcomes.by_seed(*by_point)
         lead = design.difference(direction * ours, direction * theirs, phenomenon)

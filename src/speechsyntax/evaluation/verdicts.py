@@ -47,6 +47,16 @@ class Verdict:
     def at(self, where: str) -> "Verdict":
         return replace(self, reason=f"{where}: {self.reason}") if where else self
 
+    def lacking(self, power: "Verdict") -> "Verdict":
+        """The same numbers, but inconclusive for the reason that another is."""
+        return replace(
+            self,
+            verdict=INCONCLUSIVE,
+            reason=power.reason,
+            smallest_effect=power.smallest_effect,
+            would_help=power.would_help,
+        )
+
     def withheld(self, kind: str, reason: str) -> "Verdict":
         """The same numbers, which are not to be judged."""
         return replace(
@@ -98,7 +108,9 @@ class Rule:
         if most < self.margin:
             reason = f"the interval rules out {self.null + direction * self.margin:.3g} or {side}"
             return self._verdict(NOT_SUPPORTED, reason, found)
-        return self.undecided(f"the interval holds both {self.null:.3g} and an effect", found)
+        return self.undecided(
+            f"the interval holds both {self.null:.3g} and an effect", found, direction
+        )
 
     def stays_near(
         self, cells: Mapping[str, Estimate], sides: Sequence[int] = (ABOVE, BELOW)
@@ -124,7 +136,9 @@ class Rule:
             reason = f"every interval lies {within}, even that for {worst}"
             return worst, plain._verdict(SUPPORTED, reason, cells[worst])
         reason = f"not every interval lies {within}, least of all that for {worst}"
-        return worst, plain.undecided(reason, cells[worst])
+        sharpest = min(cells.values(), key=lambda cell: cell.standard_error)
+        power = widened.undecided(reason, sharpest, sides[0], "departure", self.margin)
+        return worst, plain._verdict(INCONCLUSIVE, reason, cells[worst]).lacking(power)
 
     def beyond_controls(
         self, found: Estimate, rivals: Mapping[str, Rival], direction: int = ABOVE
@@ -151,14 +165,7 @@ class Rule:
         if unbeaten:
             closest = min((rivals[name].lead for name in unbeaten), key=lambda lead: lead.mean)
             reason = f"an effect, but no clear lead over {', '.join(unbeaten)}"
-            lead = replace(self, null=0).undecided(reason, closest, "lead")
-            return replace(
-                alone,
-                verdict=INCONCLUSIVE,
-                reason=lead.reason,
-                smallest_effect=lead.smallest_effect,
-                would_help=lead.would_help,
-            )
+            return alone.lacking(replace(self, null=0).undecided(reason, closest, ABOVE, "lead"))
         return replace(alone, reason=f"an effect, with a clear lead over {', '.join(rivals)}")
 
     def _reach(self, found: Estimate, direction: int, comparisons: int) -> tuple[float, float]:
@@ -166,10 +173,15 @@ class Rule:
         least, most = sorted(direction * (end - self.null) for end in found.interval(comparisons))
         return least, most
 
-    def undecided(self, reason: str, found: Estimate, what: str = "effect") -> Verdict:
-        smallest = found.smallest_effect(self.null, self.comparisons)
+    def undecided(
+        self, reason: str, found: Estimate, direction: int, what: str = "effect", beyond: float = 0
+    ) -> Verdict:
+        """To be found, an effect must clear the null by `beyond`."""
+        bar = self.null + direction * beyond
+        smallest = beyond + found.smallest_effect(bar, direction, self.comparisons)
         # Too few clusters put every effect out of reach, however many seeds there are.
-        needs_seeds = found.is_limited_by_seeds and not found.is_out_of_reach(self.null)
+        has_enough = not found.is_out_of_reach(bar, direction)
+        needs_seeds = has_enough and found.is_limited_by_seeds(self.comparisons)
         would_help = "more seeds" if needs_seeds else self.more_items
         power = f"This run could have found no {what} of any size"
         if math.isfinite(smallest):

@@ -94,7 +94,7 @@ def audit(
         "models": [scorer.name for scorer in outcomes.pooled(Role.LEARNER)],
         "caption": caption,
         "limits": limits,
-        "fixed_words": [outcomes.design.on_fixed_words()],
+        "frame_words": [outcomes.design.on_frame_words()],
         "figure": [drawn(page) for page in side_by_side(pooled, "role", caption, Figures())],
         "accuracy": accuracy,
         "found": list(on_syntax(claims)),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from speechsyntax.evaluation.questions import MARGIN
 from speechsyntax.io.tables import read_result
 from speechsyntax.models.apc.settings import Apc
 from speechsyntax.papers.begus_lu_wang.about import GanAbout
@@ -21,7 +22,7 @@ CONTROLS = {
     "copy": "copying the current frame",
     "linear": "a linear predictor",
     "duration": "the clip's duration",
-    "reversed": "a network trained on time-reversed speech",
+    "reversed": "a network trained on time-reversed speech (at n = {n})",
 }
 CORPORA = {"chat": "macwhinney2000childes", "librispeech": "panayotov2015librispeech"}
 # By a part of the model's name.
@@ -31,10 +32,6 @@ MODELS = {
     "distil": ["sanh2019distilbert"],
     "whisper": ["radford2023whisper"],
 }
-STATISTICS = (
-    "Intervals are at 95%, and allow for {} and for any variation between seeds. Verdicts follow "
-    "fixed rules, with a margin of 0.05 around chance and Bonferroni's correction."
-)
 
 
 class Paragraph:
@@ -87,20 +84,33 @@ def _pairs(text: Paragraph, used: Used, about: About) -> Iterator[str]:
         yield f"We {'also ' * bool(used.apc)}tested {listed(others)}."
     yield f"The stimuli were {listed(about.stimuli)}."
     if about.papers_sets:
-        yield f"Their phenomena are those of BabySLM{text.cite('lavechin2023babyslm')}."
+        babyslm = f"BabySLM{text.cite('lavechin2023babyslm')}"
+        yield f"The phenomena of {listed(about.papers_sets)} are those of {babyslm}."
+    if trimmed := used.scoring.trim_silence_db:
+        yield f"A clip's edges were not scored where {trimmed:g} dB below its loudest frame."
     yield (
         "Accuracy is the share of pairs in which the grammatical sentence scored higher, with a "
         "tie as one half, averaged over voices and then over pairs."
     )
     if about.rivals:
-        yield f"The controls were {listed([CONTROLS.get(name, name) for name in about.rivals])}."
-    by_columns = [
-        f"in {name}, the same {listed(own)}" for name, own in used.clusters.items() if own
-    ]
-    shared = f" ({'; '.join(by_columns)})" if by_columns else ""
-    yield STATISTICS.format(f"pairs that share words{shared}")
+        reversed_n = listed([str(n) for n in used.reversed_n] or [""])
+        controls = [CONTROLS.get(name, name).format(n=reversed_n) for name in about.rivals]
+        yield f"The controls were {listed(controls)}."
+    yield from _statistics(used)
     for name, changes in about.variants.items():
         yield f"The variant {name} differed in this: {changes}."
+
+
+def _statistics(used: Used) -> Iterator[str]:
+    seeds = ", and for APC's seeds" if used.apc and used.apc.seeds[1:] else ""
+    yield f"Intervals are at 95%, and allow for pairs that share words{seeds}."
+    for name, columns in used.clusters.items():
+        if columns:
+            yield f"In {name}, pairs were clustered by {listed(columns)} in place of their words."
+    yield (
+        f"Verdicts follow fixed rules, with a margin of {MARGIN} around chance and Bonferroni's "
+        "correction."
+    )
 
 
 def _speech(text: Paragraph, corpus: CorpusUsed) -> str:
@@ -109,7 +119,6 @@ def _speech(text: Paragraph, corpus: CorpusUsed) -> str:
 
 
 def _apc(text: Paragraph, apc: Apc, used: Used) -> Iterator[str]:
-    scoring = used.scoring
     yield (
         f"Following Kando & Miyao{text.cite('kando-miyao')}, an APC model"
         f"{text.cite('chung2019apc')} of {apc.layers} LSTM layer{'s' * (apc.layers > 1)} of "
@@ -123,11 +132,7 @@ def _apc(text: Paragraph, apc: Apc, used: Used) -> Iterator[str]:
         f"{apc.batch_size} utterances{steps}. Features were normalised by {apc.normalisation}, "
         f"and a share of {apc.validation_share:g} was held out."
     )
-    trimmed = scoring.trim_silence_db
-    yield (
-        f"A clip's score was minus the {scoring.reduction} of the last checkpoint's errors"
-        + (f", without edges {trimmed:g} dB below its loudest frame." if trimmed else ".")
-    )
+    yield f"A clip's score was minus the {used.scoring.reduction} of the last checkpoint's errors."
 
 
 def _ceiling(text: Paragraph, ceiling: Ceiling, table: Path) -> Iterator[str]:

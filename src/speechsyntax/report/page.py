@@ -41,7 +41,7 @@ def write_report(
         "figures": {stage: _pages(folder) for stage, folder in results.items()},
         "methods": read_text(results["methods"] / "methods.txt"),
         "references": read_text(results["methods"] / "references.bib"),
-        "provenance": _provenance(trace(results["claims"])),
+        "provenance": _provenance(trace(results["claims"]) | trace(results["methods"])),
     }
     if accuracy := results.get("accuracy"):
         about = load_record(accuracy / "about.json", About)
@@ -83,7 +83,7 @@ def _pairs(
     sets = by_set(load_sets(accuracy))
     designs = {shown.pair_set: sets[shown.pair_set].design for shown in about.shown}
     content: dict[str, Any] = {
-        "fixed_words": [design.on_fixed_words() for design in designs.values()],
+        "frame_words": [design.on_frame_words() for design in designs.values()],
         "comparisons": overall.convert_dtypes(),
         "examples": [
             example

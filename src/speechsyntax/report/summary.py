@@ -7,6 +7,7 @@ import pandas as pd
 
 from speechsyntax.evaluation import verdicts
 from speechsyntax.evaluation.plots.style import PHENOMENA, in_words
+from speechsyntax.evaluation.questions import MARGIN
 from speechsyntax.evaluation.verdicts import Claim
 from speechsyntax.models.ceiling.table import FAILS, PASSES
 from speechsyntax.papers.begus_lu_wang.about import GanAbout
@@ -51,7 +52,7 @@ def _outcome(claim: Claim) -> str:
         return "It differs from chance in {}, but no control ran to rule out a shortcut."
     return {
         verdicts.SUPPORTED: "It prefers the ungrammatical sentence in {}.",
-        verdicts.NOT_SUPPORTED: "It is at chance in {}.",
+        verdicts.NOT_SUPPORTED: f"It is within {MARGIN} of chance in {{}}.",
     }.get(claim.found.verdict, "The run cannot tell for {}.")
 
 

@@ -23,6 +23,7 @@ provenance.json  every step: its settings, its inputs' hashes, the commit and th
 
 No audio, corpus transcript or model is here. To check a number:
     speechsyntax evaluate pairs/SET.csv scores/SCORER.txt
+If benchmark.clusters in config.yaml names columns for that set, add them after --clusters.
 """
 
 

@@ -17,6 +17,7 @@ class Used:
     epochs: dict[str, int]
     clusters: dict[str, tuple[str, ...]]
     apc: Apc | None
+    reversed_n: list[int]
     ceiling: Ceiling | None
     gan: Gan | None
     twins: Twins | None
@@ -35,6 +36,7 @@ class Used:
             {name: corpus.epochs for name, corpus in config.corpora.items()},
             config.benchmark.clusters,
             apc and replace(apc, n=tuple(sorted(apc.n)), seeds=tuple(sorted(apc.seeds))),
+            sorted({*config.controls.reversed_n} & {*apc.n}) if apc else [],
             ceiling and Ceiling(_model_name(ceiling.recogniser), _model_name(ceiling.text_model)),
             gan,
             replace(twins, path=None) if (twins := config.twins) and twins.in_report else None,

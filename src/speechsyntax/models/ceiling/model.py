@@ -15,7 +15,7 @@ import pandas as pd
 import torch
 import transformers
 
-from speechsyntax.evaluation.factors import words_of
+from speechsyntax.evaluation.words import words_of
 from speechsyntax.io.audio import read_audio
 from speechsyntax.io.tables import write_table
 from speechsyntax.settings.errors import UserError
@@ -54,10 +54,11 @@ def score_ceiling(
 
 def english_phenomena(gold: Gold, tokenizer: Any) -> pd.DataFrame:
     def known_share(sentences: pd.Series) -> float:
-        words = {w for text in sentences for w in words_of(text) if len(w) >= SHORTEST_TELLING_WORD}
         known = [
-            any(len(tokenizer.tokenize(f" {form}")) == 1 for form in (word, word.capitalize()))
-            for word in words
+            word.isascii()
+            and any(len(tokenizer.tokenize(f" {form}")) == 1 for form in (word, word.capitalize()))
+            for word in {word for text in sentences for word in words_of(text)}
+            if len(word) >= SHORTEST_TELLING_WORD or not word.isascii()
         ]
         return sum(known) / max(len(known), 1)
 

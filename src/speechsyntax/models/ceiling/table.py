@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from speechsyntax.evaluation.accuracy import Design
-from speechsyntax.evaluation.factors import words_of
 from speechsyntax.evaluation.questions import CHANCE
 from speechsyntax.evaluation.score_files import read_stored
 from speechsyntax.evaluation.verdicts import INCONCLUSIVE, NOT_TESTED
+from speechsyntax.evaluation.words import words_of
 from speechsyntax.io.tables import read_result
 from speechsyntax.models.ceiling.stages import CEILING
 from speechsyntax.stimuli.gold import OVERALL

@@ -26,7 +26,7 @@ SOURCE = "Beguš, Lu & Wang"
 COMPARISONS = 4  # per experiment
 TRUSTED_EXACT = 0.7
 LEARNED_SHARE = 0.5
-MORE = "more outputs for each code"
+MORE = "more codes or more outputs"
 
 
 def gan_claims(

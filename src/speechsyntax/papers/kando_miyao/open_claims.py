@@ -12,29 +12,34 @@ from speechsyntax.settings.schema import BABYSLM_SETS, BASE
 
 
 def open_claims(sets: list[Outcomes], about: About) -> Iterator[Claim]:
-    by_name = by_set(sets)
     for variant in [BASE, *about.variants]:
         # Each variant is one more try at finding an effect.
         tries = 1 if variant == BASE else 1 + len(about.variants)
         figure = stages.ControlsFigure.name if variant == BASE else stages.VariantsFigure.name
         for shown in about.shown:
-            dev, test = BABYSLM_SETS
-            has_larger = shown.pair_set == dev and test in by_name
-            larger = by_name[test].of_variant(variant) if has_larger else None
-            for outcomes in (
-                own.of_variant(variant) for own in sets if own.pair_set == shown.pair_set
-            ):
-                for learner, claim, verdict in open_questions(outcomes, larger, tries):
-                    run, scope = _run_and_scope(learner, shown, variant, about)
-                    is_syntax = outcomes.design.gold.task == "syntactic"
-                    subject = (
-                        f"APC trained on {run}"
-                        if learner.name == "apc"
-                        else f"The model {run.removeprefix('the model ')}"
-                    )
-                    yield Claim(
-                        "controls", claim, run, "", verdict, scope, subject, figure, is_syntax
-                    )
+            judged = set()
+            for outcomes in _test_first(sets, shown.pair_set):
+                task, stimuli = outcomes.design.gold.task, about.stimuli[sets.index(outcomes)]
+                for learner, claim, verdict in open_questions(outcomes.of_variant(variant), tries):
+                    run, scope = _run_and_scope(learner, shown, stimuli, variant, about)
+                    if (run, claim) not in judged:
+                        judged.add((run, claim))
+                        subject, is_syntax = _subject(learner, run), task == "syntactic"
+                        yield Claim(
+                            "controls", claim, run, "", verdict, scope, subject, figure, is_syntax
+                        )
+
+
+def _test_first(sets: list[Outcomes], shown: str) -> list[Outcomes]:
+    """Dev is too small to show that there is no effect, so it is used only where test is not."""
+    names = BABYSLM_SETS[::-1] if shown in BABYSLM_SETS else [shown]
+    return [own for name in names for own in sets if own.pair_set == name]
+
+
+def _subject(learner: Scorer, run: str) -> str:
+    if learner.name == "apc":
+        return f"APC trained on {run}"
+    return f"The model {run.removeprefix('the model ')}"
 
 
 def by_set(sets: list[Outcomes]) -> Mapping[str, Outcomes]:
@@ -42,15 +47,18 @@ def by_set(sets: list[Outcomes]) -> Mapping[str, Outcomes]:
     return {own.pair_set: own for own in sets if own.design.gold.task == "syntactic"}
 
 
-def _run_and_scope(learner: Scorer, shown: Shown, variant: str, about: About) -> tuple[str, str]:
+def _run_and_scope(
+    learner: Scorer, shown: Shown, stimuli: str, variant: str, about: About
+) -> tuple[str, str]:
     if learner.name == "apc":  # it goes by its corpus alone, as in the paper's claims
         parts = [learner.corpus]
-        scope = shown.apc_scope if shown.pair_set in about.papers_sets else shown.caption
+        is_the_papers = shown.pair_set in about.papers_sets
+        scope = shown.apc_scope if is_the_papers else shown.caption
     else:
         name = f"the model {learner.name}" if learner.name in about.corpora else learner.name
         corpus = about.corpora.get(learner.corpus or "")
         origin = f"Trained on {corpus.speech}" if corpus else "Not trained in this run"
-        parts, scope = [name, learner.corpus], f"{origin}. Scored on {shown.stimuli}."
+        parts, scope = [name, learner.corpus], f"{origin}. Scored on {stimuli}."
     if shown != about.shown[0]:
         parts.append(f"set {shown.pair_set}")
     if variant != BASE:

@@ -1,0 +1,47 @@
+"""The clusters that a user names by columns of the gold file."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from speechsyntax.evaluation.clusters import Factor
+from speechsyntax.io.tables import refuse_rows
+from speechsyntax.settings.errors import UserError, some_of
+from speechsyntax.stimuli.gold import Gold
+
+
+def column_factors(gold: Gold, columns: Sequence[str], path: Path) -> list[Factor]:
+    """For each unit, in order. An empty cell puts its pair in no cluster of that column."""
+    names = list(dict.fromkeys(name.strip().lower() for name in columns))
+    if absent := [name for name in names if name not in gold.own_columns]:
+        raise UserError(
+            f"{path}: has no column of your own named '{absent[0]}' to cluster the pairs by. "
+            f"It has: {some_of(list(gold.own_columns), 20) or 'none'}. Add it, or name another."
+        )
+    cells = gold.own_columns[names].apply(lambda column: column.str.casefold())
+    is_in_none = (cells == "").all(axis=1)
+    trials = gold.trials.set_index("line", drop=False)
+    refuse_rows(
+        path,
+        is_in_none[trials.line] & is_in_none[trials.bad_line].to_numpy(),
+        f"the pair has no {' or '.join(names)} to be clustered by. Fill it in.",
+    )
+    for name in names:
+        good = cells[name][trials.line]
+        refuse_rows(
+            path,
+            good.groupby([trials.phenomenon, trials["id"]]).transform("nunique") > 1,
+            f"{name} differs between this pair's voices. Voices are averaged, and not resampled, "
+            "so it cannot cluster the pairs. Name another column; voices.csv shows each voice.",
+        )
+    units = [trials.phenomenon, trials.unit]
+    return [_by_unit(cells[name], trials, units) for name in names]
+
+
+def _by_unit(cells: pd.Series, trials: pd.DataFrame, units: list[pd.Series]) -> Factor:
+    found: dict[tuple[str, str], set[Hashable]] = defaultdict(set)
+    for *unit, good, bad in zip(*units, cells[trials.line], cells[trials.bad_line], strict=True):
+        found[tuple(unit)] |= {good, bad} - {""}
+    return [frozenset(found[unit]) for unit in sorted(found)]
