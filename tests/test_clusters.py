@@ -139,7 +139,8 @@ def by_item(tmp_path):
     """Forty pairs with no word in common, in ten items, each of which is all right or all wrong."""
     gold = write_gold(tmp_path / "gold.csv", [("t", *own) for own in crossed("a{0}", "b{0}", 40)])
     table = pd.read_csv(gold)
-    table.assign(Item=table["id"] // 4, lab="ours").to_csv(gold, index=False)
+    items = [[f"Story {n // 4}", f"story\xa0{n // 4}"][n % 2] for n in table["id"]]
+    table.assign(Item=items, lab="ours").to_csv(gold, index=False)
     scores = table.assign(score=table.correct * np.where(table["id"] < 28, 1, -1))
     scores[["filename", "score"]].to_csv(tmp_path / "s.txt", sep=" ", header=False, index=False)
     return gold, tmp_path / "s.txt"

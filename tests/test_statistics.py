@@ -12,11 +12,13 @@ from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.evaluation.tables import over_seeds_table
 from speechsyntax.evaluation.verdicts import Rule
+from speechsyntax.io.files import write_json
 from speechsyntax.papers.kando_miyao.about import About, Shown
 from speechsyntax.papers.kando_miyao.claims import paper_claims
 from speechsyntax.papers.kando_miyao.open_claims import open_claims
-from speechsyntax.papers.kando_miyao.setup import CorpusUsed
-from speechsyntax.papers.kando_miyao.tables import chosen_n_table
+from speechsyntax.papers.kando_miyao.setup import CorpusUsed, PairSet, Setup
+from speechsyntax.papers.kando_miyao.tables import LOSSES, chosen_n_table, write_accuracy
+from speechsyntax.report.claims import claims_on_pairs
 from speechsyntax.stimuli.gold import SYNTACTIC
 
 WORDS = 40
@@ -173,6 +175,19 @@ def test_an_undertrained_model_is_not_judged(tmp_path):
     found = claims_on(shown)[-1].found
     assert (found.verdict, found.ours) == ("not supported", 0.5)
     assert found.reason.endswith("Left out as undertrained: n = 3")
+
+
+@pytest.mark.parametrize(("loss", "verdict"), [(0.31, "undertrained"), (0.29, "inconclusive")])
+def test_the_last_validation_loss_decides_who_is_undertrained(tmp_path, loss, verdict):
+    write_rows(tmp_path / "gold.csv", [SYNTACTIC, *ROWS])
+    (tmp_path / "scores.txt").write_text("".join(f"{row[1]} {row[4]}\n" for row in ROWS))
+    write_rows(tmp_path / "losses.csv", [LOSSES, (1, 0.9, 0.9, 0.3), (2, 0.2, loss, 0.3)])
+    write_json(tmp_path / "split.json", {"hours": 1})
+    setup = Setup({"cds": CorpusUsed("folder", "")}, [PairSet("own", "", True)], "LSTM", [], {})
+    write_accuracy(setup, [tmp_path], [(0, SCORERS["apc"], tmp_path)], [tmp_path], tmp_path)
+    (claim,) = claims_on_pairs(tmp_path, [], None)
+    assert claim.found.verdict == verdict
+    assert ("Undertrained" in claim.scope) == (verdict == "undertrained")  # the figures' caption
 
 
 def test_an_inconclusive_verdict_says_what_would_help(design):

@@ -112,7 +112,10 @@ def test_the_twins_reach_only_the_report_and_only_if_asked():
     usual = planned({})
     del without["supplement"]  # which holds every setting
     assert all(usual[stage].key == step.key for stage, step in without.items())
-    assert [stage for stage, step in without.items() if asked[stage].key != step.key] == ["report"]
+    assert [stage for stage, step in without.items() if asked[stage].key != step.key] == [
+        "methods",
+        "report",
+    ]
     assert not behind(usual["supplement"], "twins_table")
     assert behind(asked["report"], "twins_figure")
 

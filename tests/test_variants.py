@@ -126,7 +126,7 @@ def test_the_controls_figure_plots_the_table(run):
     page = controls_figure(made(run, "accuracy", "accuracy.csv"), 3, Figures())[0]
     for phenomenon, axes in zip(ORDERS, page.subfigs[0].axes, strict=True):
         assert axes.get_title() == PHENOMENA[phenomenon]
-        for scorer, label in (("apc", "APC"), ("copy", "copy the frame")):
+        for scorer, label in (("apc", "APC"), ("copy", "copy (the current frame)")):
             rows = table[(table.scorer == scorer) & (table.phenomenon == phenomenon)]
             assert line(axes, label).get_xydata() == pytest.approx(
                 rows[["n", "accuracy"]].to_numpy()

@@ -147,14 +147,6 @@ def test_the_planted_shortcut_is_named_and_every_verdict_gives_its_scope(folder)
     assert set(claims.ceiling.dropna()) == {"not tested"}  # the clips' words are not English
 
 
-def test_an_apc_that_predicts_worse_than_copying_is_undertrained(folder):
-    last = result(folder, "losses.csv").query("scorer == 'apc'").groupby("corpus").last()
-    assert (last.validation_loss > last.copy_loss).all()
-    claims = result(folder, "claims.csv")
-    assert set(claims[claims.run.isin(last.index)].verdict) == {"undertrained", "not tested"}
-    assert "Undertrained" in result(folder, "table2.csv").data[0]
-
-
 def test_all_four_gan_experiments(folder):
     table = result(folder, "concatenation.csv")
     assert list(table)[:5] == ["experiment", "code", "sample", "transcript", "words"]

@@ -20,7 +20,9 @@ def column_factors(gold: Gold, columns: Sequence[str], path: Path) -> list[Facto
             f"{path}: has no column of your own named '{absent[0]}' to cluster the pairs by. "
             f"It has: {some_of(list(gold.own_columns), 20) or 'none'}. Add it, or name another."
         )
-    cells = gold.own_columns[names].apply(lambda column: column.str.casefold())
+    cells = gold.own_columns[names].apply(
+        lambda column: column.str.casefold().str.split().str.join(" ")
+    )
     is_in_none = (cells == "").all(axis=1)
     trials = gold.trials.set_index("line", drop=False)
     refuse_rows(

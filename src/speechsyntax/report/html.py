@@ -12,6 +12,8 @@ from matplotlib.figure import SubFigure
 
 from speechsyntax.evaluation.plots.style import finished, in_words
 
+LONGEST_WHOLE_WORD = 12
+
 
 def write_page(template: str, content: Mapping[str, object], path: Path) -> None:
     loader = jinja2.FileSystemLoader(Path(__file__).parent / "templates")
@@ -19,6 +21,7 @@ def write_page(template: str, content: Mapping[str, object], path: Path) -> None
         loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
     templates.filters |= {"cell": _cell, "in_words": in_words, "sentence": _sentence}
+    templates.filters["wrapping"] = _wrapping
     path.write_text(templates.get_template(template).render(content), encoding="utf-8")
 
 
@@ -34,6 +37,11 @@ def _sentence(text: str) -> str:
     """With a capital, unless it opens with a value such as n = 3."""
     words = in_words(text)
     return words if re.match(r"\w+ =", words) else words[:1].upper() + words[1:]
+
+
+def _wrapping(text: str) -> str:
+    """A cell's class. A longer word must be free to break, or it would push its table out."""
+    return "whole" if all(len(word) <= LONGEST_WHOLE_WORD for word in text.split()) else ""
 
 
 def drawn(page: SubFigure) -> str:

@@ -96,11 +96,23 @@ def _pairs(
         caption, losses = about.shown[0].caption, base_rows(read_result(accuracy / "losses.csv"))
         content["apc"] = {
             "caption": caption,
-            "table2": read_result(accuracy / "table2.csv").drop(columns="data"),
+            "table2": _by_corpus(read_result(accuracy / "table2.csv"), about),
             "chosen_n": read_result(accuracy / "chosen_n.csv").dropna(axis=1, how="all"),
             "losses": drawn(loss_figures.apc_losses(losses, caption, style)),
         }
     return content
+
+
+def _by_corpus(table2: pd.DataFrame, about: About) -> dict[str, pd.DataFrame]:
+    """Side by side, two corpora would not fit a page."""
+    ends = ("", "_paper", "_mean_of_phenomena")
+    columns = [f"{pair_set}{end}" for pair_set in about.phenomena for end in ends]
+    return {
+        corpus: table2[["n"]].assign(
+            **{own: table2[f"{corpus}_{own}"] for own in columns if f"{corpus}_{own}" in table2}
+        )
+        for corpus in about.corpora
+    }
 
 
 def _twins(about: TwinsAbout, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:

@@ -13,6 +13,7 @@ from speechsyntax.models.ceiling.table import FAILS, PASSES
 from speechsyntax.papers.begus_lu_wang.about import GanAbout
 from speechsyntax.papers.kando_miyao.about import About
 from speechsyntax.papers.scope import AS_THE_PAPER
+from speechsyntax.settings.errors import some_of
 from speechsyntax.stimuli.gold import OVERALL
 from speechsyntax.twins.about import NULL, OTHER_SEEDS
 
@@ -61,7 +62,9 @@ def on_papers(claims: Sequence[Claim]) -> Iterator[str]:
         if source != "controls":
             counts = Counter(claim.found.verdict for claim in own)
             kinds = listed([f"{counts[kind]} {kind}" for kind in verdicts.KINDS if counts[kind]])
-            yield f"The claims of {source} come out as {kinds}."
+            held = [f"“{c.claim}” ({c.run})" for c in own if c.found.verdict == verdicts.SUPPORTED]
+            named = f" Supported: {some_of(held, MOST_NAMED)}." if held else ""
+            yield f"The claims of {source} come out as {kinds}.{named}"
 
 
 def on_twins(rows: pd.DataFrame) -> Iterator[str]:

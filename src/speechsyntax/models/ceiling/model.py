@@ -58,7 +58,7 @@ def english_phenomena(gold: Gold, tokenizer: Any) -> pd.DataFrame:
             word.isascii()
             and any(len(tokenizer.tokenize(f" {form}")) == 1 for form in (word, word.capitalize()))
             for word in {word for text in sentences for word in words_of(text)}
-            if len(word) >= SHORTEST_TELLING_WORD or not word.isascii()
+            if len(word) >= SHORTEST_TELLING_WORD or not (word.isascii() and word.isalpha())
         ]
         return sum(known) / max(len(known), 1)
 
