@@ -81,6 +81,11 @@ def test_another_noun_with_the_same_outcomes_never_widens_the_interval(tmp_path,
     assert all(later <= earlier + 1e-9 for earlier, later in combinations(widths, 2))
 
 
+def test_one_word_that_recurs_by_the_way_does_not_merge_the_pairs(tmp_path):
+    pairs = [*crossed("n{0} is", "n{0} are", 39), ("n0 was", "n0 were")]
+    assert np.ptp(interval(tmp_path, pairs, [1, 0] * 20)) < 0.4
+
+
 def test_one_noun_shows_nothing_and_is_named(tmp_path):
     pairs = crossed("d{0} dog v{1}s", "d{0} dog v{1}", 6, 4)
     assert interval(tmp_path, pairs, [1] * 24)[0] < 0.5

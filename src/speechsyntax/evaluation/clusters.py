@@ -131,14 +131,14 @@ class _Grouping:
         noise = enlarged**2 * (1 - share) / np.maximum(1 - shares[unit], 0.5)
         self._noise = np.bincount(unit, noise, len(stratum))
         squares = np.bincount(cluster, counted * weights[unit]) ** 2
-        self._varies = bool(squares.max() > 1e-20)
-        effective = squares.sum() ** 2 / (squares @ squares) if self._varies else 0
+        varies = bool(squares.max() > 1e-20)
+        effective = squares.sum() ** 2 / (squares @ squares) if varies else 0
         self.degrees_of_freedom = max(effective - 1, 1)
-        holds_all = self._varies and len(set(unit.tolist())) == len(stratum)
-        self.most_freedom = FREEDOM_LIMIT * (len(members) - 1) if holds_all else np.inf
+        self._holds_all = varies and len(set(unit.tolist())) == len(stratum)
+        self.most_freedom = FREEDOM_LIMIT * (len(members) - 1) if self._holds_all else np.inf
 
     def makes_no_difference(self, residuals: np.ndarray) -> bool:
-        return self._varies and np.abs(self._sums @ residuals).max() < ROUNDING
+        return self._holds_all and np.abs(self._sums @ residuals).max() < ROUNDING
 
     def added_variance(self, residuals: np.ndarray) -> float:
         """How much more the clusters differ than their units' own noise would make them."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 
 VARIANT = "variant"
 Value = int | float | str
@@ -35,7 +36,7 @@ class Scorer:
     def axis(self, name: str) -> Value | None:
         return dict(self.axes).get(name)
 
-    @property
+    @cached_property
     def pooled(self) -> "Scorer":
         """Stands for all of its seeds."""
         return replace(self, seed=None)

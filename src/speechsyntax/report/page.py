@@ -50,7 +50,7 @@ def write_report(
         over_seeds = read_result(accuracy / "accuracy_over_seeds.csv")
         content |= _pairs(accuracy, about, clips, style)
         content["ceiling"] = None if ceiling is None else ceiling.drop(columns="scorer")
-        content["data"] += [shown.caption for shown in about.shown]
+        content["data"] += summary.data_of_pairs(about)
         content["doubts"] += summary.doubts_on_pairs(about, over_seeds)
         content["doubts"].append(summary.on_ceiling(ceiling))
     if twins := results.get("twins_table"):

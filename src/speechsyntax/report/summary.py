@@ -95,12 +95,19 @@ def on_ceiling(table: pd.DataFrame | None) -> str:
     )
 
 
+def data_of_pairs(about: About) -> Iterator[str]:
+    first = about.shown[0]
+    yield first.caption
+    if others := [stimuli for stimuli in about.stimuli if stimuli != first.stimuli]:
+        yield f"Also scored on {'; and on '.join(others)}."
+
+
 def doubts_on_pairs(about: About, over_seeds: pd.DataFrame) -> Iterator[str]:
     if any("synthetic" in corpus.speech for corpus in about.corpora.values()):
         yield "The training speech is synthetic, so this shows the method and is no finding."
     elif about.has_apc and about.shown[0].apc_scope != AS_THE_PAPER:
         yield "The data or scale is not Kando & Miyao's, so this neither confirms nor refutes them."
-    if any("synthetic" in shown.stimuli for shown in about.shown):
+    if any("synthetic" in stimuli for stimuli in about.stimuli):
         yield "The sentences are in synthetic voices, and a result holds for those voices alone."
     if (seeds := over_seeds[over_seeds.corpus.notna()].seeds.max()) == 1:
         yield "Each model was trained once. Another seed may give another result."

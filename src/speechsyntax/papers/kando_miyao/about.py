@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.scorers import Role
@@ -40,6 +41,13 @@ class About:
     rivals: list[str]
 
 
+class _Set(NamedTuple):
+    pair_set: PairSet
+    outcomes: Outcomes
+    stimuli: str  # in words
+    is_babyslm: bool
+
+
 def described(setup: Setup, splits: Sequence[Path], sets: Sequence[Outcomes]) -> About:
     """The plan's account of the data, completed with what the data turned out to hold."""
     corpora, departures, variants = {}, [], dict(setup.variants)
@@ -56,34 +64,42 @@ def described(setup: Setup, splits: Sequence[Path], sets: Sequence[Outcomes]) ->
     heard = "; ".join(f"{name}: {corpus.speech}" for name, corpus in corpora.items())
     trained = f"{setup.apc or 'Models'} trained on {heard}. " if heard else ""
 
-    shown = []
-    for pair_set, outcomes in zip(setup.pair_sets, sets, strict=True):
-        if pair_set.is_shown:
-            stimuli, is_babyslm = _stimuli(pair_set, outcomes)
-            caption = f"{trained}Scored on {stimuli}.{_undertrained(outcomes.of_variant(BASE))}"
-            own = [*departures, *[stimuli] * (not is_babyslm), *setup.departures]
-            phenomena = list(outcomes.design.rows)
-            shown.append(Shown(pair_set.name, phenomena, caption, scope(own), stimuli))
-    syntactic = [
-        (pair_set, outcomes.design.phenomena)
-        for pair_set, outcomes in zip(setup.pair_sets, sets, strict=True)
-        if outcomes.design.gold.task == "syntactic"
+    scored = [
+        _Set(own, outcomes, *_stimuli(own, outcomes))
+        for own, outcomes in zip(setup.pair_sets, sets, strict=True)
     ]
-    by_set = {pair_set.name: names for pair_set, names in syntactic}
-    papers = [pair_set.name for pair_set, names in syntactic if _is_the_papers(pair_set, names)]
-    every_set = [_stimuli(*own)[0] for own in zip(setup.pair_sets, sets, strict=True)]
-    learners, rivals = (
-        list(dict.fromkeys(s.name for own in sets for s in own.of_variant(BASE).pooled(role)))
-        for role in (Role.LEARNER, Role.RIVAL)
-    )
+    syntactic = [own for own in scored if own.outcomes.design.gold.task == "syntactic"]
+
+    def shown(own: _Set) -> Shown:
+        name, outcomes = own.pair_set.name, own.outcomes
+        caption = f"{trained}Scored on {own.stimuli}.{_undertrained(outcomes.of_variant(BASE))}"
+        judged_on = BABYSLM_SETS if name in BABYSLM_SETS else [name]
+        pairs = [s.stimuli for s in syntactic if s.pair_set.name in judged_on and not s.is_babyslm]
+        apc_scope = scope([*departures, *pairs, *setup.departures])
+        return Shown(name, list(outcomes.design.rows), caption, apc_scope, own.stimuli)
+
+    def names(role: Role) -> list[str]:
+        return list(
+            dict.fromkeys(s.name for own in sets for s in own.of_variant(BASE).pooled(role))
+        )
+
     return About(
-        corpora, shown, bool(setup.apc), variants, by_set, papers, every_set, learners, rivals
+        corpora,
+        [shown(own) for own in scored if own.pair_set.is_shown],
+        has_apc=bool(setup.apc),
+        variants=variants,
+        phenomena={own.pair_set.name: own.outcomes.design.phenomena for own in syntactic},
+        papers_sets=[own.pair_set.name for own in syntactic if _is_the_papers(own)],
+        stimuli=[own.stimuli for own in scored],
+        learners=names(Role.LEARNER),
+        rivals=names(Role.RIVAL),
     )
 
 
-def _is_the_papers(pair_set: PairSet, phenomena: list[str]) -> bool:
+def _is_the_papers(own: _Set) -> bool:
     """A copy of BabySLM may lack some phenomena. A user's own table must have exactly its six."""
-    ours, theirs = set(phenomena), {*published.ORDER, *published.AGREEMENT}
+    pair_set = own.pair_set
+    ours, theirs = set(own.outcomes.design.phenomena), {*published.ORDER, *published.AGREEMENT}
     return pair_set.name in BABYSLM_SETS and (ours == theirs if pair_set.is_own else ours <= theirs)
 
 
