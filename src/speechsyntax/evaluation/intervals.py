@@ -24,6 +24,10 @@ class Part(NamedTuple):
     variance: float
     degrees_of_freedom: float
 
+    def doubled(self) -> "Part":
+        """As it would be with twice the sample."""
+        return Part(self.variance / 2, 2 * self.degrees_of_freedom + 1)
+
 
 def summed(parts: Sequence[Part]) -> Part:
     """With Satterthwaite's degrees of freedom."""
@@ -55,20 +59,24 @@ class Estimate:
         return summed([self.items, self.seeds]) if self.seeds else self.items
 
     def is_limited_by_seeds(self, comparisons: int) -> bool:
-        """Whether they would give a wider interval than the items would, each alone."""
-        items, seeds = (
-            part.variance * _quantile(part.degrees_of_freedom, comparisons) ** 2
-            for part in (self.items, self.seeds or Part(0, 1))
+        """Whether twice the seeds would narrow the interval more than twice the items would."""
+        if not self.seeds:
+            return False
+        more_seeds, more_items = (
+            replace(self, seeds=self.seeds.doubled()),
+            replace(self, items=self.items.doubled()),
         )
-        return seeds > items
+        return more_seeds._half_width(comparisons) < more_items._half_width(comparisons)
+
+    def _half_width(self, comparisons: int) -> float:
+        return _quantile(self.degrees_of_freedom, comparisons) * self.standard_error
 
     def interval(self, comparisons: int = 1) -> tuple[float, float]:
         """95%, or wider so that all of `comparisons` such intervals hold together (Bonferroni)."""
-        t = _quantile(self.degrees_of_freedom, comparisons)
-        half = t * self.standard_error
+        half = self._half_width(comparisons)
         candidates = [(self.mean - half, self.mean + half), self._always_reached()]
         if self.scale == Scale.SHARE:
-            candidates.append(self._wilson(t))
+            candidates.append(self._wilson(half / self.standard_error))
         lows, highs = zip(*candidates, strict=True)
         return max(self.scale.value[0], min(lows)), min(self.scale.value[1], max(highs))
 

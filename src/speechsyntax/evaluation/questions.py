@@ -13,7 +13,9 @@ from speechsyntax.evaluation.verdicts import ABOVE, BELOW, Rival, Rule, Verdict
 
 CHANCE, MARGIN = 0.5, 0.05
 QUESTION = "differs from chance, in either direction, beyond what controls show"
-WORSE_THAN_COPYING = "it predicts worse than copying the current frame does. Train it for longer"
+WORSE_THAN_COPYING = (
+    "with at least one seed, it predicts worse than copying the frame. Train longer"
+)
 # The two forms of `duration`, which is the one rival that counts either way round.
 DURATION_FORMS = {False: "the longer clip wins", True: "the shorter clip wins"}
 

@@ -47,14 +47,17 @@ class Verdict:
     def at(self, where: str) -> "Verdict":
         return replace(self, reason=f"{where}: {self.reason}") if where else self
 
-    def lacking(self, power: "Verdict") -> "Verdict":
-        """The same numbers, but inconclusive for the reason that another is."""
+    def lacking(self, smallest: float, what: str, would_help: str) -> "Verdict":
+        """Inconclusive, with the smallest `what` that could have been found."""
+        power = f"This run could have found no {what} of any size"
+        if math.isfinite(smallest):
+            power = f"The smallest {what} that this run could have found is {smallest:.2g}"
         return replace(
             self,
             verdict=INCONCLUSIVE,
-            reason=power.reason,
-            smallest_effect=power.smallest_effect,
-            would_help=power.would_help,
+            reason=f"{self.reason}. {power}; {would_help} would help",
+            smallest_effect=smallest if math.isfinite(smallest) else None,
+            would_help=would_help,
         )
 
     def withheld(self, kind: str, reason: str) -> "Verdict":
@@ -136,9 +139,13 @@ class Rule:
             reason = f"every interval lies {within}, even that for {worst}"
             return worst, plain._verdict(SUPPORTED, reason, cells[worst])
         reason = f"not every interval lies {within}, least of all that for {worst}"
-        sharpest = min(cells.values(), key=lambda cell: cell.standard_error)
-        power = widened.undecided(reason, sharpest, sides[0], "departure", self.margin)
-        return worst, plain._verdict(INCONCLUSIVE, reason, cells[worst]).lacking(power)
+        smallest = self.margin + min(
+            cell.smallest_effect(self.null + side * self.margin, side, widened.comparisons)
+            for cell in cells.values()
+            for side in sides
+        )
+        verdict = plain._verdict(INCONCLUSIVE, reason, cells[worst])
+        return worst, verdict.lacking(smallest, "departure", plain._would_help(cells[worst]))
 
     def beyond_controls(
         self, found: Estimate, rivals: Mapping[str, Rival], direction: int = ABOVE
@@ -165,7 +172,10 @@ class Rule:
         if unbeaten:
             closest = min((rivals[name].lead for name in unbeaten), key=lambda lead: lead.mean)
             reason = f"an effect, but no clear lead over {', '.join(unbeaten)}"
-            return alone.lacking(replace(self, null=0).undecided(reason, closest, ABOVE, "lead"))
+            smallest = closest.smallest_effect(0, ABOVE, self.comparisons)
+            return replace(alone, reason=reason).lacking(
+                smallest, "lead", self._would_help(closest)
+            )
         return replace(alone, reason=f"an effect, with a clear lead over {', '.join(rivals)}")
 
     def _reach(self, found: Estimate, direction: int, comparisons: int) -> tuple[float, float]:
@@ -173,24 +183,16 @@ class Rule:
         least, most = sorted(direction * (end - self.null) for end in found.interval(comparisons))
         return least, most
 
-    def undecided(
-        self, reason: str, found: Estimate, direction: int, what: str = "effect", beyond: float = 0
-    ) -> Verdict:
-        """To be found, an effect must clear the null by `beyond`."""
-        bar = self.null + direction * beyond
-        smallest = beyond + found.smallest_effect(bar, direction, self.comparisons)
+    def undecided(self, reason: str, found: Estimate, direction: int) -> Verdict:
+        smallest = found.smallest_effect(self.null, direction, self.comparisons)
+        verdict = self._verdict(INCONCLUSIVE, reason, found)
+        return verdict.lacking(smallest, "effect", self._would_help(found))
+
+    def _would_help(self, found: Estimate) -> str:
         # Too few clusters put every effect out of reach, however many seeds there are.
-        has_enough = not found.is_out_of_reach(bar, direction)
+        has_enough = not found.is_out_of_reach(sum(found.scale.value) / 2, ABOVE)
         needs_seeds = has_enough and found.is_limited_by_seeds(self.comparisons)
-        would_help = "more seeds" if needs_seeds else self.more_items
-        power = f"This run could have found no {what} of any size"
-        if math.isfinite(smallest):
-            power = f"The smallest {what} that this run could have found is {smallest:.2g}"
-        return replace(
-            self._verdict(INCONCLUSIVE, f"{reason}. {power}; {would_help} would help", found),
-            smallest_effect=smallest if math.isfinite(smallest) else None,
-            would_help=would_help,
-        )
+        return "more seeds" if needs_seeds else self.more_items
 
     def _verdict(self, verdict: str, reason: str, found: Estimate) -> Verdict:
         return Verdict(

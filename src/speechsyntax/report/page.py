@@ -58,7 +58,9 @@ def write_report(
         content["twins"] = _twins(about_twins, rows)
         content["found"] += summary.on_twins(rows)
         content["data"].append(f"The twin languages are {about_twins.data}.")
-        content["doubts"].append(f"For the twins: {about_twins.positive_control}")
+        content["doubts"].append(
+            f"The twins have a test that APC must pass. {about_twins.positive_control}"
+        )
     if corpora := results.get("corpora_table"):
         content["corpora"] = _corpora(read_result(corpora / "corpora.csv"))
     if tables := results.get("gan_tables"):

@@ -105,7 +105,10 @@ def _is_the_papers(own: _Set) -> bool:
 
 def _undertrained(outcomes: Outcomes) -> str:
     names = dict.fromkeys(scorer.pooled.in_words for scorer in outcomes.undertrained)
-    return f" Undertrained, with a higher loss than copying: {'; '.join(names)}." * bool(names)
+    return (
+        f" Undertrained, as a seed ended with a higher loss than copying: {'; '.join(names)}."
+        * bool(names)
+    )
 
 
 def _stimuli(pair_set: PairSet, outcomes: Outcomes) -> tuple[str, bool]:
