@@ -1,6 +1,6 @@
 """The stimuli's log-mels as scorers read them, and the score file that they write."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -34,10 +34,13 @@ class Stimuli:
         if not np.isfinite(scores).all():
             name = self.name_of(int(np.argmin(np.isfinite(scores))))
             raise UserError(f"The score of {name} is NaN or infinite. Check the model's losses.")
-        folder.mkdir(parents=True, exist_ok=True)
-        scored = zip(self.names, scores[self.rows].tolist(), strict=True)
-        lines = "".join(f"{name} {score!r}\n" for name, score in scored)
-        (folder / "scores.txt").write_text(lines, encoding="utf-8")
+        write_score_file(zip(self.names, scores[self.rows].tolist(), strict=True), folder)
+
+
+def write_score_file(scored: Iterable[tuple[str, float]], folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    lines = "".join(f"{name} {score!r}\n" for name, score in scored)
+    (folder / "scores.txt").write_text(lines, encoding="utf-8")
 
 
 def scored_part(frames: np.ndarray, below_peak_db: float | None) -> slice:

@@ -4,7 +4,7 @@ import logging
 import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -116,3 +116,8 @@ def choose_hardware(compute: Compute) -> Hardware:
     )
     log.info("device %(device)s, precision %(precision)s, threads %(threads)s", hardware.describe())
     return hardware
+
+
+def scoring_device(compute: Compute) -> torch.device:
+    """Scores are always float32, because the two sentences of a pair are often close."""
+    return choose_hardware(replace(compute, precision="float32")).device

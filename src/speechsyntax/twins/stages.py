@@ -105,6 +105,7 @@ class ScoreText(ScoringStage):
 
     def make(self, job: Job) -> None:
         from speechsyntax.stimuli.gold import read_gold
+        from speechsyntax.stimuli.stored import write_score_file
         from speechsyntax.twins.splicing import read_transcripts
         from speechsyntax.twins.text_learner import TextLearner
 
@@ -113,8 +114,8 @@ class ScoreText(ScoringStage):
         stimuli = zip(
             [*trials.good, *trials.bad], [*trials.good_text, *trials.bad_text], strict=True
         )
-        lines = [f"{name} {learner.score(text.split())!r}\n" for name, text in stimuli]
-        (job.folder / "scores.txt").write_text("".join(lines), encoding="utf-8")
+        scored = ((name, learner.score(text.split())) for name, text in stimuli)
+        write_score_file(scored, job.folder)
 
 
 @dataclass(frozen=True)

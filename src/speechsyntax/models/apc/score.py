@@ -1,6 +1,5 @@
 """APC as a scorer: trained, at each snapshot of its training, or untrained."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,14 +11,8 @@ from speechsyntax.models.apc.model import APC, load_model, untrained_model
 from speechsyntax.models.apc.settings import Untrained
 from speechsyntax.models.apc.snapshots import check_snapshots, saved_steps, snapshot_path, step_name
 from speechsyntax.models.predictor import Predictor, score_stimuli
-from speechsyntax.settings.schema import Compute, Normalisation, Scoring
+from speechsyntax.settings.schema import Normalisation, Scoring
 from speechsyntax.stimuli.stored import Stimuli
-from speechsyntax.training.device import choose_hardware
-
-
-def scoring_device(compute: Compute) -> torch.device:
-    """Scores are always float32, because the two sentences of a pair are often close."""
-    return choose_hardware(replace(compute, precision="float32")).device
 
 
 def trained_predictor(checkpoint: Path, device: torch.device) -> Predictor:

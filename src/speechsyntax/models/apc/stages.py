@@ -48,8 +48,9 @@ class ScoreApc(ScoringStage):
         from speechsyntax.models.apc import score
         from speechsyntax.models.predictor import score_stimuli
         from speechsyntax.stimuli.stored import Stimuli
+        from speechsyntax.training.device import scoring_device
 
-        device = score.scoring_device(job.compute)
+        device = scoring_device(job.compute)
         if self.run:
             predictor = score.trained_predictor(self.run.folder / "model.pt", device)
             shutil.copyfile(self.run.folder / "losses.csv", job.folder / "losses.csv")
@@ -73,8 +74,9 @@ class ScoreSnapshots(Stage):
     stimuli: Stored[ExtractStimuli]
 
     def make(self, job: Job) -> None:
-        from speechsyntax.models.apc.score import score_snapshots, scoring_device
+        from speechsyntax.models.apc.score import score_snapshots
         from speechsyntax.stimuli.stored import Stimuli
+        from speechsyntax.training.device import scoring_device
 
         stimuli, device = Stimuli(self.stimuli.folder), scoring_device(job.compute)
         score_snapshots(self.run.folder, stimuli, self.scoring, device, job.folder)

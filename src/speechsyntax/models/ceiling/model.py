@@ -3,9 +3,6 @@
 Both models learned from text, so this is no learner, and it explains nothing away.
 """
 
-import logging
-import time
-from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -18,14 +15,14 @@ import transformers
 from speechsyntax.evaluation.words import words_of
 from speechsyntax.io.audio import read_audio
 from speechsyntax.io.tables import write_table
+from speechsyntax.models.progress import with_progress
 from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.schema import SAMPLE_RATE, Compute
 from speechsyntax.stimuli.gold import Gold, read_gold
 from speechsyntax.stimuli.locate import MAX_STIMULUS_SECONDS, audio_in
-from speechsyntax.training.device import choose_hardware
+from speechsyntax.stimuli.stored import write_score_file
+from speechsyntax.training.device import scoring_device
 
-log = logging.getLogger(__name__)
-PROGRESS_SECONDS = 30
 # Of the distinct words. An English text model has a token of its own for most English words.
 ENGLISH_SHARE = 2 / 3
 SHORTEST_TELLING_WORD = 3  # any two letters are a token
@@ -40,7 +37,7 @@ def score_ceiling(
     english = english_phenomena(gold, tokenizer)
     heard, scores = {}, {}
     if english.is_english.any():
-        device = choose_hardware(replace(compute, precision="float32")).device
+        device = scoring_device(compute)
         heard = _transcripts(gold, gold_file.parent, recogniser, device)
         model = _loaded(transformers.AutoModelForCausalLM, text_model).to(device)
         score = cache(partial(log_probability, model, tokenizer))
@@ -48,8 +45,7 @@ def score_ceiling(
     write_table(english, folder / "english.csv")
     transcripts = pd.DataFrame({"filename": list(heard), "transcript": list(heard.values())})
     write_table(transcripts.assign(labelled_by="model-labelled"), folder / "transcripts.csv")
-    lines = "".join(f"{name} {score!r}\n" for name, score in scores.items())
-    (folder / "scores.txt").write_text(lines, encoding="utf-8")
+    write_score_file(scores.items(), folder)
 
 
 def english_phenomena(gold: Gold, tokenizer: Any) -> pd.DataFrame:
@@ -83,16 +79,13 @@ def _transcripts(gold: Gold, audio: Path, recogniser: Path, device: torch.device
     """One clip at a time: padding would change what wav2vec 2.0 hears."""
     processor = _loaded(transformers.AutoProcessor, recogniser)
     model = _loaded(transformers.AutoModelForCTC, recogniser).to(device)
-    files, names, heard, shown = audio_in(audio), gold.filenames, {}, time.monotonic()
-    for name in names:
+    files, heard = audio_in(audio), {}
+    for name in with_progress(gold.filenames):
         samples = read_audio(files[name], MAX_STIMULUS_SECONDS)
         samples = np.pad(samples, (0, max(0, SAMPLE_RATE // 10 - len(samples))))
         inputs = processor(samples, sampling_rate=SAMPLE_RATE, return_tensors="pt")
         letters = model(**inputs.to(device)).logits.argmax(-1)
         heard[name] = processor.batch_decode(letters)[0].lower()
-        if time.monotonic() - shown > PROGRESS_SECONDS:
-            log.info("%d of %d stimuli", len(heard), len(names))
-            shown = time.monotonic()
     return heard
 
 

@@ -1,24 +1,20 @@
 """Running a user's function on every stimulus."""
 
-import logging
 import math
 import runpy
 import sys
-import time
 import traceback
 from pathlib import Path
 
 import numpy as np
 
 from speechsyntax.io.audio import read_audio
+from speechsyntax.models.progress import with_progress
 from speechsyntax.models.users.files import Watch
 from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.schema import PER_MS, Features
 from speechsyntax.stimuli.locate import MAX_STIMULUS_SECONDS, audio_in
 from speechsyntax.stimuli.stored import Stimuli, scored_part
-
-log = logging.getLogger(__name__)
-PROGRESS_SECONDS = 30
 
 
 class UserFunction:
@@ -40,20 +36,15 @@ class UserFunction:
         self, stimuli: Stimuli, folder: Path, features: Features, trim_db: float | None
     ) -> np.ndarray:
         """For each row of `stimuli`. It hears the same stretch of each clip as its rivals do."""
-        files, shown = audio_in(folder), time.monotonic()
-        rows, first_places = np.unique(stimuli.rows, return_index=True)
-        scores = np.zeros(len(rows))
-        for row, place in zip(rows, first_places, strict=True):
-            name = stimuli.names[place]
+        files, first_places = audio_in(folder), np.unique(stimuli.rows, return_index=True)[1]
+        scores = np.zeros(len(first_places))
+        for row, name in enumerate(with_progress([stimuli.names[p] for p in first_places])):
             audio = read_audio(files[name], MAX_STIMULUS_SECONDS)
             if trim_db is not None:
                 kept = scored_part(stimuli.utterances.read(np.array([row]))[0], trim_db)
                 end_ms = (kept.stop - 1) * features.hop_ms + features.window_ms
                 audio = audio[kept.start * features.hop_ms * PER_MS : end_ms * PER_MS]
             scores[row] = self._score(audio, name)
-            if time.monotonic() - shown > PROGRESS_SECONDS:
-                log.info("%d of %d stimuli", row + 1, len(rows))
-                shown = time.monotonic()
         return scores
 
     def _score(self, audio: np.ndarray, stimulus: str) -> float:
