@@ -111,6 +111,9 @@ class PlainGan:
         self.critic_adam = torch.optim.Adam(self.critic.parameters(), rate, (0.5, 0.9))
         self.q_weights = [*self.q.parameters(), *self.generator.parameters()]
         self.q_rmsprop = torch.optim.RMSprop(self.q_weights, rate, alpha=0.9, eps=1e-5)
+        for weight in self.q_weights:  # as TensorFlow starts
+            start = {"step": torch.zeros(()), "square_avg": torch.ones_like(weight)}
+            self.q_rmsprop.state[weight] = start
 
     def step(self, latent, reals, blends, shifts, autocast=False):
         precision = partial(torch.autocast, latent.device.type, torch.bfloat16, autocast)

@@ -8,6 +8,7 @@ from speechsyntax.gan import convolution, train
 from speechsyntax.gan.codes import training_codes
 from speechsyntax.gan.critic_gradient import set_critic_gradient
 from speechsyntax.gan.networks import Generator, Listener, PhaseShuffle
+from speechsyntax.gan.rmsprop import RmsProp
 from speechsyntax.gan.sweep import run_sweep
 from speechsyntax.gan.train import GanTrainer, load_generators, train_gan
 from speechsyntax.settings.errors import UserError
@@ -118,6 +119,18 @@ def test_whole_steps_match_the_plain_loop(tmp_path):
         torch.testing.assert_close(
             trainer.step(step), plain.step(*trainer.draw(step)), atol=1e-3, rtol=1e-3
         )
+
+
+def test_qs_optimiser_follows_tensorflows_equations():
+    gradients = np.random.default_rng(0).normal(size=(300, 4)) * [1, 1e-3, 1e-5, 1e-7]
+    weight = torch.zeros(4, dtype=torch.float64)
+    optimiser, expected, mean_square = RmsProp([weight], 1e-4), np.zeros(4), np.ones(4)
+    for gradient in gradients:
+        weight.grad = torch.tensor(gradient)
+        optimiser.step()
+        mean_square = 0.9 * mean_square + 0.1 * gradient**2
+        expected -= 1e-4 * gradient / np.sqrt(mean_square + 1e-10)
+        np.testing.assert_allclose(weight, expected, rtol=1e-7)
 
 
 @pytest.mark.parametrize("code", [Code("one-hot", 5), Code("binary", 3)])

@@ -12,6 +12,7 @@ from torch.nn import functional
 from speechsyntax.gan.codes import training_codes
 from speechsyntax.gan.critic_gradient import set_critic_gradient
 from speechsyntax.gan.networks import INPUTS, MAX_SHIFT, SHUFFLED_LAYERS, Generator, Listener
+from speechsyntax.gan.rmsprop import RmsProp
 from speechsyntax.gan.transcripts import SILENT_PEAK
 from speechsyntax.io.wav import write_wav
 from speechsyntax.settings.errors import UserError
@@ -53,8 +54,7 @@ class GanTrainer:
             for network in (self.generator, self.critic)
         )
         self.q_weights = [*self.q.parameters(), *self.generator.parameters()]
-        # TensorFlow's defaults, which the original used. Its 1e-10 stands under the square root.
-        self.q_rmsprop = torch.optim.RMSprop(self.q_weights, rate, alpha=0.9, eps=1e-5)
+        self.q_rmsprop = RmsProp(self.q_weights, rate)
 
     def parts(self) -> dict[str, torch.nn.Module | torch.optim.Optimizer]:
         names = ("generator", "critic", "q", "generator_adam", "critic_adam", "q_rmsprop")
