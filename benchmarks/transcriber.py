@@ -12,10 +12,10 @@ import numpy as np
 import torch
 from huggingface_hub import snapshot_download
 
-from speechsyntax.gan.encoders import load_encoder
-from speechsyntax.gan.listening_items import ItemMaker, canvas_for, split_tokens
+from speechsyntax.gan.calibration import calibrate
+from speechsyntax.gan.listening_items import ItemMaker
 from speechsyntax.gan.tokens import read_tokens
-from speechsyntax.gan.transcriber import calibrate, fit_transcriber
+from speechsyntax.gan.transcriber import build_transcriber
 from speechsyntax.gan.word_files import find_word_files
 from speechsyntax.settings.schema import Compute, Transcriber
 from speechsyntax.training.device import choose_hardware
@@ -25,20 +25,19 @@ ENCODERS = ["log-mel", "openai/whisper-tiny"]
 root = Path(sys.argv[1])
 words = sorted(folder.name for folder in root.iterdir() if folder.is_dir())
 tokens, _ = read_tokens(root, find_word_files(root, words).files, words)
-train, held_out, _ = split_tokens([token for token in tokens if token.word in words[:-3]])
+known = [token for token in tokens if token.word in words[:-3]]
 unknown = [token for token in tokens if token.word in words[-3:]]
-canvas, hardware = canvas_for(train), choose_hardware(Compute(threads=torch.get_num_threads()))
+hardware = choose_hardware(Compute(threads=torch.get_num_threads()))
 
 print("encoder,count_right,exact,noise_rejected,reversed_rejected,unknown_rejected,seconds")
 for name in sys.argv[2:] or ENCODERS:
     files = ["config.json", "model.safetensors"]
     whisper = None if name == "log-mel" else Path(snapshot_download(name, allow_patterns=files))
     started = time.monotonic()
-    encoder = load_encoder(whisper, canvas, hardware)
-    transcriber = fit_transcriber(train, encoder, canvas, Transcriber().training_items, hardware)
+    transcriber = build_transcriber(known, whisper, Transcriber().training_items, hardware)
     seconds = time.monotonic() - started
-    table = calibrate(transcriber, held_out, 200).set_index("kind")
-    maker = ItemMaker(unknown, canvas, seed=2)
+    table = calibrate(transcriber.transcribe, known, 200).set_index("kind")
+    maker = ItemMaker(unknown, transcriber.canvas, seed=2)
     heard = transcriber.transcribe(
         np.stack([maker.calibration_item("1 word")[0] for _ in range(200)])
     )

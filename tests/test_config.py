@@ -7,6 +7,7 @@ import pytest
 from commands import ROOT, snakemake, speechsyntax, write_yaml
 from sounds import tone, write_recording, write_sound, write_timit
 
+from speechsyntax.gan.codes import sweep_codes
 from speechsyntax.models.apc import settings as apc
 from speechsyntax.papers.begus_lu_wang.about import gan_departures
 from speechsyntax.papers.begus_lu_wang.published import EXPERIMENTS
@@ -149,9 +150,13 @@ def test_text_from_the_command_line_gives_the_same_keys(load):
         ({"gan": {"experiments": {"x": {"words": ["up", False]}}}}, "Put the word in quotes"),
         ({"gan": {"experiments": {"x": {"words": ["up"], "samples": 9}}}}, "16384 or 32768"),
         (
-            {"gan": {"experiments": {"two-word-fiwgan": {"withheld": ["suit", "rag"]}}}},
+            {"gan": {"experiments": {"one-second-one-word": {"withheld": ["oily", "year"]}}}},
             "two of the words",
         ),
+        ({"gan": {"transcripts": ["a.csv", "a.csv"]}}, "lists a value twice"),
+        ({"gan": {"seed": 7, "seeds": [0, 1]}}, "gan.seed: has no effect"),
+        ({"gan": {"recogniser": "no such folder"}}, "gan.recogniser: there is no folder"),
+        ({"gan": {"experiments": {"one-second-one-word": {"stored": "."}}}}, "no finished GAN"),
         ({"gan": {"transcripts": "results/concatenation.csv"}}, "get replaced"),
         ({"scorers": {"m": "overlay.yaml"}}, "as in 'mine.py:score'"),
         ({"scorers": {"m": "absent.py:f"}}, "scorers.m: there is no file 'absent.py'"),
@@ -250,8 +255,36 @@ def test_a_words_other_formats_and_copies_are_left_out_and_counted(load, tmp_pat
     write_sound(tmp_path / "words/six/a.wav", tone(0.3))
     shutil.copytree(tmp_path / "words", tmp_path / "words/backup")
     (tmp_path / "words/six/a.mp3").touch()
-    experiments = {"one-second-one-word": {"words": ["six"]}, "two-word-fiwgan": None}
+    experiments = {"one-second-one-word": {"words": ["six"], "code_size": 2}}
     config = load({"apc": None, "gan": {"path": "words", "experiments": experiments}})
     (tokens,), (tables,) = steps_of(config, "tokens"), steps_of(config, "gan_tables")
     assert list(tokens.inputs.files) == ["six/a.wav"]
     assert tables.spec.left_out == {"one-second-one-word": [("six", "duplicate", 2)]}
+
+
+def test_gan_seeds_add_trainings_to_that_of_the_one_seed(load):
+    def trainings(**gan):
+        return {step.name for step in steps_of(load({"gan": gan}), "train_gan")}
+
+    several = trainings(seeds=[2, 0, 1])
+    assert len(several) == 3 and trainings() | trainings(seed=2) < several
+
+
+def test_the_demos_code_has_an_entry_for_each_word(load):
+    words = {"one-second-one-word": {"words": list("abcde")}}
+    assert load({"gan": {"experiments": words}}).gan.experiments[next(iter(words))].code_size == 5
+    (sweep,) = steps_of(load({}), "sweep")
+    assert len(sweep_codes(sweep.spec.training.spec.code, sweep.spec.sweep.sizes, [])) >= 50
+
+
+def test_each_seed_of_each_experiment_gets_its_own_transcripts(load):
+    config = load({"gan": {"seeds": [3, 1], "experiments": {"also": {"words": ["up", "down"]}}}})
+    (tables,) = steps_of(config, "gan_tables")
+    runs = tables.spec.runs()
+    assert [run.training.name[:-11] for run in runs] == [
+        f"{run.experiment}-seed{run.seed}" for run in runs
+    ]
+    sounds = [folder for run in runs for folder in (run.sweep, run.surrogates)]
+    assert len(set(sounds)) == 8
+    for heard in (tables.spec.transcribed, tables.spec.recognised):
+        assert [step.spec.sweep.folder for step in heard] == sounds

@@ -2,17 +2,17 @@
 
 import copy
 from collections import defaultdict
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 from designs import Listener, larger_set, write_gold
-from test_gan_measures import CALIBRATION
+from gan_outputs import CALIBRATIONS, outputs_where
 from test_statistics import about
 
 from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.scorers import Role, Scorer
-from speechsyntax.gan.codes import code_text, sweep_codes
 from speechsyntax.papers.begus_lu_wang.claims import gan_claims
 from speechsyntax.papers.begus_lu_wang.published import EXPERIMENTS
 from speechsyntax.papers.kando_miyao.claims import paper_claims
@@ -144,18 +144,12 @@ def test_the_gan_papers_claims(name):
             return f"{first} {second} {second}"
         return words[np.argmax(vector) % len(words)]
 
+    # The paper has the fiwGAN's withheld pair in 1 of 20, and so little is hard to rule out.
+    samples = 200 if experiment.code == "binary" else Sweep.outputs_per_code
     found = defaultdict(list)
     for is_true in (True, False):
-        rows = [
-            (condition, code_text(vector), sample, on_grid, said(is_true, condition, vector))
-            for condition in ("trained", "noise", "untrained")
-            for vector, on_grid in sweep_codes(code, Sweep.sizes, []).items()
-            for sample in range(Sweep.outputs_per_code)
-        ]
-        outputs = pd.DataFrame(
-            rows, columns=["condition", "code", "sample", "on_grid", "transcript"]
-        )
-        for claim in gan_claims(name, experiment, outputs.assign(labelled_by=""), CALIBRATION, ""):
+        outputs = outputs_where(partial(said, is_true), code, Sweep.sizes, samples)
+        for claim in gan_claims(name, experiment, outputs, CALIBRATIONS, ""):
             found[claim.claim].append(claim.found.verdict)
     assert len(found) >= 4
     assert found == {claim: ["supported", "not supported"] for claim in found}

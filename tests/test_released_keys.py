@@ -1,6 +1,7 @@
 """The keys that release b0e11ae gave to every costly step. A changed key orphans stored work.
 
-The lists in released_keys/ came from that release's code. They are never written again.
+The lists in released_keys/ came from that release's code. They are never written again, except
+for a fix to what a training computes: train_gan, sweep and transcribe follow Q's mended optimiser.
 """
 
 import os
@@ -35,8 +36,21 @@ GOLD = """id,filename,voice,type,correct,transcription
 1,good,B,order,1,The red hat
 1,bad,B,order,0,The hat red
 """
+# The demo's GANs have changed since. A user's own config still has these.
+RELEASED_GANS = {
+    "batch_size": 8,
+    "critic_updates": 5,
+    "experiments": {
+        "one-second-one-word": {"words": ["oily", "rag", "suit", "year", "water"], "steps": 1800},
+        "two-word-fiwgan": {
+            "words": ["greasy", "suit", "water"], "samples": 32768, "placement": "random",
+            "items_per_class": 100, "recordings_per_word": 1, "pairs": True,
+            "withheld": ["suit", "greasy"], "code": "binary", "code_size": 3, "steps": 600,
+        },
+    },
+}  # fmt: skip
 CONFIGS = {
-    "demo": ([], {}),
+    "demo": ([], {"gan": RELEASED_GANS}),
     "paper": (["paper"], {"corpora": {"childes": {"path": "childes"}}, "gan": {"path": "timit"}}),
     "folder": (
         [],
@@ -47,7 +61,7 @@ CONFIGS = {
                 "podcasts": {"kind": "folder", "path": "podcasts", "exclude": ["café"]},
             },
             "benchmark": {"path": "babyslm", "splits": ["dev"]},
-            "gan": {"path": "words"},
+            "gan": RELEASED_GANS | {"path": "words"},
         },
     ),
 }

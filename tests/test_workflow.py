@@ -59,6 +59,7 @@ def folder(tmp_path_factory):
             "experiments": steps,
             "sweep": {"sizes": [5], "outputs_per_code": 2},
             "transcriber": {"encoder": "log-mel", "training_items": 32, "calibration_items": 2},
+            "recogniser": None,  # test_gan_workflow.py has one
         },
         "twins": {"in_report": False},  # test_twins.py runs them
         "compute": {"threads": 1},
@@ -156,7 +157,9 @@ def test_all_four_gan_experiments(folder):
     assert table.groupby("experiment").code.nunique().to_dict() == codes
     assert len(table) == 2 * sum(codes.values())
     assert set(table.labelled_by) == {"model-labelled"}
-    assert set(result(folder, "concatenation_controls.csv").condition) == {"noise", "untrained"}
+    conditions = result(folder, "concatenation_controls.csv").condition.value_counts()
+    assert set(conditions.index) == {"noise", "untrained", "surrogate"}
+    assert conditions["surrogate"] == len(table)
     for example in result(folder, "concatenation_examples/examples.csv").itertuples():
         audio = read_audio(folder / "results/concatenation_examples" / example.file, 9)
         assert len(audio) == EXPERIMENTS[example.experiment].samples
@@ -168,20 +171,23 @@ def test_the_concatenation_figure_plots_its_tables(folder, tmp_path, monkeypatch
     rates = result(folder, "concatenation_rates.csv")
     # These GANs say nothing, so every true rate is the same.
     rates[["low", "rate", "high"]] = np.sort(np.random.default_rng(0).random((len(rates), 3)))
+    second = {f"recogniser_{name}": rates[name] / 2 for name in ("low", "rate", "high")}
+    rates = rates.assign(**second)
     rates.to_csv(tables / "concatenation_rates.csv", index=False)
     purity, middle, _ = concatenation_figure(tables, Figures(), tmp_path / "wavs")[0].subfigs
 
     rates = rates[rates.experiment == "one-second-one-word"]
-    assert len(middle.axes) == rates.measure.nunique()
-    for axes in middle.axes:
+    assert {axes.get_title() for axes in middle.axes} == set(rates.measure.map(MEASURES))
+    for place, axes in enumerate(middle.axes):
         own = rates[rates.measure.map(MEASURES) == axes.get_title()]
+        scale = 2 if place in (4, 5, 6) else 1  # the recogniser's panels
         for (condition, label), bars in zip(CONDITIONS.items(), axes.collections, strict=True):
             rows = own[own.condition == condition].sort_values("signed_size")
             points = np.vstack([ln.get_xydata() for ln in axes.lines if ln.get_label() == label])
             assert points[:, 0].round().tolist() == [0, 1]
-            assert points[:, 1] == pytest.approx(rows.rate.to_numpy())
+            assert scale * points[:, 1] == pytest.approx(rows.rate.to_numpy())
             ends = np.array(bars.get_segments())[:, :, 1]
-            assert ends == pytest.approx(rows[["low", "high"]].to_numpy())
+            assert scale * ends == pytest.approx(rows[["low", "high"]].to_numpy())
     words = result(folder, "code_words.csv").query("experiment == 'one-second-one-word'")
     for axes, (_, own) in zip(purity.axes, words.groupby("scale"), strict=True):
         shares = axes.collections[0].get_array()

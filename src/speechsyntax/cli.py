@@ -90,7 +90,7 @@ def runs(arguments: argparse.Namespace) -> None:
         own = arguments.directory / "config.yaml"
         files = [file.resolve() for file in (own if own.exists() else files[0], *files[1:])]
         os.chdir(arguments.directory)
-    found = stored_runs(with_upstream(plan_results(load_config(merged(files), files))))
+    found = stored_runs(with_upstream(plan_results(load_config(merged(files), files))).values())
     if not arguments.remove_unused:
         columns = ["folder", "status", "finished", "megabytes", "settings"]
         write_table(pd.DataFrame(map(vars, found), columns=columns), sys.stdout)

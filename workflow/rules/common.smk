@@ -83,9 +83,9 @@ def if_outdated(stage, inputs):
 
 
 def reported(stage):
-    """A result's fixed names, marked for --report unless they are missing or of other settings."""
+    """A result's fixed names, marked for --report unless private, missing or of other settings."""
     *files, provenance = as_outputs(published_paths(stage))
-    if ONLY_REPORTS and stage not in dag.current:
+    if STAGES[stage].is_private or (ONLY_REPORTS and stage not in dag.current):
         return [*files, provenance]
     return [*map(in_report, files), provenance]
 

@@ -45,10 +45,22 @@ rule train_gan:
         MAKE
 
 
+rule adopt_gan:
+    """Copy a finished training that the config names, in place of a new one."""
+    output:
+        stored("adopt_gan", "model.pt", "losses.csv", "training.json"),
+    log:
+        log_of("adopt_gan"),
+    conda:
+        ENVIRONMENT
+    shell:
+        MAKE
+
+
 rule sweep:
     """Generate over the grid of codes, and under the controls."""
     input:
-        model=made_by("train_gan"),
+        model=made_by("train_gan", "adopt_gan"),
     output:
         # Also the WAVs that it lists.
         stored("sweep", "outputs.parquet"),
@@ -57,6 +69,21 @@ rule sweep:
     conda:
         ENVIRONMENT
     threads: wanted_threads
+    shell:
+        MAKE
+
+
+rule surrogates:
+    """Replace all but the first burst of each output with noise, and count the bursts."""
+    input:
+        outputs=made_by("sweep"),
+    output:
+        # Also the WAVs that the first lists.
+        stored("surrogates", "outputs.parquet", "bursts.parquet"),
+    log:
+        log_of("surrogates"),
+    conda:
+        ENVIRONMENT
     shell:
         MAKE
 
@@ -78,9 +105,9 @@ rule transcriber:
 
 
 rule transcribe:
-    """Transcribe a sweep."""
+    """The first listener writes down a sweep, or its surrogates."""
     input:
-        outputs=made_by("sweep"),
+        outputs=made_by("sweep", "surrogates"),
         transcriber=made_by("transcriber"),
         encoder=made_by("fetch_model"),
     output:
@@ -94,14 +121,46 @@ rule transcribe:
         MAKE
 
 
-rule gan_tables:
-    """Rates and purity, after the user's own transcripts."""
+rule calibrate_recogniser:
+    """Test the second listener on real words."""
     input:
-        transcripts=made_by("transcribe"),
-        outputs=made_by("sweep"),
-        calibration=made_by("transcriber"),
-        losses=made_by("train_gan"),
-        tokens=made_by("items"),
+        tokens=made_by("tokens"),
+        model=made_by("fetch_model"),
+    output:
+        stored("calibrate_recogniser", "calibration.csv"),
+    log:
+        log_of("calibrate_recogniser"),
+    conda:
+        ENVIRONMENT
+    threads: wanted_threads
+    shell:
+        MAKE
+
+
+rule recognise:
+    """The second listener writes down a sweep, or its surrogates."""
+    input:
+        outputs=made_by("sweep", "surrogates"),
+        model=made_by("fetch_model"),
+    output:
+        stored("recognise", "transcripts.parquet"),
+    log:
+        log_of("recognise"),
+    conda:
+        ENVIRONMENT
+    threads: wanted_threads
+    shell:
+        MAKE
+
+
+rule gan_tables:
+    """Rates, purity and agreement, after the user's own transcripts."""
+    input:
+        transcripts=made_by("transcribe", "recognise"),
+        outputs=made_by("sweep", "surrogates"),
+        calibration=made_by("transcriber", "calibrate_recogniser"),
+        losses=made_by("train_gan", "adopt_gan"),
+        tokens=made_by("tokens", "items"),
     output:
         stored(
             "gan_tables",
@@ -110,6 +169,9 @@ rule gan_tables:
             "concatenation_rates.csv",
             "code_words.csv",
             "calibration.csv",
+            "recogniser_calibration.csv",
+            "listener_agreement.csv",
+            "rates_by_ear.csv",
             "word_tokens.csv",
             "gan_losses.csv",
         ),

@@ -132,6 +132,23 @@ rule report:
         MAKE
 
 
+rule listening_page:
+    """Outputs, controls and real words, for people to transcribe blind."""
+    input:
+        outputs=made_by("sweep", "surrogates"),
+        models=made_by("train_gan", "adopt_gan"),
+        real_words=made_by("tokens"),
+    output:
+        stored("listening_page", "listen.html"),
+    log:
+        log_of("listening_page"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        MAKE
+
+
 rule supplement:
     """Config, tables, scores and provenance in one archive, with no audio."""
     input:

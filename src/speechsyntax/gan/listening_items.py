@@ -24,8 +24,9 @@ Item = tuple[np.ndarray, list[str]]
 
 def canvas_for(tokens: list[Token]) -> int:
     """Every item has one length, so that its length says nothing about its number of words."""
-    three_words = 3 * np.percentile([len(token.audio) for token in tokens], 75) + SAMPLE_RATE / 4
-    return int(np.ceil(max(three_words, 32_768) / 640)) * 640
+    train, held_out, _ = split_tokens(tokens)
+    long_word = max(np.percentile([len(t.audio) for t in part], 75) for part in (train, held_out))
+    return int(np.ceil(max(3 * long_word + SAMPLE_RATE / 4, 32_768) / 640)) * 640
 
 
 def split_tokens(tokens: list[Token]) -> tuple[list[Token], list[Token], str]:

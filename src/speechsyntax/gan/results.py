@@ -1,89 +1,117 @@
-"""The GAN study's tables, gathered over its experiments."""
+"""The GAN study's tables, gathered over its experiments and seeds."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
+from speechsyntax.gan.agreement import agreement_table, rates_by_ear
+from speechsyntax.gan.blind import real_items
 from speechsyntax.gan.rates import purity_table, rate_table
-from speechsyntax.gan.transcripts import MODEL_LABELLED, words_in
-from speechsyntax.gan.user_transcripts import with_user_transcripts
-from speechsyntax.io.files import read_json
+from speechsyntax.gan.runs import Run
+from speechsyntax.gan.tokens import load_tokens
+from speechsyntax.gan.transcripts import TRAINED, words_in
+from speechsyntax.gan.user_transcripts import read_answers, with_user_transcripts
+from speechsyntax.gan.word_files import LeftOut
 from speechsyntax.io.tables import read_result, write_table
 from speechsyntax.settings.schema import Experiment
 
 COLUMNS = [
-    "experiment",
-    "code",
-    "sample",
-    "transcript",
-    "words",
-    "labelled_by",
-    "model_transcript",
-    "model",
-    "clipped",
-    "audio",
-    "start_seconds",
-]
+    "experiment", "code", "sample", "transcript", "words", "labelled_by", "model_transcript",
+    "model", "clipped", "audio", "start_seconds",
+]  # fmt: skip
+LAST_COLUMNS = ["seed", "recogniser_transcript", "bursts", "saturated"]
+Tables = dict[str, pd.DataFrame]
 
 
 @dataclass(frozen=True)
-class ExperimentRun:
+class ExperimentFolders:
     settings: Experiment
-    left_out: list[tuple[str, str, int]]  # files that were not read: word, reason and count
-    items: Path
-    training: Path
-    sweep: Path
+    left_out: LeftOut
+    tokens: Path
     transcriber: Path
-    transcripts: Path
+    recogniser_calibration: Path | None
 
 
-def write_gan_tables(runs: Mapping[str, ExperimentRun], typed: Path | None, folder: Path) -> None:
-    def gathered(tables: list[pd.DataFrame]) -> pd.DataFrame:
-        return pd.concat(tables, keys=list(runs), names=["experiment"]).reset_index(0)
+@dataclass(frozen=True)
+class RunFolders:
+    run: Run
+    items: Path
+    transcribed: Sequence[Path]
+    recognised: Sequence[Path]
 
-    outputs = gathered([_outputs(run) for run in runs.values()]).reset_index(drop=True)
-    if typed:
-        vocabularies = {name: run.settings.words for name, run in runs.items()}
-        outputs = with_user_transcripts(outputs, typed, vocabularies)
+
+def write_gan_tables(
+    experiments: Mapping[str, ExperimentFolders],
+    runs: Sequence[RunFolders],
+    typed: Sequence[Path],
+    folder: Path,
+) -> None:
+    heard = [own.run.heard(own.transcribed, own.recognised) for own in runs]
+    outputs = pd.concat(heard, ignore_index=True)
+    real = pd.DataFrame(_real_rows(experiments), columns=["experiment", "clip", "group", "said"])
+    vocabularies = {name: own.settings.words for name, own in experiments.items()}
+    answers = read_answers(typed, outputs, real, vocabularies)
+    outputs = with_user_transcripts(outputs, answers)
     outputs["words"] = [len(words_in(transcript)) for transcript in outputs.transcript]
     outputs.to_parquet(folder / "outputs.parquet")
 
-    own = [(outputs[outputs.experiment == name], run.settings) for name, run in runs.items()]
-    trained = outputs.condition == "trained"
-    tables = {
-        "concatenation": outputs[trained][COLUMNS],
-        "concatenation_controls": outputs[~trained][[*COLUMNS, "condition"]],
-        "concatenation_rates": gathered([rate_table(*arguments) for arguments in own]),
-        "code_words": gathered([purity_table(*arguments) for arguments in own]),
-        "calibration": gathered(
-            [read_result(r.transcriber / "calibration.csv") for r in runs.values()]
-        ),
-        "word_tokens": gathered([_token_fates(run) for run in runs.values()]),
-        "gan_losses": gathered([read_result(r.training / "losses.csv") for r in runs.values()]),
+    trained = outputs.condition == TRAINED
+    write_table(outputs[trained][[*COLUMNS, *LAST_COLUMNS]], folder / "concatenation.csv")
+    controls = outputs[~trained][[*COLUMNS, "condition", *LAST_COLUMNS]]
+    write_table(controls, folder / "concatenation_controls.csv")
+
+    parts = {
+        name: _stored_tables(own, [run for run in runs if run.run.experiment == name])
+        | _measured_tables(
+            own.settings,
+            outputs[outputs.experiment == name],
+            real[real.experiment == name],
+            answers[answers.is_blind],
+        )
+        for name, own in experiments.items()
     }
-    for name, table in tables.items():
-        write_table(table, folder / f"{name}.csv")
+    for table in next(iter(parts.values())):
+        gathered = pd.concat(
+            {name: own[table] for name, own in parts.items()}, names=["experiment"]
+        )
+        write_table(gathered.reset_index(0), folder / f"{table}.csv")
 
 
-def _token_fates(run: ExperimentRun) -> pd.DataFrame:
-    read = read_result(run.items / "tokens.csv")
-    fates = pd.DataFrame([*read.to_numpy().tolist(), *run.left_out], columns=read.columns)
+def _real_rows(experiments: Mapping[str, ExperimentFolders]) -> Iterator[tuple[str, ...]]:
+    for name, own in experiments.items():
+        for item in real_items(name, load_tokens(own.tokens / "tokens.npz"), own.settings.samples):
+            yield name, item.clip, item.group, item.said
+
+
+def _measured_tables(
+    settings: Experiment, outputs: pd.DataFrame, real: pd.DataFrame, answers: pd.DataFrame
+) -> Tables:
+    return {
+        "concatenation_rates": rate_table(outputs, settings),
+        "code_words": purity_table(outputs, settings),
+        "listener_agreement": agreement_table(outputs, answers),
+        "rates_by_ear": rates_by_ear(outputs, real, answers, settings.withheld),
+    }
+
+
+def _stored_tables(experiment: ExperimentFolders, runs: Sequence[RunFolders]) -> Tables:
+    first = read_result(experiment.transcriber / "calibration.csv")
+    second = experiment.recogniser_calibration
+    return {
+        "calibration": first,
+        "recogniser_calibration": read_result(second / "calibration.csv") if second else first[:0],
+        "word_tokens": pd.concat(
+            _token_fates(own.items, experiment.left_out).assign(seed=own.run.seed) for own in runs
+        ),
+        "gan_losses": pd.concat(
+            read_result(own.run.training / "losses.csv").assign(seed=own.run.seed) for own in runs
+        ),
+    }
+
+
+def _token_fates(items: Path, left_out: LeftOut) -> pd.DataFrame:
+    read = read_result(items / "tokens.csv")
+    fates = pd.DataFrame([*read.to_numpy().tolist(), *left_out], columns=read.columns)
     return fates.groupby(["word", "fate"], as_index=False).sum()
-
-
-def _model_name(training: Path) -> str:
-    """A training that was repeated has the same key, but on a GPU not the same weights."""
-    weights = read_json(training / "training.json").get("weights_sha256")
-    return f"{training.name}-{weights[:6]}" if weights else training.name
-
-
-def _outputs(run: ExperimentRun) -> pd.DataFrame:
-    outputs = pd.read_parquet(run.transcripts / "transcripts.parquet")
-    return outputs.assign(
-        audio=f"{run.sweep}/" + outputs.audio,
-        labelled_by=MODEL_LABELLED,
-        model_transcript=outputs.transcript,
-        model=_model_name(run.training),
-    )

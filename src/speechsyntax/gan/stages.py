@@ -1,12 +1,14 @@
-"""The stages from recorded words to transcripts of what a GAN says."""
+"""The stages from recorded words to what a GAN says."""
 
+import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from speechsyntax.io.files import read_json, write_json
 from speechsyntax.settings.fields import optional
 from speechsyntax.settings.schema import Code, GanTraining, Items, Precision, Sweep
-from speechsyntax.sources.stages import FetchModel, VoiceDemoWords
+from speechsyntax.sources.stages import VoiceDemoWords
 from speechsyntax.store.stage import Job, Stage, Stored, Training
 
 
@@ -59,6 +61,7 @@ class LayOutItems(Stage):
 @dataclass(frozen=True)
 class TrainGan(Training):
     name = "train_gan"
+    version = 2  # in 1, Q's optimiser started as PyTorch's does
     resources_like = None
 
     code: Code
@@ -77,6 +80,21 @@ class TrainGan(Training):
 
 
 @dataclass(frozen=True)
+class AdoptGan(Stage):
+    """A copy of a training that the config names. Whatever is forced, it is not trained again."""
+
+    name = "adopt_gan"
+    writes = ("model.pt", "losses.csv", "training.json")
+
+    origin: str  # the training's name, which people's transcripts hold
+    settings: dict[str, Any]  # that it was trained with
+
+    def make(self, job: Job) -> None:
+        for name, (path,) in job.files.items():
+            shutil.copyfile(path, job.folder / name)
+
+
+@dataclass(frozen=True)
 class SweepCodes(Stage):
     name = "sweep"
     writes = ("outputs.parquet",)  # and the WAVs that it lists
@@ -84,7 +102,7 @@ class SweepCodes(Stage):
 
     sweep: Sweep
     extra_codes: tuple[tuple[float, ...], ...]
-    training: Stored[TrainGan]
+    training: Stored[TrainGan | AdoptGan]
 
     def make(self, job: Job) -> None:
         from speechsyntax.gan.sweep import run_sweep
@@ -96,56 +114,13 @@ class SweepCodes(Stage):
 
 
 @dataclass(frozen=True)
-class FitTranscriber(Stage):
-    name = "transcriber"
-    writes = ("transcriber.pt", "calibration.csv")
-    gpu = True
-
-    items: tuple[int, int]  # to train on, and of each kind to calibrate on
-    synthetic: bool
-    precision: Precision
-    tokens: Stored[CutTokens]
-    encoder: Stored[FetchModel] | None  # None for log-mels
-
-    def make(self, job: Job) -> None:
-        from speechsyntax.gan.tokens import load_tokens
-        from speechsyntax.gan.transcriber import build_transcriber
-        from speechsyntax.io.tables import write_table
-        from speechsyntax.training.device import choose_hardware
-
-        tokens = load_tokens(self.tokens.folder / "tokens.npz")
-        encoder, hardware = (
-            self.encoder.folder if self.encoder else None,
-            choose_hardware(job.compute),
-        )
-        transcriber, calibration = build_transcriber(tokens, encoder, self.items, hardware)
-        if self.synthetic:  # the demo's "speakers" are not other voices
-            calibration["tested_on"] = "other takes by the same synthetic voices"
-        transcriber.save(job.folder / "transcriber.pt")
-        write_table(calibration, job.folder / "calibration.csv")
-
-
-@dataclass(frozen=True)
-class Transcribe(Stage):
-    name = "transcribe"
-    writes = ("transcripts.parquet",)
-    gpu = True
+class MakeSurrogates(Stage):
+    name = "surrogates"
+    writes = ("outputs.parquet", "bursts.parquet")  # and the WAVs that the first lists
 
     sweep: Stored[SweepCodes]
-    transcriber: Stored[FitTranscriber]
-    encoder: Stored[FetchModel] | None
 
     def make(self, job: Job) -> None:
-        from speechsyntax.gan.sweep_audio import transcribe_sweep
-        from speechsyntax.gan.transcriber import load_transcriber
-        from speechsyntax.training.device import choose_hardware
+        from speechsyntax.gan.surrogates import write_surrogates
 
-        encoder, hardware = (
-            self.encoder.folder if self.encoder else None,
-            choose_hardware(job.compute),
-        )
-        transcriber = load_transcriber(
-            self.transcriber.folder / "transcriber.pt", encoder, hardware
-        )
-        transcripts = transcribe_sweep(self.sweep.folder, transcriber.transcribe)
-        transcripts.to_parquet(job.folder / "transcripts.parquet")
+        write_surrogates(self.sweep.folder, job.folder)

@@ -10,6 +10,7 @@ import torch
 from speechsyntax.gan.codes import code_text, sweep_codes, training_codes
 from speechsyntax.gan.networks import INPUTS
 from speechsyntax.gan.train import load_generators
+from speechsyntax.gan.transcripts import NOISE, TRAINED, UNTRAINED
 from speechsyntax.io.wav import write_wav
 from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.schema import SAMPLE_RATE, Code, Sweep
@@ -20,7 +21,7 @@ def sweep_inputs(vector: Sequence[float], condition: str, code: Code, count: int
     """Output k of every code has the same noise."""
     inputs = np.random.default_rng(0).uniform(-1, 1, (count, INPUTS)).astype(np.float32)
     size = code.code_size
-    if condition == "noise":
+    if condition == NOISE:
         # The code stays as in training, and as many noise inputs are pushed by the vector instead.
         inputs[:, :size] = np.resize(training_codes(code), (count, size))
         inputs[:, size : 2 * size] += vector
@@ -37,10 +38,10 @@ def run_sweep(
     """Write a WAV for each condition and code, its outputs end to end, and `outputs.parquet`."""
     trained, untrained, code = load_generators(model)
     rows = []
-    for condition in ("trained", "noise", "untrained"):
-        generator = (untrained if condition == "untrained" else trained).to(hardware.device)
+    for condition in (TRAINED, NOISE, UNTRAINED):
+        generator = (untrained if condition == UNTRAINED else trained).to(hardware.device)
         for number, (vector, on_grid) in enumerate(sweep_codes(code, sweep.sizes, extra).items()):
-            if condition != "trained" and not on_grid:
+            if condition != TRAINED and not on_grid:
                 continue
             inputs = sweep_inputs(vector, condition, code, sweep.outputs_per_code)
             audio = generator(hardware.send(inputs)).cpu().numpy()

@@ -1,6 +1,6 @@
 """Reading a sweep's outputs back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -10,18 +10,24 @@ import soundfile
 from speechsyntax.settings.schema import SAMPLE_RATE
 
 FULL_SCALE = 0.99
+Transcribing = Callable[[np.ndarray], list[str]]
 
 
 def read_output(path: Path, start_seconds: float, samples: int) -> np.ndarray:
     return soundfile.read(path, samples, round(start_seconds * SAMPLE_RATE), dtype="float32")[0]
 
 
-def transcribe_sweep(sweep: Path, transcribe: Callable[[np.ndarray], list[str]]) -> pd.DataFrame:
-    outputs = pd.read_parquet(sweep / "outputs.parquet")
-    transcripts: list[str] = []
-    clipped: list[float] = []
-    for name, count in outputs.groupby("audio", sort=False).size().items():
-        audio, _ = soundfile.read(sweep / name, dtype="float32")
-        transcripts += transcribe(audio.reshape(count, -1))
-        clipped += (np.abs(audio.reshape(count, -1)) > FULL_SCALE).mean(1).round(3).tolist()
-    return outputs.assign(transcript=transcripts, clipped=clipped)
+def outputs_by_file(sweep: Path) -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
+    """For each condition and code: its rows of `outputs.parquet`, and (outputs, samples)."""
+    files = pd.read_parquet(sweep / "outputs.parquet").groupby("audio", sort=False)
+    for name, rows in files:
+        yield rows, soundfile.read(sweep / name, dtype="float32")[0].reshape(len(rows), -1)
+
+
+def transcribe_sweep(sweep: Path, transcribe: Transcribing) -> pd.DataFrame:
+    return pd.concat(
+        rows.assign(
+            transcript=transcribe(outputs), clipped=(np.abs(outputs) > FULL_SCALE).mean(1).round(3)
+        )
+        for rows, outputs in outputs_by_file(sweep)
+    )

@@ -1,4 +1,4 @@
-"""Transcribing outputs: a small CTC network, trained on the run's own words, on a frozen encoder.
+"""The first listener: a small CTC network, trained on the run's own words, on a frozen encoder.
 
 Beside the vocabulary it has a label for a non-word. An output is "unintelligible" if it holds one,
 or if no transcript is likelier than all the others together.
@@ -9,21 +9,14 @@ from itertools import groupby
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from speechsyntax.gan.encoders import Encoder, load_encoder
-from speechsyntax.gan.listening_items import (
-    CALIBRATION_KINDS,
-    NON_WORD,
-    ItemMaker,
-    canvas_for,
-    split_tokens,
-)
+from speechsyntax.gan.listening_items import NON_WORD, ItemMaker, canvas_for, split_tokens
 from speechsyntax.gan.tokens import Token
-from speechsyntax.gan.transcripts import SILENCE, SILENT_PEAK, UNINTELLIGIBLE, words_in
+from speechsyntax.gan.transcripts import SILENCE, SILENT_PEAK, UNINTELLIGIBLE
 from speechsyntax.training.checkpoints import load_checkpoint, save_checkpoint
 from speechsyntax.training.device import Hardware
 
@@ -124,29 +117,13 @@ def fit_transcriber(
     return Transcriber(encoder, head, labels, canvas)
 
 
-def calibrate(transcriber: Transcriber, tokens: list[Token], items: int) -> pd.DataFrame:
-    """For each kind of item: the share with the right number of words, and exactly right."""
-    maker, rows = ItemMaker(tokens, transcriber.canvas, seed=1), []
-    for kind in CALIBRATION_KINDS:
-        audio, truths = zip(*(maker.calibration_item(kind) for _ in range(items)), strict=True)
-        heard = [words_in(text) for text in transcriber.transcribe(np.stack(audio))]
-        said = [[word for word in truth if word != NON_WORD] for truth in truths]
-        counted = np.mean([len(a) == len(b) for a, b in zip(heard, said, strict=True)])
-        exact = np.mean([a == b for a, b in zip(heard, said, strict=True)])
-        too_many = np.mean([len(a) > len(b) for a, b in zip(heard, said, strict=True)])
-        rows.append((kind, items, counted, exact, too_many))
-    return pd.DataFrame(rows, columns=["kind", "items", "count_right", "exact", "extra_words"])
-
-
 def build_transcriber(
-    tokens: list[Token], whisper: Path | None, items: tuple[int, int], hardware: Hardware
-) -> tuple[Transcriber, pd.DataFrame]:
-    """`items` is how many to train on, and how many of each kind to calibrate on."""
-    train, held_out, description = split_tokens(tokens)
-    canvas = max(canvas_for(train), canvas_for(held_out))
+    tokens: list[Token], whisper: Path | None, items: int, hardware: Hardware
+) -> Transcriber:
+    """Some of the tokens are left for its calibration."""
+    canvas = canvas_for(tokens)
     encoder = load_encoder(whisper, canvas, hardware)
-    transcriber = fit_transcriber(train, encoder, canvas, items[0], hardware)
-    return transcriber, calibrate(transcriber, held_out, items[1]).assign(tested_on=description)
+    return fit_transcriber(split_tokens(tokens)[0], encoder, canvas, items, hardware)
 
 
 def _on_canvas(audio: np.ndarray, canvas: int) -> np.ndarray:

@@ -7,6 +7,8 @@ from speechsyntax.corpora.inventory import DUPLICATE, Inventory
 from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES, one_of_each
 from speechsyntax.settings.errors import UserError
 
+LeftOut = list[tuple[str, str, int]]  # files that were not read: a word, a reason, and how many
+
 
 def find_word_files(root: Path, words: Collection[str]) -> Inventory:
     """The files that the tokens of `words` are read from."""

@@ -5,30 +5,51 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from speechsyntax.corpora.inventory import DUPLICATE
-from speechsyntax.gan.stages import (
-    CutTokens,
+from speechsyntax.gan.listener_stages import (
+    CalibrateRecogniser,
     FitTranscriber,
-    LayOutItems,
-    SweepCodes,
-    TrainGan,
+    Recognise,
     Transcribe,
 )
-from speechsyntax.gan.word_files import find_word_files, is_timit, word_of
+from speechsyntax.gan.stages import (
+    AdoptGan,
+    CutTokens,
+    LayOutItems,
+    MakeSurrogates,
+    SweepCodes,
+    TrainGan,
+)
+from speechsyntax.gan.word_files import LeftOut, find_word_files, is_timit, word_of
 from speechsyntax.papers.begus_lu_wang.about import GanAbout, gan_departures
 from speechsyntax.papers.begus_lu_wang.stages import ConcatenationFigure, GanTables
+from speechsyntax.plan.pretrained import plan_whole_model
 from speechsyntax.plan.rechecks import changed_tokens, rechecked
+from speechsyntax.plan.stored_gans import StoredGan, items_of
 from speechsyntax.plan.voices import plan_voices
-from speechsyntax.settings.schema import Code, Config, Gan, GanTraining, Items
+from speechsyntax.report.stages import ListeningPage
+from speechsyntax.settings.fields import each_of
+from speechsyntax.settings.schema import Code, Config, Experiment, Gan, GanTraining, Precision
 from speechsyntax.sources.stages import FetchModel, VoiceDemoWords
 from speechsyntax.store.copies import later_copies
-from speechsyntax.store.input_files import InputFiles, one_file
+from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.records import part_of
 from speechsyntax.store.stage import Result
 from speechsyntax.store.steps import Step
 
-LeftOut = list[tuple[str, str, int]]  # a word, a reason, and how many files
+EARLIER_OPTIMISER = "Q's optimiser as in release 0.1.0"
+
+
+class Generated(NamedTuple):
+    """The steps of one seed of one experiment."""
+
+    seed: int
+    items: Step[LayOutItems]
+    training: Step[TrainGan | AdoptGan]
+    sweep: Step[SweepCodes]
+    surrogates: Step[MakeSurrogates]
 
 
 def plan_gan(config: Config, gan: Gan) -> Iterator[Step[Result]]:
@@ -40,35 +61,71 @@ def plan_gan(config: Config, gan: Gan) -> Iterator[Step[Result]]:
         return Step("words", CutTokens(words, Step("words", voicing))), []
 
     encoder, precision = _plan_encoder(gan.transcriber.encoder), config.compute.precision
+    recogniser = plan_whole_model("recogniser", gan.recogniser) if gan.recogniser else None
     item_counts = gan.transcriber.training_items, gan.transcriber.calibration_items
-    experiments, left_out = dict(sorted(gan.experiments.items())), {}
-    items, trainings, sweeps, transcribers, transcripts = [], [], [], [], []
+    experiments, left_out, seeds = dict(sorted(gan.experiments.items())), {}, {}
+    all_tokens, runs, transcribers, calibrations, transcribed, recognised = [], [], [], [], [], []
     for name, experiment in experiments.items():
-        words, withheld = tuple(sorted(experiment.words)), tuple(sorted(experiment.withheld))
+        words = tuple(sorted(experiment.words))
         tokens, left_out[name] = tokens_of(words)
-        wanted = replace(part_of(experiment, Items), words=words, withheld=withheld)
-        items.append(Step("items", LayOutItems(wanted, gan.seed, tokens)))
-        code, settings = part_of(experiment, Code), part_of(gan, GanTraining)
-        training = TrainGan(code, settings, experiment.steps, precision, items[-1])
-        trainings.append(Step(f"{name}-seed{gan.seed}", training))
-        sweeps.append(Step(name, SweepCodes(gan.sweep, experiment.extra_codes, trainings[-1])))
+        generated = list(_plan_runs(gan, name, tokens, precision))
+        seeds[name] = tuple(run.seed for run in generated)
+        all_tokens.append(tokens)
+        runs += generated
+
+        sounds = [own for run in generated for own in (run.sweep, run.surrogates)]
         fitting = FitTranscriber(item_counts, not gan.path, precision, tokens, encoder)
         transcribers.append(Step("words", fitting))
-        transcripts.append(Step(name, Transcribe(sweeps[-1], transcribers[-1], encoder)))
+        transcribed += [Step(name, Transcribe(own, transcribers[-1], encoder)) for own in sounds]
+        if recogniser:
+            calibrating = CalibrateRecogniser(item_counts[1], not gan.path, tokens, recogniser)
+            calibrations.append(Step("words", calibrating))
+            recognised += [Step(name, Recognise(words, own, recogniser)) for own in sounds]
 
-    data = "synthetic speech (Piper)"
-    if gan.path:
-        timit = is_timit(list(tokens.inputs.files if tokens.inputs else []))
-        data = "recorded words (TIMIT layout)" if timit else "recorded words (a folder for each)"
-    departures = {name: gan_departures(gan, own, data) for name, own in experiments.items()}
-    about = GanAbout(experiments, data, gan.width, departures)
+    _, items, trainings, sweeps, surrogates = zip(*runs, strict=True)
+    made = _about(gan, experiments, seeds, tokens), all_tokens, trainings, sweeps, surrogates
+    typed = {str(place): [path] for place, path in enumerate(each_of(gan.transcripts))}
     tables = Step(
         "tables",
-        GanTables(about, left_out, items, trainings, sweeps, transcribers, transcripts),
-        one_file(gan.transcripts) if gan.transcripts else None,
+        GanTables(*made, left_out, transcribers, calibrations, items, transcribed, recognised),
+        InputFiles(typed) if typed else None,
     )
     yield tables
     yield Step("concatenation", ConcatenationFigure(config.figures, tables))
+    yield Step("listen", ListeningPage(*made, gan.listening_clips))
+
+
+def _plan_runs(
+    gan: Gan, name: str, tokens: Step[CutTokens], precision: Precision
+) -> Iterator[Generated]:
+    experiment = gan.experiments[name]
+    stored = {own.seed: own for own in map(StoredGan, each_of(experiment.stored))}
+    for seed in sorted(stored or gan.seeds or [gan.seed]):
+        items = Step("items", LayOutItems(items_of(experiment), seed, tokens))
+        code, settings = part_of(experiment, Code), replace(part_of(gan, GanTraining), seed=seed)
+        trained = TrainGan(code, settings, experiment.steps, precision, items)
+        training = stored[seed].step() if stored else Step(f"{name}-seed{seed}", trained)
+        sweep = Step(name, SweepCodes(gan.sweep, experiment.extra_codes, training))
+        yield Generated(seed, items, training, sweep, Step(name, MakeSurrogates(sweep)))
+
+
+def _about(
+    gan: Gan,
+    experiments: dict[str, Experiment],
+    seeds: dict[str, tuple[int, ...]],
+    tokens: Step[CutTokens],
+) -> GanAbout:
+    data = "synthetic speech (Piper)"
+    if tokens.inputs:
+        timit = is_timit(list(tokens.inputs.files))
+        data = "recorded words (TIMIT layout)" if timit else "recorded words (a folder for each)"
+    departures = {name: gan_departures(gan, own, data) for name, own in experiments.items()}
+    for name, own in experiments.items():
+        if any(StoredGan(path).has_earlier_optimiser for path in each_of(own.stored)):
+            departures[name].append(EARLIER_OPTIMISER)
+    # Where a stored training lies is no part of a result.
+    described = {name: replace(own, stored=None) for name, own in experiments.items()}
+    return GanAbout(described, seeds, data, gan.width, departures)
 
 
 def _plan_own_tokens(root: str, words: tuple[str, ...]) -> tuple[Step[CutTokens], LeftOut]:

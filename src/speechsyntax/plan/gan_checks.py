@@ -5,7 +5,9 @@ import re
 from pathlib import Path
 
 from speechsyntax.gan.transcripts import SILENCE, UNINTELLIGIBLE
+from speechsyntax.plan.stored_gans import stored_gan_faults
 from speechsyntax.settings.faults import Faults, misnamed, missing, repeated
+from speechsyntax.settings.fields import each_of
 from speechsyntax.settings.schema import Config, Experiment, Gan
 from speechsyntax.store.layout import RESULTS
 
@@ -14,21 +16,35 @@ def gan_faults(config: Config, gan: Gan) -> Faults:
     if not gan.path and config.source == "download":
         yield "gan.path", "is needed: TIMIT, or a folder for each word. Or set gan to null."
     yield from missing("gan.path", gan.path)
-    yield from missing("gan.transcripts", gan.transcripts, folder=False)
-    if gan.transcripts and Path(os.path.realpath(gan.transcripts)).parent == RESULTS.resolve():
-        yield (
-            "gan.transcripts",
-            "files in results/ get replaced. Move yours out, and name it there.",
-        )
+    yield from repeated("gan.transcripts", each_of(gan.transcripts))
+    for path in each_of(gan.transcripts):
+        yield from missing("gan.transcripts", path, folder=False)
+        if Path(os.path.realpath(path)).parent == RESULTS.resolve():
+            yield (
+                "gan.transcripts",
+                "files in results/ get replaced. Move yours out, and name it there.",
+            )
+    yield from repeated("gan.seeds", gan.seeds)
+    if not all(0 <= seed < 2**32 for seed in gan.seeds):
+        yield "gan.seeds", f"every entry should be from 0 to {2**32 - 1}."
+    if gan.seeds and gan.seed not in (Gan.seed, *gan.seeds):
+        yield "gan.seed", "has no effect beside gan.seeds. Add it to those, or remove it."
     yield from repeated("gan.sweep.sizes", gan.sweep.sizes)
     if not all(1e-3 <= size <= 1e4 for size in gan.sweep.sizes):
         yield "gan.sweep.sizes", "should be from 0.001 to 10000; both signs are always swept."
-    encoder = gan.transcriber.encoder
-    if encoder != "log-mel" and not re.fullmatch(r"\w[\w.-]*/[\w.-]+", encoder):
-        yield from missing("gan.transcriber.encoder", encoder)
+    if gan.transcriber.encoder != "log-mel":
+        yield from _model_faults("gan.transcriber.encoder", gan.transcriber.encoder)
+    if gan.recogniser:
+        yield from _model_faults("gan.recogniser", gan.recogniser)
     yield from misnamed("gan.experiments", gan.experiments)
     for name, experiment in gan.experiments.items():
         yield from _experiment_faults(f"gan.experiments.{name}", experiment)
+        yield from stored_gan_faults(f"gan.experiments.{name}.stored", gan, experiment)
+
+
+def _model_faults(key: str, name_or_folder: str) -> Faults:
+    if not re.fullmatch(r"\w[\w.-]*/[\w.-]+", name_or_folder):
+        yield from missing(key, name_or_folder)
 
 
 def _experiment_faults(key: str, experiment: Experiment) -> Faults:

@@ -18,5 +18,7 @@ def plan_results(config: Config) -> list[Step[Result]]:
         results += plan_gan(config, gan)
     twins = list(plan_twins(config, config.twins)) if config.twins else []
 
-    reported = results + twins if config.twins and config.twins.in_report else results
+    reported = [step for step in results if not step.spec.is_private]
+    if config.twins and config.twins.in_report:
+        reported += twins
     return results + twins + plan_report(config, reported)

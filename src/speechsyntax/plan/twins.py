@@ -6,6 +6,7 @@ from dataclasses import replace
 from speechsyntax.corpora.stages import ListSegments, Reading
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.features.stages import ExtractFeatures, SplitCorpus
+from speechsyntax.gan.word_files import LeftOut
 from speechsyntax.models.family import Scored, Study
 from speechsyntax.models.registry import FAMILIES
 from speechsyntax.plan.voices import plan_voices
@@ -17,7 +18,7 @@ from speechsyntax.store.stage import Result
 from speechsyntax.store.steps import Step
 from speechsyntax.twins.about import NULL, OTHER_SEEDS, TEXT, TWIN, Contrast
 from speechsyntax.twins.lexicon import english
-from speechsyntax.twins.own_words import LeftOut, own_words
+from speechsyntax.twins.own_words import own_words
 from speechsyntax.twins.stages import (
     CutTakes,
     ScoreText,

@@ -8,6 +8,7 @@ import pandas as pd
 
 from speechsyntax.evaluation.outcomes import load_sets
 from speechsyntax.evaluation.verdicts import NOT_TESTED, Claim, Measured
+from speechsyntax.gan.calibration import read_calibrations
 from speechsyntax.io.tables import read_result
 from speechsyntax.models.ceiling.stages import CEILING
 from speechsyntax.models.ceiling.table import FAILS
@@ -48,9 +49,8 @@ def claims_on_pairs(
 def claims_on_gans(tables: Path) -> Iterator[Claim]:
     gans = load_record(tables / "about.json", GanAbout)
     outputs = pd.read_parquet(tables / "outputs.parquet")
-    calibration = read_result(tables / "calibration.csv")
     for name, experiment in gans.experiments.items():
-        own, calibrated = (table[table.experiment == name] for table in (outputs, calibration))
+        own, calibrated = outputs[outputs.experiment == name], read_calibrations(tables, name)
         yield from gan_claims(name, experiment, own, calibrated, scope(gans.departures[name]))
 
 

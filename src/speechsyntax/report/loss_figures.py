@@ -37,7 +37,10 @@ def apc_losses(losses: pd.DataFrame, caption: str, style: Figures) -> SubFigure:
 
 def gan_losses(losses: pd.DataFrame, data: str, style: Figures) -> SubFigure:
     page = new_page(
-        style, 2.2, f"Trained on {data}. Q's loss near zero means that the codes can be told apart."
+        style,
+        2.2,
+        f"Trained on {data}, with a line for each seed. Q's loss near zero means that the codes "
+        "can be told apart.",
     )
     titles = {
         "wasserstein": "Wasserstein distance",
@@ -45,8 +48,10 @@ def gan_losses(losses: pd.DataFrame, data: str, style: Figures) -> SubFigure:
         "q_loss": "Q's loss",
     }
     for axes, (column, title) in zip(page.subplots(1, 3), titles.items(), strict=True):
-        for name, own in losses.groupby("experiment"):
-            axes.plot(own.step, own[column], label=name)
+        for place, (name, runs) in enumerate(losses.groupby("experiment")):
+            by_seed = runs.pivot(index="step", columns="seed", values=column)
+            first, *_ = axes.plot(by_seed, color=f"C{place}")
+            first.set_label(name)
         axes.set(title=title, xlabel="Training step")
     page.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4)
     return page

@@ -162,20 +162,29 @@ def _gans(text: Paragraph, gan: Gan, about: GanAbout) -> Iterator[str]:
         f"a {'fiwGAN' if own.code == 'binary' else 'ciwGAN'} with {own.code_size} code entries on "
         f"{listed(own.words)}{', alone and in pairs' * own.pairs}"
         + (f", but never {listed(own.withheld)} together" if own.withheld else "")
-        + f", for {own.steps:,} steps"
-        for own in about.experiments.values()
+        + f", for {own.steps:,} steps and with {_seeds(about.seeds[name])}"
+        for name, own in about.experiments.items()
     ]
     source = text.cite("garofolo1993timit") if "TIMIT" in about.data else ""
     yield (
         f"Following Beguš, Lu & Wang{text.cite('begus-lu-wang')}, we trained GANs"
         f"{text.cite('begus2021ciwgan')} of width {gan.width} on {about.data}{source}, with "
-        f"batches of {gan.batch_size}, a learning rate of {gan.learning_rate:g} and one seed: "
-        f"{'; '.join(experiments)}."
+        f"batches of {gan.batch_size}, a learning rate of {gan.learning_rate:g} and "
+        f"{gan.critic_updates} critic updates a step: {'; '.join(experiments)}."
     )
     yield (
         f"Each pattern of code entries was set to plus and minus "
         f"{listed([f'{size:g}' for size in gan.sweep.sizes])}, with {gan.sweep.outputs_per_code} "
         "outputs each. Their transcripts are model-labelled, by a transcriber fitted on "
         f"{text.model(gan.transcriber.encoder)}"
-        + (", except those that we typed." if gan.transcripts else ".")
+        + (", except those that people typed." if gan.transcripts else ".")
+    )
+    if gan.recogniser:
+        yield (
+            f"A verdict also needed the agreement of {text.model(gan.recogniser)}, which was not "
+            "trained on these recordings."
+        )
+    yield (
+        "A claim of several words had to hold with and without saturated outputs, and needed a "
+        "lead over surrogates, in which matched noise replaced all but the first burst of sound."
     )

@@ -11,8 +11,10 @@ from speechsyntax.corpora.inventory import GAN_EXAMPLES
 from speechsyntax.evaluation.comparisons import CONTROL
 from speechsyntax.evaluation.outcomes import load_sets
 from speechsyntax.evaluation.tables import base_rows
+from speechsyntax.gan.calibration import FILES as CALIBRATIONS
 from speechsyntax.io.tables import read_result, read_text
 from speechsyntax.papers.begus_lu_wang.about import GanAbout
+from speechsyntax.papers.begus_lu_wang.figure import MEASURES
 from speechsyntax.papers.kando_miyao.about import About
 from speechsyntax.papers.kando_miyao.open_claims import by_set
 from speechsyntax.report import loss_figures, summary
@@ -141,12 +143,22 @@ def _gan(tables: Path, audio: Path, about: GanAbout, style: Figures) -> dict[str
     sounds = [embedded((audio / file).read_bytes(), "audio/wav") for file in examples.file]
     return {
         "examples": examples.assign(audio=sounds),
-        "calibration": read_result(tables / "calibration.csv"),
+        "calibrations": {who: read_result(tables / file) for who, file in CALIBRATIONS.items()},
+        "agreement": read_result(tables / "listener_agreement.csv"),
+        "by_ear": _by_ear(read_result(tables / "rates_by_ear.csv")),
         "tokens": read_result(tables / "word_tokens.csv"),
         "losses": drawn(
             loss_figures.gan_losses(read_result(tables / "gan_losses.csv"), about.data, style)
         ),
     }
+
+
+def _by_ear(rates: pd.DataFrame) -> pd.DataFrame:
+    """A column for each measure, which holds the rate and its interval."""
+    cells = [f"{own.rate:.2f} [{own.low:.2f}, {own.high:.2f}]" for own in rates.itertuples()]
+    rows = ["experiment", "person", "group", "clips"]
+    named = rates.assign(cell=cells, measure=rates.measure.replace(MEASURES))
+    return named.pivot_table("cell", rows, "measure", "first", sort=False).reset_index()
 
 
 def _provenance(records: dict[str, dict[str, Any]]) -> dict[str, pd.DataFrame]:

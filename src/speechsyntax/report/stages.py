@@ -1,11 +1,11 @@
-"""The verdicts, the report and the supplement of a run, for whichever studies it has."""
+"""The verdicts, the pages and the supplement of a run, for whichever studies it has."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from speechsyntax.papers.begus_lu_wang.stages import GanTables
+from speechsyntax.papers.begus_lu_wang.stages import GanResult, GanTables
 from speechsyntax.papers.kando_miyao.stages import Accuracy, CeilingTable, Trajectory
 from speechsyntax.report.used import Clips, Used
 from speechsyntax.settings.schema import Figures
@@ -76,6 +76,24 @@ class Report(Result):
         from speechsyntax.report.page import write_report
 
         write_report(by_stage(self.results), self.clips, self.figures, job.folder / "report.html")
+
+
+@dataclass(frozen=True)
+class ListeningPage(GanResult):
+    name = "listening_page"
+    writes = ("listen.html",)
+    only_when_asked = True
+    is_private = True
+
+    clips: int  # of each group
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.report.listening_page import write_listening_page
+
+        tokens = [own.folder for own in self.tokens]
+        write_listening_page(
+            self.about, tokens, self.runs(), self.clips, job.folder / "listen.html"
+        )
 
 
 @dataclass(frozen=True)

@@ -117,7 +117,13 @@ def doubts_on_pairs(about: About, over_seeds: pd.DataFrame) -> Iterator[str]:
 
 def doubts_on_gans(about: GanAbout) -> Iterator[str]:
     scale = ", not at the paper's data or scale" if any(about.departures.values()) else ""
-    yield f"Each GAN was trained once{scale}. What it says is model-labelled, unless you typed it."
+    fewest = min(map(len, about.seeds.values()))
+    times = "once" if fewest == 1 else f"with {fewest} seeds"
+    least = "at least " * any(len(seeds) > fewest for seeds in about.seeds.values())
+    yield (
+        f"Each GAN was trained {least}{times}{scale}. What it says is model-labelled, unless you "
+        "typed it."
+    )
 
 
 def listed(names: Sequence[str]) -> str:

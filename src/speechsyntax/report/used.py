@@ -28,8 +28,14 @@ class Used:
         apc, gan, ceiling = FAMILY.settings_in(config), config.gan, config.ceiling
         if gan:
             transcriber = replace(gan.transcriber, encoder=_model_name(gan.transcriber.encoder))
-            typed = gan.transcripts and "typed"
-            gan = replace(gan, path=None, transcripts=typed, transcriber=transcriber)
+            gan = replace(
+                gan,
+                path=None,
+                experiments={},  # the tables describe them
+                transcriber=transcriber,
+                recogniser=gan.recogniser and _model_name(gan.recogniser),
+                transcripts="typed" if gan.transcripts else None,
+            )
         return cls(
             config.features,
             config.scoring,

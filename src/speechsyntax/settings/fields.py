@@ -14,3 +14,8 @@ def limited(default: Any, **limits: float) -> Any:
 def optional(default: Any, **limits: float) -> Any:
     """In no key while it has its default, so adding it orphans nobody's stored work."""
     return field(default=default, metadata={UNKEYED_AT_DEFAULT: True, **limits})
+
+
+def each_of(paths: str | tuple[str, ...] | None) -> tuple[str, ...]:
+    """For a setting that takes one path or a list."""
+    return (paths,) if isinstance(paths, str) else paths or ()

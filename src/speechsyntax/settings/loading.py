@@ -94,8 +94,12 @@ def _tidied(value: Any, key: object = "") -> Any:
         tidy = {name: _tidied(inner, name) for name, inner in value.items()}
         if key in NAMED_ENTRIES:  # null takes an entry out
             return {name: inner for name, inner in tidy.items() if inner is not None}
+        if tidy.get("code_size", "") is None and isinstance(tidy.get("words"), list):
+            tidy["code_size"] = len(tidy["words"])
         return tidy
     if isinstance(value, list):
+        if key in ("transcripts", "stored"):
+            return [_tidied(path) for path in value]
         is_vocabulary = key in ("words", "withheld")
         return [item.lower() if is_vocabulary and isinstance(item, str) else item for item in value]
     if value in (None, "null", "None", "~"):  # --config passes nested values as text

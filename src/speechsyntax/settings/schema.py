@@ -12,11 +12,13 @@ from speechsyntax.settings.fields import limited
 SAMPLE_RATE = 16_000
 PER_MS = SAMPLE_RATE // 1000
 VALIDATION_SHARE = 0.01
+MAX_LISTENING_CLIPS = 100
 ADULT_ROLES = (
     "Mother", "Father", "Grandmother", "Grandfather", "Adult", "Target_Adult", "Investigator",
     "Caretaker", "Teacher", "Therapist", "Doctor", "Nurse", "Justice", "Attorney",
 )  # fmt: skip
 
+Paths = str | tuple[str, ...] | None  # one, or a list
 Control = Literal["untrained", "copy", "linear", "duration", "reversed"]
 Task = Literal["syntactic", "lexical"]
 Normalisation = Literal["corpus", "utterance"]
@@ -106,6 +108,7 @@ class Code:
 class Experiment(Items, Code):
     steps: int = limited(8011, ge=1)
     extra_codes: tuple[tuple[float, ...], ...] = ()
+    stored: Paths = None
 
 
 @dataclass(frozen=True)
@@ -134,10 +137,13 @@ class Transcriber:
 @dataclass(frozen=True)
 class Gan(GanTraining):
     path: str | None = None
+    seeds: tuple[int, ...] = ()  # in place of `seed`
     experiments: dict[str, Experiment] = field(default_factory=dict)
     sweep: Sweep = Sweep()
     transcriber: Transcriber = Transcriber()
-    transcripts: str | None = None
+    recogniser: str | None = None
+    listening_clips: int = limited(20, ge=1, le=MAX_LISTENING_CLIPS)
+    transcripts: Paths = None
 
 
 @dataclass(frozen=True)

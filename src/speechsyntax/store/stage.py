@@ -106,6 +106,7 @@ class Result(Stage):
     requires: ClassVar[str]  # what a config must have for it, in words
     brings: ClassVar[tuple[str, ...]] = ()  # other results, besides those that it is made from
     only_when_asked: ClassVar[bool] = False  # by name, or by another result that is made from it
+    is_private: ClassVar[bool] = False  # it holds corpus audio, so nothing packs or embeds it
 
 
 def stages_of(kind: type[S]) -> dict[str, type[S]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from speechsyntax.corpora.inventory import DUPLICATE, Inventory, name_of
 from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES, one_of_each
-from speechsyntax.gan.word_files import is_timit, word_of
+from speechsyntax.gan.word_files import LeftOut, is_timit, word_of
 from speechsyntax.io.files import stable_fraction
 from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.faults import missing
@@ -14,7 +14,6 @@ from speechsyntax.settings.schema import SMALLEST_TWIN_CLASS, Twins
 from speechsyntax.store.listing import printable
 from speechsyntax.twins.lexicon import Lexicon, dealt_out, words_needed
 
-LeftOut = list[tuple[str, str, int]]  # a folder's word, a reason, and how many files
 NO_WORD = "not in a folder named by one word"
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from speechsyntax.corpora.inventory import TWIN_CORPUS
 from speechsyntax.evaluation.scorers import Scorer
+from speechsyntax.gan.word_files import LeftOut
 from speechsyntax.models.family import ScoringStage
 from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.schema import Figures
@@ -15,7 +16,6 @@ from speechsyntax.store.listing import find_files
 from speechsyntax.store.stage import Job, Result, Stage, Stored
 from speechsyntax.twins.about import Contrast
 from speechsyntax.twins.lexicon import Lexicon
-from speechsyntax.twins.own_words import LeftOut
 
 TWINS_STUDY = "the twins section"
 

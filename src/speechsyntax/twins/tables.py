@@ -9,11 +9,11 @@ from speechsyntax.corpora.inventory import name_of
 from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.score_files import read_stored
 from speechsyntax.evaluation.scorers import Scorer
+from speechsyntax.gan.word_files import LeftOut
 from speechsyntax.io.tables import read_table
 from speechsyntax.twins.about import Contrast
 from speechsyntax.twins.cells import CELLS
 from speechsyntax.twins.lexicon import Lexicon
-from speechsyntax.twins.own_words import LeftOut
 from speechsyntax.twins.takes import FATE_COLUMNS
 
 

@@ -16,8 +16,8 @@ from speechsyntax.evaluation.words import words_of
 from speechsyntax.io.audio import read_audio
 from speechsyntax.io.tables import write_table
 from speechsyntax.models.progress import with_progress
-from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.schema import SAMPLE_RATE, Compute
+from speechsyntax.sources.model_loading import loaded
 from speechsyntax.stimuli.gold import Gold, read_gold
 from speechsyntax.stimuli.locate import MAX_STIMULUS_SECONDS, audio_in
 from speechsyntax.stimuli.stored import write_score_file
@@ -26,20 +26,22 @@ from speechsyntax.training.device import scoring_device
 # Of the distinct words. An English text model has a token of its own for most English words.
 ENGLISH_SHARE = 2 / 3
 SHORTEST_TELLING_WORD = 3  # any two letters are a token
+NEEDED = (
+    "ceiling.recogniser must be a CTC model, and ceiling.text_model a causal language model, "
+    "each with its tokenizer."
+)
 
 
 def score_ceiling(
     gold_file: Path, recogniser: Path, text_model: Path, compute: Compute, folder: Path
 ) -> None:
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    gold, tokenizer = read_gold(gold_file), _loaded(transformers.AutoTokenizer, text_model)
+    gold, tokenizer = read_gold(gold_file), loaded(transformers.AutoTokenizer, text_model, NEEDED)
     english = english_phenomena(gold, tokenizer)
     heard, scores = {}, {}
     if english.is_english.any():
         device = scoring_device(compute)
         heard = _transcripts(gold, gold_file.parent, recogniser, device)
-        model = _loaded(transformers.AutoModelForCausalLM, text_model).to(device)
+        model = loaded(transformers.AutoModelForCausalLM, text_model, NEEDED).to(device)
         score = cache(partial(log_probability, model, tokenizer))
         scores = {name: score(text) for name, text in heard.items()}
     write_table(english, folder / "english.csv")
@@ -77,8 +79,8 @@ def log_probability(model: Any, tokenizer: Any, words: str) -> float:
 @torch.no_grad()
 def _transcripts(gold: Gold, audio: Path, recogniser: Path, device: torch.device) -> dict[str, str]:
     """One clip at a time: padding would change what wav2vec 2.0 hears."""
-    processor = _loaded(transformers.AutoProcessor, recogniser)
-    model = _loaded(transformers.AutoModelForCTC, recogniser).to(device)
+    processor = loaded(transformers.AutoProcessor, recogniser, NEEDED)
+    model = loaded(transformers.AutoModelForCTC, recogniser, NEEDED).to(device)
     files, heard = audio_in(audio), {}
     for name in with_progress(gold.filenames):
         samples = read_audio(files[name], MAX_STIMULUS_SECONDS)
@@ -87,13 +89,3 @@ def _transcripts(gold: Gold, audio: Path, recogniser: Path, device: torch.device
         letters = model(**inputs.to(device)).logits.argmax(-1)
         heard[name] = processor.batch_decode(letters)[0].lower()
     return heard
-
-
-def _loaded(kind: Any, folder: Path) -> Any:
-    try:
-        return kind.from_pretrained(folder, trust_remote_code=False, dtype=torch.float32)
-    except (OSError, ValueError, TypeError) as error:
-        raise UserError(
-            f"{folder}: cannot be loaded. ceiling.recogniser must be a CTC model, and "
-            f"ceiling.text_model a causal language model, each with its tokenizer. ({error})"
-        ) from error

@@ -10,6 +10,7 @@ from speechsyntax.settings.schema import Experiment, Gan, GanTraining
 @dataclass(frozen=True)
 class GanAbout:
     experiments: dict[str, Experiment]
+    seeds: dict[str, tuple[int, ...]]  # of each experiment
     data: str
     width: int
     departures: dict[str, list[str]]
@@ -21,6 +22,7 @@ def gan_departures(gan: Gan, experiment: Experiment, data: str) -> list[str]:
         words=tuple(sorted(experiment.words)),
         withheld=tuple(sorted(experiment.withheld)),
         extra_codes=(),
+        stored=None,
     )
     nearest = min((changed(ours, theirs) for theirs in published.EXPERIMENTS.values()), key=len)
     return [data] * ("TIMIT" not in data) + changed(gan, GanTraining(seed=gan.seed)) + nearest

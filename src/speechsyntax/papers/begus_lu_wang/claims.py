@@ -1,134 +1,183 @@
-"""Beguš, Lu & Wang's claims, measured over the whole grid of codes."""
+"""Beguš, Lu & Wang's claims: over the whole grid of codes, and at codes chosen as they did."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
 from speechsyntax.evaluation.clusters import Clusters, factor_of
 from speechsyntax.evaluation.verdicts import (
-    NOT_TESTED,
-    UNDERTRAINED,
     Claim,
     Rival,
     Rule,
     Verdict,
     as_the_paper_claims,
 )
+from speechsyntax.gan.calibration import mishearing_rate
 from speechsyntax.gan.codes import PURITY_SIZE
-from speechsyntax.gan.rates import clusters_of, training_outputs, with_measures
-from speechsyntax.gan.transcripts import MODEL_LABELLED, words_in
+from speechsyntax.gan.rates import by_seed, clusters_of, training_outputs, with_measures
+from speechsyntax.gan.readings import Reading, listeners_of, readings_of
+from speechsyntax.gan.transcripts import NOISE, SURROGATE, TRAINED, UNTRAINED, words_in
+from speechsyntax.papers.begus_lu_wang.listeners import doubt_in, unanimous, with_other_readings
+from speechsyntax.papers.begus_lu_wang.published import reported_for
 from speechsyntax.papers.begus_lu_wang.stages import ConcatenationFigure
 from speechsyntax.settings.schema import Experiment
 
 SOURCE = "Beguš, Lu & Wang"
-COMPARISONS = 4  # per experiment
-TRUSTED_EXACT = 0.7
-LEARNED_SHARE = 0.5
+CLAIMS = {
+    "multi_word": "Negative codes give several words",
+    "withheld_pair": "The withheld pair is produced",
+    "repetition": "Words are repeated",
+}
+SURROGATES = "surrogates"
+# Each is a condition, and the sign that it gives the code.
+CONTROLS = {
+    SURROGATES: (SURROGATE, 1),
+    "noise inputs": (NOISE, 1),
+    "untrained generator": (UNTRAINED, 1),
+}
+POSITIVE_CODES = {"positive codes": (TRAINED, -1)}
+COMPARISONS = 5  # for each experiment
+GRID_MARGIN, CHOSEN_MARGIN = 0.1, 0.5
+CHOSEN = 3  # codes for each seed
 MORE = "more codes or more outputs"
+MORE_AT_CHOSEN = "more outputs for each code"
+Shown = dict[str, np.ndarray]  # (seeds, outputs), for the trained generator and for each control
 
 
 def gan_claims(
-    name: str, experiment: Experiment, outputs: pd.DataFrame, calibration: pd.DataFrame, scope: str
+    name: str,
+    experiment: Experiment,
+    outputs: pd.DataFrame,
+    calibrations: Mapping[str, pd.DataFrame],
+    scope: str,
 ) -> Iterator[Claim]:
-    outputs = with_measures(outputs, experiment.withheld)
-    doubt = _doubt(outputs, experiment, calibration)
-    # A rate must pass the share of real items in which a word is added or misheard.
-    real = calibration[calibration.kind.isin(["1 word", "2 words"])]
-    errors = real.extra_words + real.count_right - real.exact
-    rule = Rule(null=errors.max(), margin=0.1, comparisons=COMPARISONS, more_items=MORE)
+    doubt, reported = doubt_in(outputs, experiment, calibrations), reported_for(experiment)
 
-    found = []
-    if not experiment.pairs:
-        if experiment.code == "one-hot":
-            found.append(
-                (
-                    SOURCE,
-                    "Codes scaled by 5 each give a word of their own",
-                    "8–10 of 10",
-                    _purity(outputs, experiment),
-                )
-            )
-        found += _rate_claims(
-            outputs, rule, "multi_word", "Negative codes give several words", "8–10 of 10"
-        )
-    if experiment.withheld:
-        found += _rate_claims(
-            outputs, rule, "withheld_pair", "The withheld pair is produced", "17 of 20"
-        )
-    found += _rate_claims(outputs, rule, "repetition", "Words are repeated", "7 of 10 and 20 of 20")
-    for source, claim, value, verdict in found:
-        if doubt:
-            verdict = verdict.withheld(*doubt)
-        value = value and f"{value}, for chosen codes"
-        yield Claim(
-            source, claim, name, value, verdict, scope, f"The GAN {name}", ConcatenationFigure.name
-        )
+    def claim(source: str, text: str, measure: str, verdicts: dict[Reading, Verdict]) -> Claim:
+        verdict = unanimous(verdicts)
+        verdict = with_other_readings(verdict.withheld(*doubt) if doubt else verdict, verdicts)
+        value = str(reported.get(measure, "")) if source == SOURCE else ""
+        subject = f"The GAN {name}"
+        return Claim(source, text, name, value, verdict, scope, subject, ConcatenationFigure.name)
+
+    if not experiment.pairs and experiment.code == "one-hot":
+        # Clipping does not turn one word into another, so saturated outputs count here.
+        whole = [Reading(listener, with_saturated=True) for listener in listeners_of(outputs)]
+        purity = {reading: _purity(reading.of(outputs), experiment) for reading in whole}
+        yield claim(SOURCE, "Codes scaled by 5 each give a word of their own", "own_word", purity)
+
+    read = {
+        own: with_measures(own.of(outputs), experiment.withheld) for own in readings_of(outputs)
+    }
+    rules = {
+        own: Rule(mishearing_rate(calibrations[own.listener]), GRID_MARGIN, COMPARISONS, MORE)
+        for own in read
+    }
+    for measure in _measures_claimed(experiment):
+        text, tables = CLAIMS[measure], {own: by_seed(read[own], measure) for own in read}
+        on_grid = {own: _on_the_grid(tables[own], measure, rules[own]) for own in read}
+        yield claim(SOURCE, f"{text}, across the grid", measure, _each(on_grid, 0))
+        yield claim("controls", f"{text}, beyond what controls show", measure, _each(on_grid, 1))
+
+        # Where the paper itself found a thing rare, finding it rare must not count against it.
+        theirs = reported.get(measure)
+        margin = min(CHOSEN_MARGIN, theirs.least / theirs.of) if theirs else CHOSEN_MARGIN
+        held_out = _at_chosen_codes(sum(tables.values()), measure)
+        at_chosen = {
+            own: _on_held_out(tables[own], held_out, measure, replace(rules[own], margin=margin))
+            for own in read
+        }
+        yield claim(SOURCE, f"{text}, at the best codes", measure, at_chosen)
 
 
-def _doubt(
-    outputs: pd.DataFrame, experiment: Experiment, calibration: pd.DataFrame
-) -> tuple[str, str] | None:
-    """Why nothing can be judged: a kind of verdict, and a reason."""
-    exact = calibration[calibration.kind.isin(["1 word", "2 words", "3 words"])].exact.mean()
-    if exact < TRUSTED_EXACT and (outputs.labelled_by == MODEL_LABELLED).any():
-        return NOT_TESTED, f"the transcriber's accuracy on real items is only {exact:.2f}"
-    share = training_outputs(outputs, experiment, 1.0).intelligible.mean()
-    if share < LEARNED_SHARE:
-        reason = f"the share of its ordinary outputs that are words is {share:.2f}"
-        return UNDERTRAINED, f"the generator has not learned to speak: {reason}"
-    return None
+def _measures_claimed(experiment: Experiment) -> list[str]:
+    applies = {"multi_word": not experiment.pairs, "withheld_pair": bool(experiment.withheld)}
+    return [measure for measure in CLAIMS if applies.get(measure, True)]
+
+
+def _each(pairs: Mapping[Reading, tuple[Verdict, Verdict]], place: int) -> dict[Reading, Verdict]:
+    return {reading: pair[place] for reading, pair in pairs.items()}
 
 
 def _purity(outputs: pd.DataFrame, experiment: Experiment) -> Verdict:
     """The share of outputs that say their code's word, when no two codes may have the same word."""
-    own = training_outputs(outputs, experiment, PURITY_SIZE)
-    counts = pd.crosstab(own.code, own.transcript)
-    counts = counts[[text for text in counts if len(words_in(text)) == 1]]
-    codes, words = linear_sum_assignment(counts.to_numpy(float), maximize=True)
-    word_of = dict(zip(counts.index[codes], counts.columns[words], strict=True))
-    right = [word_of.get(code) == text for code, text in zip(own.code, own.transcript, strict=True)]
-    # These are all the codes there are, so only the noise is a sample.
-    factors = [factor_of(own["sample"]), factor_of(range(len(own)))]
-    found = Clusters(factors, count=own["sample"].nunique()).estimate(
-        pd.Series(right).to_numpy(float)
-    )
+    right = []
+    for _, own in training_outputs(outputs, experiment, PURITY_SIZE).groupby("seed"):
+        counts = pd.crosstab(own.code, own.transcript)
+        counts = counts[[text for text in counts if len(words_in(text)) == 1]]
+        codes, words = linear_sum_assignment(counts.to_numpy(float), maximize=True)
+        word_of = dict(zip(counts.index[codes], counts.columns[words], strict=True))
+        right.append(own.code.map(word_of) == own.transcript)
+    found = _over_noise(own["sample"], len(right)).estimate(np.array(right, float))
     return Rule(null=0.5, margin=0.3, comparisons=COMPARISONS, more_items=MORE).departs(found)
 
 
-def _rate_claims(
-    outputs: pd.DataFrame, rule: Rule, measure: str, claim: str, value: str
-) -> list[tuple[str, str, str, Verdict]]:
-    grid = outputs[outputs.on_grid].set_index(["condition", "signed_size", "pattern", "sample"])
-    shown = grid[measure].astype(float).sort_index()
-    ours = shown["trained"].reset_index()
-    ours = ours[ours.signed_size < 0] if measure == "multi_word" else ours
-    clusters, values = clusters_of(ours), ours[measure].to_numpy()
+def _over_noise(samples: pd.Series | pd.Index, seeds: int) -> Clusters:
+    """For codes that are taken as given. Each seed's generator makes its own use of the noise."""
+    factors = [factor_of(samples), factor_of(range(len(samples)))]
+    return Clusters(factors, count=samples.nunique() * seeds)
 
-    controls = {"noise inputs": ("noise", 1), "untrained generator": ("untrained", 1)}
-    if measure == "multi_word":
-        controls["positive codes"] = ("trained", -1)
-    rivals = {}
-    for name, (condition, sign) in controls.items():
-        partners = zip(sign * ours.signed_size, ours.pattern, ours["sample"], strict=True)
-        theirs = shown[condition].loc[list(partners)].to_numpy()
-        rivals[name] = Rival(clusters.estimate(theirs), clusters.difference(values, theirs))
-    found = clusters.estimate(values)
+
+def _candidates(table: pd.DataFrame, measure: str) -> pd.DataFrame:
+    ours = table.loc[TRAINED]
+    return ours.query("signed_size < 0") if measure == "multi_word" else ours
+
+
+def _on_the_grid(table: pd.DataFrame, measure: str, rule: Rule) -> tuple[Verdict, Verdict]:
+    ours = _candidates(table, measure)
+    shown = _shown(table, dict.fromkeys(table, ours.index), measure)
+    return _judged(shown, clusters_of(ours), rule)
+
+
+def _at_chosen_codes(table: pd.DataFrame, measure: str) -> dict[int, pd.MultiIndex]:
+    """For each seed: the later noise vectors, at the codes that did best on the earlier ones."""
+    ours = _candidates(table, measure)
+    samples = ours.index.unique("sample").sort_values()
+    earlier, later = np.array_split(samples, 2)
+    rates = ours[ours.index.isin(earlier, "sample")].groupby(["signed_size", "pattern"]).mean()
+    mildest_first = rates.sort_index(level="signed_size", key=abs, sort_remaining=False)
+    return {
+        seed: pd.MultiIndex.from_tuples(
+            [(*code, sample) for code in own.nlargest(CHOSEN).index for sample in later],
+            names=ours.index.names,
+        )
+        for seed, own in mildest_first.items()
+    }
+
+
+def _on_held_out(
+    table: pd.DataFrame, held_out: Mapping[int, pd.MultiIndex], measure: str, rule: Rule
+) -> Verdict:
+    samples = next(iter(held_out.values())).get_level_values("sample")
+    clusters = _over_noise(samples, len(held_out))
+    rule = replace(rule, more_items=MORE_AT_CHOSEN)
+    return _judged(_shown(table, held_out, measure), clusters, rule)[0]
+
+
+def _shown(table: pd.DataFrame, units: Mapping[int, pd.MultiIndex], measure: str) -> Shown:
+    def partners(seed: int, condition: str, sign: int) -> np.ndarray:
+        keys = [(condition, sign * size, pattern, sample) for size, pattern, sample in units[seed]]
+        return table[seed].reindex(keys).to_numpy()
+
+    controls = CONTROLS | POSITIVE_CODES if measure == "multi_word" else CONTROLS
+    return {
+        name: np.array([partners(seed, *control) for seed in units])
+        for name, control in ({TRAINED: (TRAINED, 1)} | controls).items()
+    }
+
+
+def _judged(shown: Shown, clusters: Clusters, rule: Rule) -> tuple[Verdict, Verdict]:
+    """As the paper claims it, and beyond every control. Even the first must lead the surrogates."""
+    ours = shown[TRAINED]
+    rivals = {
+        name: Rival(clusters.estimate(theirs), clusters.difference(ours, theirs))
+        for name, theirs in shown.items()
+        if name != TRAINED
+    }
+    found = clusters.estimate(ours)
     controlled = rule.beyond_controls(found, rivals)
-    # The paper chose its codes, so our best one stands beside the rate over all of them.
-    by_code = outputs[outputs.condition == "trained"].groupby("code")[measure].agg(["sum", "size"])
-    times, of = by_code.loc[best := by_code["sum"].idxmax()]
-    alone = as_the_paper_claims(rule.departs(found), controlled)
-    reason = (
-        f"{alone.reason}. The best code, {best}, gives {times} of {of}" if times else alone.reason
-    )
-    return [
-        (
-            SOURCE,
-            f"{claim}, across the grid",
-            value,
-            replace(alone, reason=reason),
-        ),
-        ("controls", f"{claim}, beyond what controls show", "", controlled),
-    ]
+    really_heard = rule.beyond_controls(found, {SURROGATES: rivals[SURROGATES]})
+    return as_the_paper_claims(really_heard, controlled), controlled

@@ -1,6 +1,8 @@
 """concatenation.pdf: a page for each experiment, and the outputs that it shows as WAVs."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,14 +18,24 @@ from speechsyntax.evaluation.plots.style import (
     shared_legend,
     stacked,
 )
-from speechsyntax.gan.codes import PURITY_SIZE
-from speechsyntax.gan.rates import training_outputs, with_measures
+from speechsyntax.gan.calibration import accuracy_on_words, read_calibrations
+from speechsyntax.gan.rates import WORD_MEASURES
+from speechsyntax.gan.readings import SATURATED
 from speechsyntax.gan.sweep_audio import read_output
-from speechsyntax.gan.transcripts import USER_LABELLED
+from speechsyntax.gan.transcripts import (
+    NOISE,
+    RECOGNISER,
+    SURROGATE,
+    TRAINED,
+    TRANSCRIBER,
+    UNTRAINED,
+    USER_LABELLED,
+)
 from speechsyntax.io.tables import read_result, write_table
 from speechsyntax.io.wav import write_wav
 from speechsyntax.papers.begus_lu_wang.about import GanAbout
-from speechsyntax.settings.schema import SAMPLE_RATE, Experiment, Figures
+from speechsyntax.papers.begus_lu_wang.examples import choose_examples
+from speechsyntax.settings.schema import SAMPLE_RATE, Figures
 from speechsyntax.store.records import load_record
 
 MEASURES = {
@@ -31,92 +43,88 @@ MEASURES = {
     "multi_word": "Two or more words",
     "repetition": "A repeated word",
     "withheld_pair": "The withheld pair",
+    "several_bursts": "Two or more bursts",
+    "saturated": "Saturated",
 }
+# The last measure of each row needs no listener.
+ROWS = {TRANSCRIBER: ("", "several_bursts"), RECOGNISER: (f"{RECOGNISER}_", "saturated")}
 CONDITIONS = {
-    "trained": "Code pushed",
-    "noise": "Noise inputs pushed instead",
-    "untrained": "Untrained generator",
+    TRAINED: "Code pushed",
+    SURROGATE: "Its surrogates",
+    NOISE: "Noise inputs pushed instead",
+    UNTRAINED: "Untrained generator",
 }
-EXAMPLES = 3
+EXAMPLE_COLUMNS = [
+    "file", "experiment", "code", "sample", "transcript", "labelled_by", "times", "of", "seed",
+    "recogniser_transcript", "clipped",
+]  # fmt: skip
 TRANSCRIPTS_SHOWN = 8
 
 
 def concatenation_figure(tables: Path, style: Figures, audio_folder: Path) -> list[SubFigure]:
     about = load_record(tables / "about.json", GanAbout)
     outputs = pd.read_parquet(tables / "outputs.parquet")
-    read = [
-        read_result(tables / f"{name}.csv")
-        for name in ("code_words", "concatenation_rates", "calibration")
-    ]
+    read = [read_result(tables / f"{name}.csv") for name in ("code_words", "concatenation_rates")]
     pages, listed = [], []
     for name, experiment in about.experiments.items():
-        own, purity, rates, calibration = (
-            table[table.experiment == name] for table in (outputs, *read)
-        )
-        pages.append(new_page(style, 7.2, _caption(about, experiment, own, calibration)))
-        top, middle, bottom = stacked(pages[-1], [1.15, 1, 1.05])
-        top.suptitle(f"{name}: what each training code says", weight="bold")
-        _draw_purity(top, purity)
+        own, purity, rates = (table[table.experiment == name] for table in (outputs, *read))
+        caption = _caption(about, name, own, read_calibrations(tables, name))
+        pages.append(new_page(style, 8.6, caption))
+        top, middle, bottom = stacked(pages[-1], [1.05, 1.65, 1.1])
+        seeds = about.seeds[name]
+        which = f" (seed {seeds[0]})" if seeds[1:] else ""  # a code's word differs between seeds
+        top.suptitle(f"{name}: what each training code says{which}", weight="bold")
+        _draw_purity(top, purity[purity.seed == seeds[0]])
         middle.suptitle("Share of outputs against the code's sign and size", weight="bold")
         _draw_rates(middle, rates)
         bottom.suptitle(
             "Examples, each from the code that gives its kind most often", weight="bold"
         )
         examples = choose_examples(own, experiment)
+        examples["file"] = [f"{name}-{place + 1}.wav" for place in range(len(examples))]
         panels = bottom.subplots(
             2, len(examples), sharex=True, sharey="row", squeeze=False, height_ratios=[1, 2.5]
         )
-        for place, example in enumerate(examples.itertuples()):
+        for (wave, spectrum), example in zip(panels.T, examples.itertuples(), strict=True):
             audio = read_output(Path(example.audio), example.start_seconds, experiment.samples)
-            write_wav(audio_folder / f"{name}-{place + 1}.wav", audio)
-            title = f"{example.transcript}\n{example.code}: {example.times} of {example.of}"
-            _draw_sound(panels[0, place], panels[1, place], audio, title)
+            write_wav(audio_folder / example.file, audio)
+            _draw_sound(wave, spectrum, audio, _title(example, len(seeds)))
         panels[1, 0].set_ylabel("kHz")
-        listed.append(
-            examples.assign(file=[f"{name}-{place + 1}.wav" for place in range(len(examples))])
-        )
-    columns = ["file", "experiment", "code", "sample", "transcript", "labelled_by", "times", "of"]
-    write_table(pd.concat(listed)[columns], audio_folder / "examples.csv")
+        listed.append(examples)
+    write_table(pd.concat(listed)[EXAMPLE_COLUMNS], audio_folder / "examples.csv")
     return pages
 
 
-def choose_examples(outputs: pd.DataFrame, experiment: Experiment) -> pd.DataFrame:
-    """By rule, not by ear: of each kind, the first output of the commonest code and transcript."""
-    own = with_measures(outputs[outputs.condition == "trained"], experiment.withheld)
-    own["times"] = own.groupby(["code", "transcript"]).code.transform("size")
-    own["of"] = own.groupby("code").code.transform("size")
-    ranked = own.sort_values(["intelligible", "times"], ascending=False, kind="stable")
-    negative = ranked[ranked.signed_size < 0]
-    kinds = [
-        training_outputs(ranked, experiment, 1.0),
-        ranked[ranked.withheld_pair] if experiment.withheld else negative[negative.words == 2],
-        ranked[ranked.words > 2],
-        ranked[ranked.repetition],
-        negative,
-        training_outputs(ranked, experiment, PURITY_SIZE),
+def _title(example: Any, seeds: int) -> str:
+    lines = [
+        f"{example.code}{f', seed {example.seed}' * (seeds > 1)}",
+        f"{example.transcript} ({example.times} of {example.of})",
+        example.recogniser_transcript and f"{RECOGNISER}: {example.recogniser_transcript}",
+        "saturated, as every output is" * example.saturated,
     ]
-    return (
-        pd.concat([kind.head(1) for kind in kinds])
-        .drop_duplicates(["code", "sample"])
-        .head(EXAMPLES)
-    )
+    return "\n".join(filter(None, lines))
 
 
 def _caption(
-    about: GanAbout, experiment: Experiment, outputs: pd.DataFrame, calibration: pd.DataFrame
+    about: GanAbout, name: str, outputs: pd.DataFrame, calibrations: Mapping[str, pd.DataFrame]
 ) -> str:
-    scores = calibration.set_index("kind")
-    spoken = scores.loc[["1 word", "2 words", "3 words"]].mean(numeric_only=True)
+    experiment, seeds = about.experiments[name], len(about.seeds[name])
     typed = (outputs.labelled_by == USER_LABELLED).sum()
     model = "fiwGAN" if experiment.code == "binary" else "ciwGAN"
+    tested_on = calibrations[TRANSCRIBER].tested_on.iloc[0]
+    accuracies = [
+        f"{accuracy_on_words(own):.2f} for the {who}" for who, own in calibrations.items()
+    ]
     return (
         f"{model} of width {about.width}, trained for {experiment.steps:,} steps on "
         f"{about.data}: {', '.join(experiment.words)}. Transcripts are model-labelled"
-        f"{f', but for {typed:,} by the user' if typed else ''}. On {scores.tested_on.iloc[0]} "
-        f"the transcriber's accuracy is {spoken.exact:.2f} for items of one to three words, "
-        f"{spoken.count_right:.2f} for counting them, {scores.exact['noise']:.2f} for rejecting "
-        f"noise and {scores.exact['reversed speech']:.2f} for rejecting reversed speech. "
-        "Bars: 95% intervals over codes and noise."
+        f"{f', but for {typed:,} that people typed in the transcriber’s place' if typed else ''}. "
+        f"They are the transcriber's unless marked. On {tested_on}, "
+        f"the accuracy for one to three words is {' and '.join(accuracies)}. A surrogate keeps an "
+        "output's first burst of sound, and has matched noise for the rest. An output with over "
+        f"{SATURATED:.0%} of its samples at full scale is saturated, and in the rates it counts as "
+        "having no words. Bars: 95% intervals over codes"
+        f"{f', noise and {seeds} seeds' if seeds > 1 else ' and noise; one seed'}."
     )
 
 
@@ -141,36 +149,39 @@ def _draw_purity(part: SubFigure, purity: pd.DataFrame) -> None:
 
 
 def _draw_rates(part: SubFigure, rates: pd.DataFrame) -> None:
-    measures = [measure for measure in MEASURES if (rates.measure == measure).any()]
+    heard = [own for own in WORD_MEASURES if (rates.measure == own).any()]
+    grid = part.subplots(len(ROWS), len(heard) + 1, sharex=True, sharey="col")
+    for panels, (listener, (prefix, unheard)) in zip(grid, ROWS.items(), strict=True):
+        for axes, measure in zip(panels, heard, strict=False):
+            if f"{prefix}rate" in rates:
+                _draw_rate(axes, rates, measure, prefix)
+            else:
+                axes.set_title(f"No {listener}")
+        _draw_rate(panels[-1], rates, unheard, "")
+        panels[0].set_ylabel(f"By the {listener}")
+        panels[-1].set_ylabel("With no listener")
+
     sizes = sorted(rates.signed_size.unique())
-    panels = list(part.subplots(1, len(measures)))
-    for axes, measure in zip(panels, measures, strict=True):
-        for place, (condition, label) in enumerate(CONDITIONS.items()):
-            own = rates[(rates.measure == measure) & (rates.condition == condition)]
-            x = np.searchsorted(sizes, own.signed_size) + (place - 1) * 0.15
-            axes.vlines(x, own.low, own.high, color=COLOURS[place], linewidth=0.7)
-            for side in (own.signed_size < 0, own.signed_size > 0):
-                axes.plot(
-                    x[side],
-                    own.rate[side],
-                    MARKERS[place] + "-",
-                    color=COLOURS[place],
-                    markersize=2.5,
-                    linewidth=1,
-                    label=label,
-                )
-        axes.axvline(len(sizes) / 2 - 0.5, color="0.8", linewidth=0.7)
-        labels = [f"{size:g}".replace("-", "−") for size in sizes]
-        axes.set_xticks(range(len(sizes)), labels, rotation=90 * (len(sizes) * len(measures) > 24))
-        top = (
-            1 if measure == "intelligible" else max(0.2, rates[rates.measure == measure].high.max())
-        )
-        axes.set(
-            title=MEASURES[measure],
-            ylim=(-0.03 * top, 1.03 * top),
-            xlabel="Value of the set entries",
-        )
-    shared_legend(part, panels, 3)
+    labels = [f"{size:g}".replace("-", "−") for size in sizes]
+    for axes, measure in zip(grid[-1], [*heard, "saturated"], strict=True):
+        axes.set_xticks(range(len(sizes)), labels, rotation=90 * (len(sizes) * len(heard) > 18))
+        highest = rates[rates.measure == measure].filter(like="high").max(axis=None)
+        top = 1 if measure in ("intelligible", "saturated") else max(0.2, highest)
+        axes.set(ylim=(-0.03 * top, 1.03 * top), xlabel="Value of the set entries")
+    shared_legend(part, list(grid.flat), len(CONDITIONS))
+
+
+def _draw_rate(axes: Axes, rates: pd.DataFrame, measure: str, prefix: str) -> None:
+    sizes = sorted(rates.signed_size.unique())
+    for place, (condition, label) in enumerate(CONDITIONS.items()):
+        own = rates[(rates.measure == measure) & (rates.condition == condition)]
+        x, colour = np.searchsorted(sizes, own.signed_size) + (place - 1.5) * 0.13, COLOURS[place]
+        axes.vlines(x, own[f"{prefix}low"], own[f"{prefix}high"], color=colour, linewidth=0.7)
+        for side in (own.signed_size < 0, own.signed_size > 0):
+            y, line = own[f"{prefix}rate"][side], MARKERS[place] + "-"
+            axes.plot(x[side], y, line, color=colour, markersize=2.5, linewidth=1, label=label)
+    axes.axvline(len(sizes) / 2 - 0.5, color="0.8", linewidth=0.7)
+    axes.set_title(MEASURES[measure])
 
 
 def _draw_sound(wave: Axes, spectrum: Axes, audio: np.ndarray, title: str) -> None:

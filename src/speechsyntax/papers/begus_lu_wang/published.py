@@ -1,6 +1,7 @@
-"""The paper's own experiments."""
+"""The paper's own experiments, and the figures that it gives for each."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from speechsyntax.settings.schema import Experiment
 
@@ -18,3 +19,33 @@ EXPERIMENTS = {
     "two-word-fiwgan": replace(_TWO_WORDS, code="binary", code_size=3, steps=9166),
     "two-word-ciwgan": replace(_TWO_WORDS, code_size=6, steps=18_247),
 }
+
+
+class Reported(NamedTuple):
+    """How many of the outputs at codes that the authors chose showed a thing."""
+
+    least: int
+    most: int
+    of: int
+
+    def __str__(self) -> str:
+        times = self.least if self.least == self.most else f"{self.least}–{self.most}"
+        return f"{times} of {self.of}, for chosen codes"
+
+
+_REPORTED = {
+    "one-second-one-word": {"own_word": Reported(8, 10, 10), "multi_word": Reported(8, 8, 10)},
+    "two-second-one-word": {"multi_word": Reported(9, 10, 10), "repetition": Reported(7, 7, 10)},
+    "two-word-fiwgan": {"withheld_pair": Reported(1, 1, 20), "repetition": Reported(20, 20, 20)},
+    "two-word-ciwgan": {"withheld_pair": Reported(17, 17, 20)},
+}
+
+
+def reported_for(experiment: Experiment) -> dict[str, Reported]:
+    """By measure, for the paper's model of the same kind, whatever ours is named."""
+
+    def kind(own: Experiment) -> tuple[object, ...]:
+        return own.code, "pairs" if own.pairs else own.samples
+
+    same = [name for name, theirs in EXPERIMENTS.items() if kind(theirs) == kind(experiment)]
+    return _REPORTED[same[0]] if same else {}

@@ -1,0 +1,37 @@
+"""Which outputs the figure shows."""
+
+import pandas as pd
+
+from speechsyntax.gan.codes import PURITY_SIZE
+from speechsyntax.gan.rates import training_outputs, with_measures
+from speechsyntax.gan.transcripts import TRAINED
+from speechsyntax.settings.schema import Experiment
+
+EXAMPLES = 3
+
+
+def choose_examples(outputs: pd.DataFrame, experiment: Experiment) -> pd.DataFrame:
+    """By rule, not by ear: of each kind, the first output of the commonest code and transcript.
+
+    A saturated output is neither counted nor shown, unless there is no other.
+    """
+    own = with_measures(outputs[outputs.condition == TRAINED], experiment.withheld)
+    own["of"] = own.groupby(["seed", "code"]).code.transform("size")
+    own = own if own.saturated.all() else own[~own.saturated]
+    own["times"] = own.groupby(["seed", "code", "transcript"]).code.transform("size")
+    ranked = own.sort_values(["intelligible", "times"], ascending=False, kind="stable")
+    negative = ranked[ranked.signed_size < 0]
+    kinds = [
+        training_outputs(ranked, experiment, 1.0),
+        ranked[ranked.withheld_pair] if experiment.withheld else negative[negative.words == 2],
+        ranked[ranked.words > 2],
+        ranked[ranked.repetition],
+        negative,
+        training_outputs(ranked, experiment, PURITY_SIZE),
+        ranked,
+    ]
+    return (
+        pd.concat([kind.head(1) for kind in kinds])
+        .drop_duplicates(["seed", "code", "sample"])
+        .head(EXAMPLES)
+    )

@@ -1,0 +1,76 @@
+"""One verdict from two listeners: whether each can be trusted, and whether they agree."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import pandas as pd
+
+from speechsyntax.evaluation.verdicts import (
+    EXPLAINED,
+    INCONCLUSIVE,
+    NOT_SUPPORTED,
+    SUPPORTED,
+    UNDERTRAINED,
+    Verdict,
+)
+from speechsyntax.gan.calibration import accuracy_on_words
+from speechsyntax.gan.rates import training_outputs, with_word_measures
+from speechsyntax.gan.readings import Reading, listeners_of
+from speechsyntax.gan.transcripts import MODEL_LABELLED, RECOGNISER, TRANSCRIBER
+from speechsyntax.settings.schema import Experiment
+
+TRUSTED_EXACT = 0.7
+LEARNED_SHARE = 0.5
+ANSWERS = {SUPPORTED: "yes", EXPLAINED: "no", NOT_SUPPORTED: "no"}
+
+
+def doubt_in(
+    outputs: pd.DataFrame, experiment: Experiment, calibrations: Mapping[str, pd.DataFrame]
+) -> tuple[str, str] | None:
+    """Why nothing can be judged: a kind of verdict, and a reason."""
+    is_all_by_ear = not (outputs.labelled_by == MODEL_LABELLED).any()
+    failures, shares = {}, {}
+    for listener in listeners_of(outputs):
+        ordinary = training_outputs(Reading(listener, True).of(outputs), experiment, 1.0)
+        shares[listener] = (
+            with_word_measures(ordinary, ()).groupby("seed").intelligible.mean().min()
+        )
+        exact = accuracy_on_words(calibrations[listener])
+        if exact < TRUSTED_EXACT and not (listener == TRANSCRIBER and is_all_by_ear):
+            failures[listener] = f"its accuracy on real items is only {exact:.2f}"
+
+    worst = " at its worst seed" * (outputs.seed.nunique() > 1)
+    if TRANSCRIBER not in failures and max(shares.values()) < LEARNED_SHARE:
+        reason = f"the share of its ordinary outputs that are words is {shares[TRANSCRIBER]:.2f}"
+        return UNDERTRAINED, f"the generator has not learned to speak: {reason}{worst}"
+    for listener, share in shares.items():
+        if share < LEARNED_SHARE:
+            reason = f"it hears words in only {share:.2f} of the generator's ordinary outputs"
+            failures.setdefault(listener, reason + worst)
+    reasons = [f"the {name} fails its calibration: {why}" for name, why in failures.items()]
+    if RECOGNISER not in shares:
+        reasons.append("a verdict needs a second listener, which gan.recogniser would give")
+    return (INCONCLUSIVE, "; ".join(reasons)) if reasons else None
+
+
+def unanimous(verdicts: Mapping[Reading, Verdict]) -> Verdict:
+    """Yes or no only if every reading says so. The numbers are the first reading's."""
+    first = next(iter(verdicts.values()))
+    answers = {ANSWERS.get(own.verdict) for own in verdicts.values()}
+    if {"yes", "no"} <= answers:
+        said = [f"{own.verdict} by {reading}" for reading, own in verdicts.items()]
+        return first.withheld(INCONCLUSIVE, f"the readings disagree: {'; '.join(said)}")
+    for reading, own in verdicts.items():
+        if own.verdict == INCONCLUSIVE:
+            return replace(
+                first.withheld(INCONCLUSIVE, f"by {reading}, {own.reason}"),
+                smallest_effect=own.smallest_effect,
+                would_help=own.would_help,
+            )
+    return first
+
+
+def with_other_readings(verdict: Verdict, verdicts: Mapping[Reading, Verdict]) -> Verdict:
+    _, *others = (f"{own.ours:.2f} by {reading}" for reading, own in verdicts.items())
+    rates = f". The share is {', '.join(others)}" if others else ""
+    return replace(verdict, reason=verdict.reason + rates)

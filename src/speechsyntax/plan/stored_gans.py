@@ -1,0 +1,89 @@
+"""A finished GAN training that the config names by its folder, in place of a new one."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from speechsyntax.gan.stages import AdoptGan, TrainGan
+from speechsyntax.settings.faults import Faults, missing
+from speechsyntax.settings.fields import each_of
+from speechsyntax.settings.schema import Experiment, Gan, Items
+from speechsyntax.store.input_files import InputFiles
+from speechsyntax.store.layout import RECORD
+from speechsyntax.store.recipes import stored_record
+from speechsyntax.store.records import part_of, plain
+from speechsyntax.store.steps import Step
+
+Record = dict[str, Any]
+
+
+def items_of(experiment: Experiment) -> Items:
+    """The order in which words are listed is no part of a key."""
+    words, withheld = tuple(sorted(experiment.words)), tuple(sorted(experiment.withheld))
+    return replace(part_of(experiment, Items), words=words, withheld=withheld)
+
+
+class StoredGan:
+    def __init__(self, path: str) -> None:
+        self.folder = Path(path)
+
+    @cached_property
+    def record(self) -> Record:
+        return stored_record(self.folder)
+
+    @property
+    def is_finished(self) -> bool:
+        has_files = all((self.folder / name).is_file() for name in (RECORD, *AdoptGan.writes))
+        return has_files and self.record["stage"] == TrainGan.name
+
+    @property
+    def seed(self) -> int:
+        return self.record["settings"]["training"]["seed"]
+
+    @property
+    def has_earlier_optimiser(self) -> bool:
+        return self.record["stage_version"] == 1
+
+    def step(self) -> Step[AdoptGan]:
+        files = InputFiles({name: [str(self.folder / name)] for name in AdoptGan.writes})
+        return Step(f"seed{self.seed}", AdoptGan(self.folder.name, self.record["settings"]), files)
+
+    def differences(self, gan: Gan, experiment: Experiment) -> Iterator[str]:
+        """What it was trained with, wherever the config says otherwise."""
+        items = self._need(self.record, "items")
+        tokens, settings = self._need(items, "tokens"), self.record["settings"]
+        had = settings["training"] | settings["code"] | items["settings"]["items"]
+        had["steps"] = settings["steps"]
+        wanted = plain(gan) | plain(experiment) | plain(items_of(experiment)) | {"seed": self.seed}
+        for name, value in had.items():
+            if value != wanted[name]:
+                yield f"{name}: {'null' if value is None else value}"
+        if bool(tokens["needs"].get("source")) == bool(gan.path):
+            yield "path: null" if gan.path else "a path to recorded words"
+
+    def _need(self, record: Record, name: str) -> Record:
+        """It is sought beside the training, which may be in another workspace."""
+        (need,) = map(Path, record["needs"][name])
+        return stored_record(self.folder.resolve().parents[1] / need.parent.name / need.name)
+
+
+def stored_gan_faults(key: str, gan: Gan, experiment: Experiment) -> Faults:
+    """Figures, methods and verdicts describe a model by the config, so the two must agree."""
+    seeds = []
+    for path in each_of(experiment.stored):
+        stored = StoredGan(path)
+        if not stored.folder.is_dir():
+            yield from missing(key, path)
+        elif not stored.is_finished:
+            yield key, f"{path} holds no finished GAN. Name a folder in results/store/train_gan/."
+        else:
+            seeds.append(stored.seed)
+            try:
+                if listed := "; ".join(stored.differences(gan, experiment)):
+                    yield key, f"{path} was trained with {listed}. Set these as they were."
+            except FileNotFoundError:
+                yield key, f"{path} lacks the record of its words. Name it in its own store."
+    if len(set(seeds)) < len(seeds):
+        yield key, "names two trainings with one seed. Keep one."

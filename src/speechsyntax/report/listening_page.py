@@ -1,0 +1,50 @@
+"""listen.html: clips in a random order, for people to transcribe without knowing what they are."""
+
+import io
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import soundfile
+
+from speechsyntax.gan.blind import drawn_outputs, real_items
+from speechsyntax.gan.runs import Run
+from speechsyntax.gan.sweep_audio import read_output
+from speechsyntax.gan.tokens import load_tokens
+from speechsyntax.gan.transcripts import SILENCE, UNINTELLIGIBLE
+from speechsyntax.io.files import stable_fraction
+from speechsyntax.papers.begus_lu_wang.about import GanAbout
+from speechsyntax.report.html import embedded, write_page
+from speechsyntax.settings.schema import SAMPLE_RATE
+
+LOUDEST = 0.08  # root mean square. At full scale, a saturated output would hurt in headphones
+
+
+def write_listening_page(
+    about: GanAbout, tokens: Sequence[Path], runs: Sequence[Run], clips: int, path: Path
+) -> None:
+    listed = []
+    for (name, experiment), folder in zip(about.experiments.items(), tokens, strict=True):
+        outputs = pd.concat([run.outputs() for run in runs if run.experiment == name])
+        sounds = dict(_sounds(name, outputs, folder, experiment.samples, clips))
+        for clip in sorted(sounds, key=stable_fraction):
+            words = sorted(experiment.words)
+            listed.append({"name": clip, "words": words, "audio": _playable(sounds[clip])})
+    content = {"clips": listed, "data": about.data, "marks": {"?": UNINTELLIGIBLE, "-": SILENCE}}
+    write_page("listen.html.jinja", content, path)
+
+
+def _sounds(
+    name: str, outputs: pd.DataFrame, tokens: Path, samples: int, clips: int
+) -> Iterator[tuple[str, np.ndarray]]:
+    for row in drawn_outputs(outputs, clips).itertuples():
+        yield row.clip, read_output(Path(row.audio), row.start_seconds, samples)
+    for item in real_items(name, load_tokens(tokens / "tokens.npz"), samples, clips):
+        yield item.clip, item.audio
+
+
+def _playable(audio: np.ndarray) -> str:
+    file, level = io.BytesIO(), np.sqrt(np.mean(audio**2))
+    soundfile.write(file, audio * LOUDEST / max(level, LOUDEST), SAMPLE_RATE, format="WAV")
+    return embedded(file.getvalue(), "audio/wav")
