@@ -99,6 +99,7 @@ gan:
   learning_rate: 0.0005 # paper: 0.0001
   critic_updates: 3 # paper: 5
   penalty_weight: 10 # paper: 10
+  shared_shifts: true # steadies small batches: see docs/gan.md. Paper: false
   seed: 0
   seeds: [] # in place of seed, such as [0, 1, 2]. Then the intervals allow for the seed
   experiments: # the paper's four are in workflow/presets/paper.yaml; null takes one out

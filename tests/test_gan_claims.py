@@ -9,7 +9,7 @@ from speechsyntax.papers.begus_lu_wang.claims import gan_claims
 from speechsyntax.papers.begus_lu_wang.published import EXPERIMENTS, reported_for
 
 SEVERAL = "Negative codes give several words"
-GRID, BEYOND, BEST = "across the grid", "beyond what controls show", "at the best codes"
+GRID, BEYOND, BEST = "across the grid", "beyond what controls show", "at the best code"
 
 
 def judged(outputs, **calibrations):
@@ -114,13 +114,14 @@ def test_a_rate_must_pass_each_listeners_own_mishearings():
         assert judged(outputs, **mishearing)[claim].verdict == "inconclusive"
 
 
-def test_a_few_codes_bear_out_the_paper_though_the_grid_does_not():
+def test_one_code_bears_out_the_paper_though_the_grid_does_not():
     outputs = outputs_where(one_word, samples=20, seeds=3)
     for seed, pattern in enumerate(["{} 0 0 0 0", "0 {} 0 0 0", "0 0 {} 0 0"]):
-        codes = [f"[{pattern.format(-1)}]", f"[{pattern.format(-5)}]", "[-5 -5 -5 -5 -5]"]
-        own = outputs.code.isin(codes) & (outputs.seed == seed) & (outputs.condition == "trained")
+        own = (outputs.code == f"[{pattern.format(-5)}]") & (outputs.seed == seed)
+        own &= (outputs.condition == "trained") & (outputs["sample"] % 5 > 0)  # 8 of 10
         outputs.loc[own, ["transcript", "recogniser_transcript"]] = "a b"
-    assert [verdict == "supported" for verdict in several_words(outputs)] == [False, False, True]
+    assert several_words(outputs) == ["not supported", "not supported", "supported"]
+    assert several_words(outputs[outputs.seed == 0])[2] == "supported"
 
 
 def test_codes_are_not_judged_on_the_noise_that_chose_them(joining):

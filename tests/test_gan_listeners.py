@@ -9,7 +9,7 @@ import torch
 from huggingface_hub import snapshot_download
 from scipy import signal
 
-from speechsyntax.gan.bursts import bursts, end_of_first_burst, envelope
+from speechsyntax.gan.bursts import WordLengths, bursts, end_of_first_burst, envelope
 from speechsyntax.gan.calibration import calibrate
 from speechsyntax.gan.listening_items import split_tokens
 from speechsyntax.gan.recogniser import Recogniser
@@ -23,6 +23,7 @@ from speechsyntax.sources.pretrained import model_files
 from speechsyntax.training.device import choose_hardware
 
 WORDS = ["down", "eight", "five", "go", "happy"]
+LENGTHS = WordLengths(4000, 12_000)
 LABELS = "_|abc"  # the blank, the space and the letters
 SPELLINGS = {word: [LABELS.index(letter) for letter in word] for word in ("ab", "bb", "c")}
 
@@ -55,16 +56,23 @@ def test_bursts(parts, count):
     assert len(bursts(sound(*parts))) == len(bursts(0.1 * sound(*parts))) == count
 
 
-def test_words_with_no_pause_are_parted_where_they_are_faintest():
-    assert end_of_first_burst(sound(0.45, 0.05, 0.5)) / 16_000 == pytest.approx(0.475, abs=0.025)
+@pytest.mark.parametrize("seconds", [0.25, 0.6])
+def test_words_with_no_pause_are_parted_and_one_word_is_not(seconds):
+    word, shorter = sound(seconds), sound(0.9 * seconds)
+    lengths = WordLengths.of([[word], [shorter]])
+    assert end_of_first_burst(sound(seconds, 0.3), lengths) >= len(word)
+    parted = end_of_first_burst(sound(seconds, 0.03, 0.9 * seconds), lengths)
+    assert parted / 16_000 == pytest.approx(seconds + 0.015, abs=0.015)
 
 
 def test_a_surrogate_keeps_the_first_burst_and_only_the_spectrum_and_envelope_of_the_rest():
     time = np.arange(8000) / 16_000
     glide = 0.3 * np.hanning(8000) ** 0.3 * signal.chirp(time, 500, 0.5, 3000)
     audio = np.concatenate([sound(0.3, 0.2), glide]).astype("f")
-    made = surrogate(audio, 0)
-    assert np.array_equal(made[:4800], audio[:4800]) and np.array_equal(made, surrogate(audio, 0))
+    made = surrogate(audio, 0, LENGTHS)
+    assert np.array_equal(made[:4800], audio[:4800]) and np.array_equal(
+        made, surrogate(audio, 0, LENGTHS)
+    )
     assert np.abs(envelope(made) - envelope(audio)).mean() < 0.05 * envelope(audio).mean()
 
     def in_band(part, low, high):
@@ -78,10 +86,17 @@ def test_a_surrogate_keeps_the_first_burst_and_only_the_spectrum_and_envelope_of
 
 @pytest.mark.parametrize(
     "audio",
-    [np.zeros(16_384), np.ones(16_384), sound(0.3, 0.7), np.sign(sound(1)), sound(0, 1, 0.2)],
+    [
+        np.zeros(16_384),
+        np.ones(16_384),
+        np.r_[sound(0.3, 0.7), 0.001],
+        sound(0.3, 0.7),
+        np.sign(sound(1)),
+        sound(0, 1, 0.2),
+    ],
 )
 def test_any_output_has_a_surrogate(audio):
-    made = surrogate(audio, 3)
+    made = surrogate(audio, 3, LENGTHS)
     assert made.shape == audio.shape and np.abs(made).max() <= 1
 
 
@@ -127,7 +142,7 @@ def test_the_recogniser_hears_real_pairs_but_no_second_word_in_their_surrogates(
     heard = recogniser.transcribe(pairs)
     assert np.mean(np.array(heard) == said) > 0.5
     assert heard[:2] == [recogniser.transcribe(audio[None])[0] for audio in pairs[:2]]
-    surrogates = np.stack([surrogate(audio, sample) for sample, audio in enumerate(pairs)])
+    surrogates = np.stack([surrogate(audio, sample, LENGTHS) for sample, audio in enumerate(pairs)])
     assert sum(" " in transcript for transcript in recogniser.transcribe(surrogates)) <= 1
     assert recogniser.transcribe(np.zeros((1, 16_384), "f")) == ["silence"]
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -142,6 +144,16 @@ def test_qs_loss_reaches_the_generator(tmp_path, code):
     assert q_loss == pytest.approx(np.log(5 if code.code == "one-hot" else 2), abs=0.02)
     assert set(trainer.generator.parameters()) <= set(trainer.q_weights)
     assert not any(torch.equal(a, b) for a, b in zip(before, trainer.q_weights, strict=True))
+
+
+def test_shared_shifts_change_only_the_critics_shifts_for_the_fakes(tmp_path):
+    own, shared = (
+        np.array(GanTrainer(ITEMS, Code(), settings, 1, CPU, tmp_path).draw(0)[3])
+        for settings in (TINY, replace(TINY, shared_shifts=True))
+    )
+    assert not np.array_equal(own, shared)
+    own[:-1, 1] = own[:-1, 0]
+    assert np.array_equal(own, shared)
 
 
 def test_fiwgan_sets_one_or_two_bits():

@@ -15,6 +15,7 @@ from commands import jobs_in, replace_snakefile, snakemake, speechsyntax, write_
 from pages import checked
 
 from speechsyntax.plan.config import load_config
+from speechsyntax.plan.results import plan_results
 from speechsyntax.settings.errors import UserError
 
 pytestmark = pytest.mark.workflow
@@ -83,7 +84,14 @@ def test_a_stored_gan_is_in_use_and_cannot_be_described_by_other_settings(upgrad
     folder, gan, *_ = upgraded
     runs = pd.read_csv(io.StringIO(speechsyntax("runs", cwd=folder).stdout))
     assert runs[runs.folder.str.contains("train_gan")].status.tolist() == ["used"]
+    write_yaml(folder / "other.yaml", {"gan": {"experiments": {"old": {"stored": None}}}})
+    listed = speechsyntax("runs", "--configfile", "other.yaml", cwd=folder).stdout
+    statuses = pd.read_csv(io.StringIO(listed)).set_index("folder").status
+    assert statuses[gan["experiments"]["old"]["stored"]] == "published"
     monkeypatch.chdir(folder)
+    (tables, *_) = plan_results(load_config({"gan": gan | {"seeds": [5, 6]}}))
+    assert [step.stage for step in tables.spec.training] == ["adopt_gan", "train_gan"]
+    assert not any("recordings" in way for way in tables.spec.about.departures["old"])
     other = {"old": gan["experiments"]["old"] | {"words": ["rag", "suit"]}}
     with pytest.raises(UserError, match=r"trained with width: 1; words: \['rag', 'water'"):
         load_config({"gan": gan | {"width": 2, "experiments": other}})

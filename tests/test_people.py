@@ -11,6 +11,7 @@ from speechsyntax.gan.tokens import Token
 from speechsyntax.gan.user_transcripts import read_answers, with_user_transcripts
 from speechsyntax.io.tables import write_table
 from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.schema import Items
 
 OUTPUTS = outputs_where(concatenating, seeds=2)
 REAL = pd.DataFrame({"clip": ["c1", "c2"], "said": ["a b", "b c"]}).assign(
@@ -41,15 +42,19 @@ def test_the_sample_is_balanced_and_blind_to_the_transcripts():
     assert set(drawn["clip"]) < set(drawn_outputs(OUTPUTS.assign(transcript=""), 9)["clip"])
 
 
-def test_real_items_are_as_long_as_outputs_and_no_word_is_cut():
+@pytest.mark.parametrize("placement", ["left", "random"])
+def test_real_items_are_laid_out_like_outputs_and_no_word_is_cut(placement):
     tokens = [Token(w, "", w, np.ones(n)) for w, n in zip("abc", (40, 55, 120), strict=True)]
-    items = list(real_items("x", tokens, 100, 30))
+    items = list(real_items("x", tokens, Items(samples=100, placement=placement), 30))
     assert {item.said for item in items} == {"a", "b", "a a", "a b", "b a"}
     assert len({item.clip for item in items}) == 60
+    assert all(item.audio[0] for item in items) == (placement == "left")
     for item in items:
         lengths = [{"a": 40, "b": 55}[word] for word in item.said.split()]
         assert (len(item.audio), item.audio.sum()) == (100, sum(lengths))
-    assert {item.group for item in real_items("x", tokens, 70)} == {"real items of one word"}
+    assert {item.group for item in real_items("x", tokens, Items(samples=70))} == {
+        "real items of one word"
+    }
 
 
 def test_an_edited_table_overrides_the_transcriber(tmp_path):
@@ -115,7 +120,7 @@ def test_rates_by_ear_and_agreement(tmp_path):
     agreement = agreement.set_index(["first", "second"])
     for other in ("transcriber", "recogniser", "person bo"):
         found = agreement.loc["person ann", other]
-        assert found[:5].tolist() == pytest.approx([50, 0.84, 0.12, 0.2, 0.12])
+        assert found[:5].tolist() == pytest.approx([20, 0.6, 0.3, 0.5, 0.3])
     models = agreement.loc["transcriber", "recogniser"]
     assert (models.outputs, models.kappa) == ((OUTPUTS.condition == "trained").sum(), 1)
 

@@ -140,7 +140,7 @@ def test_the_gan_papers_claims(name):
     def said(is_true, condition, vector):
         if not is_true or condition != "trained" or random.random() < 0.05:
             return random.choice(words)
-        if min(vector) < 0 and random.random() < 0.7:
+        if min(vector) < 0 and random.random() < 0.9:
             return f"{first} {second} {second}"
         return words[np.argmax(vector) % len(words)]
 

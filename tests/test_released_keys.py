@@ -40,6 +40,7 @@ GOLD = """id,filename,voice,type,correct,transcription
 RELEASED_GANS = {
     "batch_size": 8,
     "critic_updates": 5,
+    "shared_shifts": False,
     "experiments": {
         "one-second-one-word": {"words": ["oily", "rag", "suit", "year", "water"], "steps": 1800},
         "two-word-fiwgan": {

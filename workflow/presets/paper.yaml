@@ -34,6 +34,7 @@ gan:
   learning_rate: 0.0001
   critic_updates: 5
   penalty_weight: 10
+  shared_shifts: false
   experiments:
     one-second-one-word:
       words: [oily, rag, suit, year, water]

@@ -77,6 +77,7 @@ rule surrogates:
     """Replace all but the first burst of each output with noise, and count the bursts."""
     input:
         outputs=made_by("sweep"),
+        word_lengths=made_by("tokens"),
     output:
         # Also the WAVs that the first lists.
         stored("surrogates", "outputs.parquet", "bursts.parquet"),

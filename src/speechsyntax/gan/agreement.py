@@ -17,12 +17,13 @@ AGREEMENT = [
     "first", "second", "outputs", "same_words", "several_by_first", "several_by_second",
     "several_by_both", "kappa",
 ]  # fmt: skip
+FACTORS = ["seed", "code", "sample"]
 BY_EAR = ["person", "group", "measure", "clips", "rate", "low", "high"]
 
 
 def agreement_table(outputs: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
-    """Models are compared on the trained generator's outputs; people, on all that they heard."""
-    outputs = outputs.set_index("clip")
+    """On the trained generator's outputs. On controls, all would agree that there are no words."""
+    outputs = outputs[outputs.condition == TRAINED].set_index("clip")
     columns = {TRANSCRIBER: "model_transcript", RECOGNISER: "recogniser_transcript"}
     models = {name: outputs[columns[name]] for name in listeners_of(outputs)}
     answers = answers[answers["clip"].isin(outputs.index)].set_index("clip")
@@ -33,8 +34,6 @@ def agreement_table(outputs: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFram
     rows = []
     for first, second in combinations(several, 2):
         known = heard[[name for name in (first, second) if name != BURSTS]].dropna()
-        if first in models:
-            known = known[outputs.condition[known.index] == TRAINED]
         if not known.empty:
             same = np.nan if second == BURSTS else (known[first] == known[second]).mean()
             a, b = (several[name][known.index] for name in (first, second))
@@ -53,7 +52,7 @@ def rates_by_ear(
     outputs: pd.DataFrame, real: pd.DataFrame, answers: pd.DataFrame, withheld: Sequence[str]
 ) -> pd.DataFrame:
     """`real` has the `clip`, `group` and `said` of the real items."""
-    generated = outputs.assign(group=groups_of(outputs))[["clip", "group", "code", "sample"]]
+    generated = outputs.assign(group=groups_of(outputs))[["clip", "group", *FACTORS]]
     heard = with_word_measures(answers.merge(pd.concat([generated, real])), withheld)
     rows = [
         (person, group, *row)
@@ -67,7 +66,7 @@ def rates_by_ear(
 def _rates_in(heard: pd.DataFrame) -> Iterator[tuple[str, int, float, float, float]]:
     if heard.empty:
         return
-    shown, factors = heard[measures_in(heard)], ["code", "sample", "clip"]
+    shown, factors = heard[measures_in(heard)], [*FACTORS, "clip"]
     if heard.said.notna().all():
         shown, factors = shown.assign(exactly_right=heard.transcript == heard.said), ["clip"]
     clusters = Clusters([factor_of(heard[name]) for name in factors])

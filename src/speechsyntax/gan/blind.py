@@ -10,7 +10,7 @@ from speechsyntax.gan.codes import parse_code
 from speechsyntax.gan.tokens import Token
 from speechsyntax.gan.transcripts import NOISE, OUTPUT_KEY, SURROGATE, TRAINED, UNTRAINED
 from speechsyntax.io.files import digest
-from speechsyntax.settings.schema import MAX_LISTENING_CLIPS
+from speechsyntax.settings.schema import MAX_LISTENING_CLIPS, Items
 
 NEGATIVE, SURROGATES = "negative codes", "their surrogates"
 GROUPS = {
@@ -59,10 +59,10 @@ def drawn_outputs(outputs: pd.DataFrame, clips: int) -> pd.DataFrame:
 
 
 def real_items(
-    name: str, tokens: list[Token], samples: int, clips: int = MAX_LISTENING_CLIPS
+    name: str, tokens: list[Token], layout: Items, clips: int = MAX_LISTENING_CLIPS
 ) -> Iterator[RealItem]:
-    """As long as the outputs, or their length would give them away."""
-    shortest = min(len(token.audio) for token in tokens)
+    """As long as the outputs, and placed like them, or that would give them away."""
+    samples, shortest = layout.samples, min(len(token.audio) for token in tokens)
     for count, group in REAL_GROUPS.items():
         random = np.random.default_rng(count)
         for number in range(clips if count * shortest <= samples else 0):
@@ -71,11 +71,12 @@ def real_items(
                 fitting = [t for t in tokens if len(t.audio) <= room - still_to_come * shortest]
                 chosen.append(fitting[random.integers(len(fitting))])
                 room -= len(chosen[-1].audio)
-            pause = int(random.integers(room + 1))
+            start = int(random.integers(room + 1)) if layout.placement == "random" else 0
+            pause = int(random.integers(room - start + 1))
             audio = np.concatenate([np.pad(token.audio, (0, pause)) for token in chosen])
             yield RealItem(
                 clip_name(name, number, samples, [token.source for token in chosen]),
                 group,
                 " ".join(token.word for token in chosen),
-                np.pad(audio, (0, samples))[:samples],
+                np.pad(audio, (start, samples))[:samples],
             )

@@ -1,5 +1,8 @@
 """Bursts of sound: what can be said of an output without knowing a word."""
 
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
 import numpy as np
 from scipy import ndimage
 
@@ -10,8 +13,6 @@ WINDOW = SAMPLE_RATE // 50
 FLOOR = 10 ** (-25 / 20)  # of the envelope's peak
 SHORTEST_PAUSE = round(0.12 * SAMPLE_RATE)  # a stop's closure is mostly shorter
 SHORTEST_BURST = round(0.1 * SAMPLE_RATE)  # and its release
-LONGEST_WORD = round(0.75 * SAMPLE_RATE)
-SHORTEST_WORD = round(0.25 * SAMPLE_RATE)
 
 
 def envelope(audio: np.ndarray) -> np.ndarray:
@@ -31,10 +32,30 @@ def bursts(audio: np.ndarray) -> list[tuple[int, int]]:
     return [(start, end) for start, end in spans if end - start >= SHORTEST_BURST]
 
 
-def end_of_first_burst(audio: np.ndarray) -> int:
+class WordLengths(NamedTuple):
+    """In samples, from a word's first burst to its last."""
+
+    shortest: int
+    longest: int
+
+    @classmethod
+    def of(cls, recordings: Iterable[Sequence[np.ndarray]]) -> "WordLengths":
+        """From the recordings of each word, with room for a generator to be quicker or slower."""
+        spans = [[_span(audio) for audio in own] for own in recordings]
+        shortest, longest = np.transpose([np.percentile(own, [10, 90]) for own in spans])
+        return cls(round(0.8 * shortest.min()), round(1.15 * longest.max()))
+
+
+def end_of_first_burst(audio: np.ndarray, words: WordLengths) -> int:
     """Words may follow with no pause, so a burst too long for one ends where it is faintest."""
     start, end = next(iter(bursts(audio)), (0, 0))
-    if end - start <= LONGEST_WORD:
+    if end - start <= words.longest:
         return end
-    earliest, latest = start + SHORTEST_WORD, min(start + LONGEST_WORD, end - SHORTEST_WORD)
-    return earliest + int(envelope(audio)[earliest:latest].argmin())
+    earliest = start + words.shortest
+    latest = max(earliest, min(start + words.longest, end - words.shortest))
+    return earliest + int(envelope(audio)[earliest : latest + 1].argmin())
+
+
+def _span(audio: np.ndarray) -> int:
+    found = bursts(audio)
+    return found[-1][1] - found[0][0] if found else len(audio)

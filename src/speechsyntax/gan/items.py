@@ -24,7 +24,7 @@ def build_items(
     tokens: list[Token], settings: Items, seed: int
 ) -> tuple[np.ndarray, list[list[Token]], Counter[tuple[str, str]]]:
     """The items, the tokens in each, and the fate of every token by word."""
-    pools, fates = _pools(tokens, settings)
+    pools, fates = token_pools(tokens, settings)
     counts = {c: settings.items_per_class or len(pools[c[0]]) for c in item_classes(settings)}
     total = sum(counts.values())
     if total * settings.samples * 4 > MAX_ITEM_BYTES:
@@ -51,9 +51,10 @@ def build_items(
     return items, contents, +fates
 
 
-def _pools(
+def token_pools(
     tokens: list[Token], settings: Items
 ) -> tuple[dict[str, list[Token]], Counter[tuple[str, str]]]:
+    """For each word, the tokens that its items are drawn from."""
     slot = settings.samples // (2 if settings.pairs else 1)
     pools, fates = {}, Counter[tuple[str, str]]()
     for word in settings.words:

@@ -81,7 +81,7 @@ def write_gan_tables(
 
 def _real_rows(experiments: Mapping[str, ExperimentFolders]) -> Iterator[tuple[str, ...]]:
     for name, own in experiments.items():
-        for item in real_items(name, load_tokens(own.tokens / "tokens.npz"), own.settings.samples):
+        for item in real_items(name, load_tokens(own.tokens / "tokens.npz"), own.settings):
             yield name, item.clip, item.group, item.said
 
 

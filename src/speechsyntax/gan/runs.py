@@ -10,7 +10,7 @@ from speechsyntax.gan.blind import with_clips
 from speechsyntax.gan.readings import SATURATED
 from speechsyntax.gan.transcripts import MODEL_LABELLED, OUTPUT_KEY, SURROGATE, TRAINED
 from speechsyntax.io.files import read_json
-from speechsyntax.store.recipes import stored_record
+from speechsyntax.store.recipes import origin_in, stored_record
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Run:
     @property
     def model(self) -> str:
         """A training that was repeated has the same key, but on a GPU not the same weights."""
-        name = stored_record(self.training)["settings"].get("origin", self.training.name)
+        name = (origin_in(stored_record(self.training)) or self.training).name
         weights = read_json(self.training / "training.json").get("weights_sha256")
         return f"{name}-{weights[:6]}" if weights else name
 

@@ -3,7 +3,6 @@
 import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from speechsyntax.io.files import read_json, write_json
 from speechsyntax.settings.fields import optional
@@ -86,8 +85,7 @@ class AdoptGan(Stage):
     name = "adopt_gan"
     writes = ("model.pt", "losses.csv", "training.json")
 
-    origin: str  # the training's name, which people's transcripts hold
-    settings: dict[str, Any]  # that it was trained with
+    origin: str  # its folder
 
     def make(self, job: Job) -> None:
         for name, (path,) in job.files.items():
@@ -118,9 +116,16 @@ class MakeSurrogates(Stage):
     name = "surrogates"
     writes = ("outputs.parquet", "bursts.parquet")  # and the WAVs that the first lists
 
+    items: Items
+    tokens: Stored[CutTokens]
     sweep: Stored[SweepCodes]
 
     def make(self, job: Job) -> None:
+        from speechsyntax.gan.bursts import WordLengths
+        from speechsyntax.gan.items import token_pools
         from speechsyntax.gan.surrogates import write_surrogates
+        from speechsyntax.gan.tokens import load_tokens
 
-        write_surrogates(self.sweep.folder, job.folder)
+        heard, _ = token_pools(load_tokens(self.tokens.folder / "tokens.npz"), self.items)
+        lengths = WordLengths.of([token.audio for token in own] for own in heard.values())
+        write_surrogates(self.sweep.folder, lengths, job.folder)

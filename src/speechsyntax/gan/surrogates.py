@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import signal
 
-from speechsyntax.gan.bursts import bursts, end_of_first_burst, envelope
+from speechsyntax.gan.bursts import WordLengths, bursts, end_of_first_burst, envelope
 from speechsyntax.gan.sweep_audio import outputs_by_file
 from speechsyntax.gan.transcripts import SURROGATE, TRAINED
 from speechsyntax.io.wav import write_wav
@@ -19,9 +19,9 @@ SPECTRUM_SAMPLES = 512
 FADE = 80  # samples, so that the join does not click
 
 
-def surrogate(audio: np.ndarray, sample: int) -> np.ndarray:
+def surrogate(audio: np.ndarray, sample: int, words: WordLengths) -> np.ndarray:
     """As in the sweep, the surrogates of every code's output number `sample` share their noise."""
-    kept = end_of_first_burst(audio)
+    kept = end_of_first_burst(audio, words)
     rest = audio[kept:]
     if len(rest) < SPECTRUM_SAMPLES or not rest.any():
         return audio
@@ -29,19 +29,19 @@ def surrogate(audio: np.ndarray, sample: int) -> np.ndarray:
     gains = np.interp(np.fft.rfftfreq(len(rest)), frequencies, np.sqrt(power))
     white = np.random.default_rng(sample).standard_normal(len(rest))
     noise = np.fft.irfft(np.fft.rfft(white) * gains, len(rest))
-    noise *= envelope(rest) / envelope(noise)
+    noise *= envelope(rest) / np.maximum(envelope(noise), np.finfo(np.float32).tiny)
     faded_in = np.minimum(np.arange(len(rest)) / FADE, 1)
     replaced = np.clip(faded_in * noise + (1 - faded_in) * rest, -1, 1)
     return np.concatenate([audio[:kept], replaced.astype(audio.dtype)])
 
 
-def write_surrogates(sweep: Path, folder: Path) -> None:
+def write_surrogates(sweep: Path, words: WordLengths, folder: Path) -> None:
     """The trained generator's, laid out like a sweep; and the number of bursts in both."""
     made, counted = [], []
     for rows, outputs in outputs_by_file(sweep):
         counted.append(rows.assign(bursts=[len(bursts(audio)) for audio in outputs]))
         if rows.condition.iloc[0] == TRAINED:
-            replaced = [surrogate(*own) for own in zip(outputs, rows["sample"], strict=True)]
+            replaced = [surrogate(*own, words) for own in zip(outputs, rows["sample"], strict=True)]
             name = f"{SURROGATE}/{Path(rows.audio.iloc[0]).name}"
             write_wav(folder / name, np.concatenate(replaced))
             made.append(rows.assign(condition=SURROGATE, audio=name))

@@ -70,6 +70,8 @@ class GanTrainer:
         reals = self.items[send(random.integers(len(self.items), size=(updates, batch)))]
         blends = send(random.random((updates, batch), np.float32))
         shifts = random.integers(-MAX_SHIFT, MAX_SHIFT + 1, (updates + 1, 3, SHUFFLED_LAYERS))
+        if self.settings.shared_shifts:  # the critic's expected gradient is the same, but steadier
+            shifts[:updates, 1] = shifts[:updates, 0]
         return send(inputs), reals, blends, shifts.tolist()
 
     def step(self, done: int) -> Tensor:

@@ -14,7 +14,7 @@ from speechsyntax.settings.errors import UserError
 
 NAME_COLUMNS = (
     "corpus", "scorer", "control", "variant", "split", "phenomenon", "experiment", "voice", "run",
-    "first", "second", "person",
+    "first", "second", "person", "recogniser_transcript",
 )  # fmt: skip
 MAX_BYTES = 200_000_000
 MAX_TITLE_ROWS = 30

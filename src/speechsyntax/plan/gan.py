@@ -39,8 +39,6 @@ from speechsyntax.store.records import part_of
 from speechsyntax.store.stage import Result
 from speechsyntax.store.steps import Step
 
-EARLIER_OPTIMISER = "Q's optimiser as in release 0.1.0"
-
 
 class Generated(NamedTuple):
     """The steps of one seed of one experiment."""
@@ -83,7 +81,7 @@ def plan_gan(config: Config, gan: Gan) -> Iterator[Step[Result]]:
             recognised += [Step(name, Recognise(words, own, recogniser)) for own in sounds]
 
     _, items, trainings, sweeps, surrogates = zip(*runs, strict=True)
-    made = _about(gan, experiments, seeds, tokens), all_tokens, trainings, sweeps, surrogates
+    made = _about(gan, experiments, seeds, all_tokens), all_tokens, trainings, sweeps, surrogates
     typed = {str(place): [path] for place, path in enumerate(each_of(gan.transcripts))}
     tables = Step(
         "tables",
@@ -100,29 +98,30 @@ def _plan_runs(
 ) -> Iterator[Generated]:
     experiment = gan.experiments[name]
     stored = {own.seed: own for own in map(StoredGan, each_of(experiment.stored))}
-    for seed in sorted(stored or gan.seeds or [gan.seed]):
+    for seed in sorted({*stored, *gan.seeds} or {gan.seed}):
         items = Step("items", LayOutItems(items_of(experiment), seed, tokens))
         code, settings = part_of(experiment, Code), replace(part_of(gan, GanTraining), seed=seed)
         trained = TrainGan(code, settings, experiment.steps, precision, items)
-        training = stored[seed].step() if stored else Step(f"{name}-seed{seed}", trained)
+        training = stored[seed].step() if seed in stored else Step(f"{name}-seed{seed}", trained)
         sweep = Step(name, SweepCodes(gan.sweep, experiment.extra_codes, training))
-        yield Generated(seed, items, training, sweep, Step(name, MakeSurrogates(sweep)))
+        surrogates = Step(name, MakeSurrogates(items.spec.items, tokens, sweep))
+        yield Generated(seed, items, training, sweep, surrogates)
 
 
 def _about(
     gan: Gan,
     experiments: dict[str, Experiment],
     seeds: dict[str, tuple[int, ...]],
-    tokens: Step[CutTokens],
+    tokens: list[Step[CutTokens]],
 ) -> GanAbout:
     data = "synthetic speech (Piper)"
-    if tokens.inputs:
-        timit = is_timit(list(tokens.inputs.files))
+    if recordings := tokens[0].inputs:
+        timit = is_timit(list(recordings.files))
         data = "recorded words (TIMIT layout)" if timit else "recorded words (a folder for each)"
     departures = {name: gan_departures(gan, own, data) for name, own in experiments.items()}
-    for name, own in experiments.items():
-        if any(StoredGan(path).has_earlier_optimiser for path in each_of(own.stored)):
-            departures[name].append(EARLIER_OPTIMISER)
+    for (name, own), words in zip(experiments.items(), tokens, strict=True):
+        stored = map(StoredGan, each_of(own.stored))
+        departures[name] += sorted({way for model in stored for way in model.departures(words)})
     # Where a stored training lies is no part of a result.
     described = {name: replace(own, stored=None) for name, own in experiments.items()}
     return GanAbout(described, seeds, data, gan.width, departures)

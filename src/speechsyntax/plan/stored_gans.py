@@ -1,17 +1,17 @@
 """A finished GAN training that the config names by its folder, in place of a new one."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from speechsyntax.gan.stages import AdoptGan, TrainGan
+from speechsyntax.gan.stages import AdoptGan, CutTokens, TrainGan
 from speechsyntax.settings.faults import Faults, missing
 from speechsyntax.settings.fields import each_of
-from speechsyntax.settings.schema import Experiment, Gan, Items
+from speechsyntax.settings.schema import Experiment, Gan, GanTraining, Items
 from speechsyntax.store.input_files import InputFiles
-from speechsyntax.store.layout import RECORD
+from speechsyntax.store.layout import RECORD, STORE
 from speechsyntax.store.recipes import stored_record
 from speechsyntax.store.records import part_of, plain
 from speechsyntax.store.steps import Step
@@ -27,7 +27,10 @@ def items_of(experiment: Experiment) -> Items:
 
 class StoredGan:
     def __init__(self, path: str) -> None:
-        self.folder = Path(path)
+        # One in this workspace's store goes by the name that the store has for it.
+        folder = Path(path).resolve()
+        own = STORE / TrainGan.name / folder.name
+        self.folder = own if own.resolve() == folder else folder
 
     @cached_property
     def record(self) -> Record:
@@ -42,21 +45,27 @@ class StoredGan:
     def seed(self) -> int:
         return self.record["settings"]["training"]["seed"]
 
-    @property
-    def has_earlier_optimiser(self) -> bool:
-        return self.record["stage_version"] == 1
+    def departures(self, tokens: Step[CutTokens]) -> Iterator[str]:
+        if self.record["stage_version"] == 1:
+            yield "Q's optimiser as in release 0.1.0"
+        if self._need(self._need(self.record, "items"), "tokens")["key"] != tokens.key:
+            yield "a stored model, whose recordings are not known to be those of this run"
 
     def step(self) -> Step[AdoptGan]:
         files = InputFiles({name: [str(self.folder / name)] for name in AdoptGan.writes})
-        return Step(f"seed{self.seed}", AdoptGan(self.folder.name, self.record["settings"]), files)
+        return Step(f"seed{self.seed}", AdoptGan(str(self.folder)), files)
 
     def differences(self, gan: Gan, experiment: Experiment) -> Iterator[str]:
         """What it was trained with, wherever the config says otherwise."""
         items = self._need(self.record, "items")
         tokens, settings = self._need(items, "tokens"), self.record["settings"]
-        had = settings["training"] | settings["code"] | items["settings"]["items"]
+        had = (
+            asdict(GanTraining(**settings["training"]))
+            | settings["code"]
+            | items["settings"]["items"]
+        )
         had["steps"] = settings["steps"]
-        wanted = plain(gan) | plain(experiment) | plain(items_of(experiment)) | {"seed": self.seed}
+        wanted = asdict(gan) | plain(experiment) | plain(items_of(experiment)) | {"seed": self.seed}
         for name, value in had.items():
             if value != wanted[name]:
                 yield f"{name}: {'null' if value is None else value}"
@@ -66,7 +75,7 @@ class StoredGan:
     def _need(self, record: Record, name: str) -> Record:
         """It is sought beside the training, which may be in another workspace."""
         (need,) = map(Path, record["needs"][name])
-        return stored_record(self.folder.resolve().parents[1] / need.parent.name / need.name)
+        return stored_record(self.folder.parents[1] / need.parent.name / need.name)
 
 
 def stored_gan_faults(key: str, gan: Gan, experiment: Experiment) -> Faults:

@@ -16,7 +16,7 @@ from speechsyntax.gan.transcripts import SILENCE, UNINTELLIGIBLE
 from speechsyntax.io.files import stable_fraction
 from speechsyntax.papers.begus_lu_wang.about import GanAbout
 from speechsyntax.report.html import embedded, write_page
-from speechsyntax.settings.schema import SAMPLE_RATE
+from speechsyntax.settings.schema import SAMPLE_RATE, Items
 
 LOUDEST = 0.08  # root mean square. At full scale, a saturated output would hurt in headphones
 
@@ -27,7 +27,7 @@ def write_listening_page(
     listed = []
     for (name, experiment), folder in zip(about.experiments.items(), tokens, strict=True):
         outputs = pd.concat([run.outputs() for run in runs if run.experiment == name])
-        sounds = dict(_sounds(name, outputs, folder, experiment.samples, clips))
+        sounds = dict(_sounds(name, outputs, folder, experiment, clips))
         for clip in sorted(sounds, key=stable_fraction):
             words = sorted(experiment.words)
             listed.append({"name": clip, "words": words, "audio": _playable(sounds[clip])})
@@ -36,11 +36,11 @@ def write_listening_page(
 
 
 def _sounds(
-    name: str, outputs: pd.DataFrame, tokens: Path, samples: int, clips: int
+    name: str, outputs: pd.DataFrame, tokens: Path, layout: Items, clips: int
 ) -> Iterator[tuple[str, np.ndarray]]:
     for row in drawn_outputs(outputs, clips).itertuples():
-        yield row.clip, read_output(Path(row.audio), row.start_seconds, samples)
-    for item in real_items(name, load_tokens(tokens / "tokens.npz"), samples, clips):
+        yield row.clip, read_output(Path(row.audio), row.start_seconds, layout.samples)
+    for item in real_items(name, load_tokens(tokens / "tokens.npz"), layout, clips):
         yield item.clip, item.audio
 
 

@@ -26,6 +26,7 @@ from speechsyntax.settings.schema import Figures
 from speechsyntax.stimuli.gold import OVERALL
 from speechsyntax.store.layout import RESULTS
 from speechsyntax.store.provenance import trace
+from speechsyntax.store.recipes import origin_in
 from speechsyntax.store.records import load_record
 from speechsyntax.twins.about import ABOUT, TwinsAbout
 
@@ -180,7 +181,7 @@ def _provenance(records: dict[str, dict[str, Any]]) -> dict[str, pd.DataFrame]:
             json.dumps(record["settings"]),
         )
         for folder, record in sorted(records.items())
-        if "attempts" in record
+        if "attempts" in record and not origin_in(record)
     ]
     return {
         "software": pd.DataFrame(sorted(software), columns=["software", "version"]),

@@ -7,7 +7,7 @@ torch and NumPy.
 from dataclasses import dataclass, field
 from typing import Literal
 
-from speechsyntax.settings.fields import limited
+from speechsyntax.settings.fields import limited, optional
 
 SAMPLE_RATE = 16_000
 PER_MS = SAMPLE_RATE // 1000
@@ -119,6 +119,7 @@ class GanTraining:
     critic_updates: int = limited(5, ge=1)
     penalty_weight: float = limited(10.0, ge=0)
     seed: int = limited(0, ge=0, lt=2**32)
+    shared_shifts: bool = optional(False)
 
 
 @dataclass(frozen=True)

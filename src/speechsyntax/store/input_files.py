@@ -61,10 +61,6 @@ class InputFiles:
                     hashes.append(file_digest(Path(path)))
         return digest(hashes)
 
-    def folders(self) -> set[Path]:
-        parents = {path.rpartition("/")[0] for paths in self.files.values() for path in paths}
-        return {Path(parent).resolve() for parent in parents}
-
     def confirm(self, key: str) -> str:
         """Check that these are the files planned for, and return their content's hash."""
         if self.key != key:

@@ -10,6 +10,7 @@ from typing import Any
 
 from speechsyntax.io.files import read_json
 from speechsyntax.store.layout import DONE, PACKAGE, RECORD, WORKSPACE
+from speechsyntax.store.recipes import origin_in
 
 PACKAGES = (
     "speechsyntax", "torch", "torchaudio", "numpy", "scipy", "pandas", "av", "soundfile",
@@ -51,4 +52,5 @@ def trace(result: Path) -> dict[str, dict[str, Any]]:
         record = {k: v for part in parts if part.exists() for k, v in read_json(part).items()}
         records[str(folder)] = record or {"removed": True}
         waiting += [Path(need) for needs in record.get("needs", {}).values() for need in needs]
+        waiting += filter(None, [origin_in(record)])
     return records

@@ -39,3 +39,9 @@ def stored_record(folder: Path) -> dict[str, Any]:
 
 def needs_in(record: Mapping[str, Any]) -> list[Path]:
     return [Path(need) for own in record["needs"].values() for need in own]
+
+
+def origin_in(record: Mapping[str, Any]) -> Path | None:
+    """The stored folder that a step is a copy of. No job makes that one, so it is not a need."""
+    origin = record.get("settings", {}).get("origin")
+    return Path(origin) if origin else None

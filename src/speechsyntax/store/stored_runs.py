@@ -9,8 +9,9 @@ from pathlib import Path
 
 from speechsyntax.io.files import read_json
 from speechsyntax.store.layout import DONE, LOCK, RECORD, RESULTS, STORE
+from speechsyntax.store.provenance import trace
 from speechsyntax.store.publish import behind_results
-from speechsyntax.store.recipes import recipe_path
+from speechsyntax.store.recipes import origin_in, recipe_path
 from speechsyntax.store.stage import Stage
 from speechsyntax.store.steps import Step
 
@@ -28,16 +29,15 @@ class StoredRun:
 
 
 def stored_runs(steps: Collection[Step[Stage]]) -> list[StoredRun]:
-    """A folder is also in use if a step reads its files, as when the config names a training."""
-    read = {own for step in steps if step.inputs for own in step.inputs.folders()}
     planned, published = {step.folder for step in steps}, behind_results()
+    for origin in filter(None, (origin_in(step.record()) for step in steps)):
+        planned.update(map(Path, trace(origin)))
     runs = []
     for folder in sorted(STORE.glob("[!_.]*/[!.]*")):
         if not folder.is_dir():
             continue
         results = published.get(str(folder))
-        is_used = folder in planned or folder.resolve() in read
-        tests = {"used": is_used, "published": results == RESULTS, "earlier": results}
+        tests = {"used": folder in planned, "published": results == RESULTS, "earlier": results}
         status = next((name for name, holds in tests.items() if holds), None)
         status = "running" if _is_locked(folder) else status or "unused"
         size = sum(file.lstat().st_size for file in folder.rglob("*"))

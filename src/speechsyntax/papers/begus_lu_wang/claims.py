@@ -1,6 +1,6 @@
-"""Beguš, Lu & Wang's claims: over the whole grid of codes, and at codes chosen as they did."""
+"""Beguš, Lu & Wang's claims: over the whole grid of codes, and at the best code."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -40,10 +40,11 @@ CONTROLS = {
 }
 POSITIVE_CODES = {"positive codes": (TRAINED, -1)}
 COMPARISONS = 5  # for each experiment
-GRID_MARGIN, CHOSEN_MARGIN = 0.1, 0.5
-CHOSEN = 3  # codes for each seed
+GRID_MARGIN = 0.1
+CHOSEN_MARGIN = 0.6  # just under the 7 of 10 that the paper calls consistent
 MORE = "more codes or more outputs"
-MORE_AT_CHOSEN = "more outputs for each code"
+MORE_AT_CHOSEN = "more seeds or more outputs for each code"
+Units = Mapping[int, Sequence[tuple[float, str, int]]]  # by seed: signed size, pattern and noise
 Shown = dict[str, np.ndarray]  # (seeds, outputs), for the trained generator and for each control
 
 
@@ -67,7 +68,10 @@ def gan_claims(
         # Clipping does not turn one word into another, so saturated outputs count here.
         whole = [Reading(listener, with_saturated=True) for listener in listeners_of(outputs)]
         purity = {reading: _purity(reading.of(outputs), experiment) for reading in whole}
-        yield claim(SOURCE, "Codes scaled by 5 each give a word of their own", "own_word", purity)
+        found = claim(SOURCE, "Codes scaled by 5 each give a word of their own", "own_word", purity)
+        share = training_outputs(outputs, experiment, PURITY_SIZE).saturated.mean()
+        reason = f"{found.found.reason}. Saturated outputs count here, and are {share:.2f} of these"
+        yield replace(found, found=replace(found.found, reason=reason))
 
     read = {
         own: with_measures(own.of(outputs), experiment.withheld) for own in readings_of(outputs)
@@ -85,12 +89,12 @@ def gan_claims(
         # Where the paper itself found a thing rare, finding it rare must not count against it.
         theirs = reported.get(measure)
         margin = min(CHOSEN_MARGIN, theirs.least / theirs.of) if theirs else CHOSEN_MARGIN
-        held_out = _at_chosen_codes(sum(tables.values()), measure)
+        held_out = _at_the_best_code(sum(tables.values()), measure)
         at_chosen = {
             own: _on_held_out(tables[own], held_out, measure, replace(rules[own], margin=margin))
             for own in read
         }
-        yield claim(SOURCE, f"{text}, at the best codes", measure, at_chosen)
+        yield claim(SOURCE, f"{text}, at the best code", measure, at_chosen)
 
 
 def _measures_claimed(experiment: Experiment) -> list[str]:
@@ -111,14 +115,11 @@ def _purity(outputs: pd.DataFrame, experiment: Experiment) -> Verdict:
         codes, words = linear_sum_assignment(counts.to_numpy(float), maximize=True)
         word_of = dict(zip(counts.index[codes], counts.columns[words], strict=True))
         right.append(own.code.map(word_of) == own.transcript)
-    found = _over_noise(own["sample"], len(right)).estimate(np.array(right, float))
-    return Rule(null=0.5, margin=0.3, comparisons=COMPARISONS, more_items=MORE).departs(found)
-
-
-def _over_noise(samples: pd.Series | pd.Index, seeds: int) -> Clusters:
-    """For codes that are taken as given. Each seed's generator makes its own use of the noise."""
-    factors = [factor_of(samples), factor_of(range(len(samples)))]
-    return Clusters(factors, count=samples.nunique() * seeds)
+    # These are all the codes there are, so only the noise is a sample, and each seed's is its own.
+    factors = [factor_of(own["sample"]), factor_of(range(len(own)))]
+    clusters = Clusters(factors, count=own["sample"].nunique() * len(right))
+    rule = Rule(null=0.5, margin=0.3, comparisons=COMPARISONS, more_items=MORE)
+    return rule.departs(clusters.estimate(np.array(right, float)))
 
 
 def _candidates(table: pd.DataFrame, measure: str) -> pd.DataFrame:
@@ -132,32 +133,24 @@ def _on_the_grid(table: pd.DataFrame, measure: str, rule: Rule) -> tuple[Verdict
     return _judged(shown, clusters_of(ours), rule)
 
 
-def _at_chosen_codes(table: pd.DataFrame, measure: str) -> dict[int, pd.MultiIndex]:
-    """For each seed: the later noise vectors, at the codes that did best on the earlier ones."""
+def _at_the_best_code(table: pd.DataFrame, measure: str) -> Units:
+    """For each seed: the later noise vectors, at the code that did best on the earlier ones."""
     ours = _candidates(table, measure)
-    samples = ours.index.unique("sample").sort_values()
-    earlier, later = np.array_split(samples, 2)
+    earlier, later = np.array_split(sorted(ours.index.unique("sample")), 2)
     rates = ours[ours.index.isin(earlier, "sample")].groupby(["signed_size", "pattern"]).mean()
     mildest_first = rates.sort_index(level="signed_size", key=abs, sort_remaining=False)
-    return {
-        seed: pd.MultiIndex.from_tuples(
-            [(*code, sample) for code in own.nlargest(CHOSEN).index for sample in later],
-            names=ours.index.names,
-        )
-        for seed, own in mildest_first.items()
-    }
+    return {seed: [(*code, k) for k in later] for seed, code in mildest_first.idxmax().items()}
 
 
-def _on_held_out(
-    table: pd.DataFrame, held_out: Mapping[int, pd.MultiIndex], measure: str, rule: Rule
-) -> Verdict:
-    samples = next(iter(held_out.values())).get_level_values("sample")
-    clusters = _over_noise(samples, len(held_out))
-    rule = replace(rule, more_items=MORE_AT_CHOSEN)
-    return _judged(_shown(table, held_out, measure), clusters, rule)[0]
+def _on_held_out(table: pd.DataFrame, held_out: Units, measure: str, rule: Rule) -> Verdict:
+    """Each seed has a code of its own, so its outputs are a cluster and pair with no other's."""
+    seeds = [seed for seed, units in held_out.items() for _ in units]
+    clusters = Clusters([factor_of(seeds), factor_of(range(len(seeds)))])
+    shown = {name: own.ravel() for name, own in _shown(table, held_out, measure).items()}
+    return _judged(shown, clusters, replace(rule, more_items=MORE_AT_CHOSEN))[0]
 
 
-def _shown(table: pd.DataFrame, units: Mapping[int, pd.MultiIndex], measure: str) -> Shown:
+def _shown(table: pd.DataFrame, units: Units, measure: str) -> Shown:
     def partners(seed: int, condition: str, sign: int) -> np.ndarray:
         keys = [(condition, sign * size, pattern, sample) for size, pattern, sample in units[seed]]
         return table[seed].reindex(keys).to_numpy()

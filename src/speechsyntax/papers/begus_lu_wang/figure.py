@@ -56,7 +56,7 @@ CONDITIONS = {
 }
 EXAMPLE_COLUMNS = [
     "file", "experiment", "code", "sample", "transcript", "labelled_by", "times", "of", "seed",
-    "recogniser_transcript", "clipped",
+    "recogniser_transcript", "saturated",
 ]  # fmt: skip
 TRANSCRIPTS_SHOWN = 8
 
@@ -122,8 +122,8 @@ def _caption(
         f"They are the transcriber's unless marked. On {tested_on}, "
         f"the accuracy for one to three words is {' and '.join(accuracies)}. A surrogate keeps an "
         "output's first burst of sound, and has matched noise for the rest. An output with over "
-        f"{SATURATED:.0%} of its samples at full scale is saturated, and in the rates it counts as "
-        "having no words. Bars: 95% intervals over codes"
+        f"{SATURATED:.0%} of its samples at full scale is saturated, and in the middle panels it "
+        "counts as having no words. Bars: 95% intervals over codes"
         f"{f', noise and {seeds} seeds' if seeds > 1 else ' and noise; one seed'}."
     )
 
