@@ -113,12 +113,12 @@ gan:
       withheld: [] # two words that never share an item
       code: one-hot # ciwGAN; or binary, for fiwGAN
       code_size: null # null: an entry for each word
-      steps: 4500 # paper: 8011
+      steps: 5000 # paper: 8011
       extra_codes: [] # swept beside the grid and the paper's, such as [[0, -2, 7]]
       stored: null # a finished training's folder, or a list of them, to use in place of a new one
   sweep:
     sizes: [1, 2, 5, 50] # each pattern of code entries is set to plus and minus each of these
-    outputs_per_code: 4 # paper: 10 or 20. A verdict on the best codes needs 14, over all seeds
+    outputs_per_code: 6 # paper: 10 or 20. A verdict at the best code needs 20, or several seeds
   transcriber: # the first listener, which is trained on your words
     encoder: openai/whisper-tiny # a Whisper model's name or folder; or log-mel, with no download
     training_items: 1500 # 4000 for real speech

@@ -121,7 +121,8 @@ def test_one_code_bears_out_the_paper_though_the_grid_does_not():
         own &= (outputs.condition == "trained") & (outputs["sample"] % 5 > 0)  # 8 of 10
         outputs.loc[own, ["transcript", "recogniser_transcript"]] = "a b"
     assert several_words(outputs) == ["not supported", "not supported", "supported"]
-    assert several_words(outputs[outputs.seed == 0])[2] == "supported"
+    alone = judged(outputs[outputs.seed == 1])[f"{SEVERAL}, {BEST}"]
+    assert alone.verdict == "supported" and alone.reason.endswith("[0 -5 0 0 0] for seed 1")
 
 
 def test_codes_are_not_judged_on_the_noise_that_chose_them(joining):

@@ -144,7 +144,7 @@ def test_the_planted_shortcut_is_named_and_every_verdict_gives_its_scope(folder)
     assert oracle.explained_by.tolist() == ["duration"] * 2
     is_ours = claims.scope.str.startswith("Not the paper's data or scale")
     assert is_ours.tolist() == (claims.run != "oracle").tolist()
-    assert set(claims[claims.run.isin(EXPERIMENTS)].verdict) <= {"undertrained", "not tested"}
+    assert set(claims[claims.run.isin(EXPERIMENTS)].verdict) <= {"undertrained", "inconclusive"}
     assert set(claims.ceiling.dropna()) == {"not tested"}  # the clips' words are not English
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import soundfile
 
+from speechsyntax.models.progress import with_progress
 from speechsyntax.settings.schema import SAMPLE_RATE
 
 FULL_SCALE = 0.99
@@ -20,7 +21,8 @@ def read_output(path: Path, start_seconds: float, samples: int) -> np.ndarray:
 def outputs_by_file(sweep: Path) -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
     """For each condition and code: its rows of `outputs.parquet`, and (outputs, samples)."""
     files = pd.read_parquet(sweep / "outputs.parquet").groupby("audio", sort=False)
-    for name, rows in files:
+    for name in with_progress(list(files.groups), "files of outputs"):
+        rows = files.get_group(name)
         yield rows, soundfile.read(sweep / name, dtype="float32")[0].reshape(len(rows), -1)
 
 

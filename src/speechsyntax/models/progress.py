@@ -1,4 +1,4 @@
-"""Telling the user how far a scorer that takes one clip at a time has come."""
+"""Telling the user how far a job that takes one file at a time has come."""
 
 import logging
 import time
@@ -8,10 +8,10 @@ log = logging.getLogger(__name__)
 PROGRESS_SECONDS = 30
 
 
-def with_progress(names: Sequence[str]) -> Iterator[str]:
+def with_progress(names: Sequence[str], what: str = "stimuli") -> Iterator[str]:
     shown = time.monotonic()
     for done, name in enumerate(names, 1):
         yield name
         if time.monotonic() - shown > PROGRESS_SECONDS:
-            log.info("%d of %d stimuli", done, len(names))
+            log.info("%d of %d %s", done, len(names), what)
             shown = time.monotonic()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,11 +17,11 @@ from speechsyntax.evaluation.verdicts import (
     as_the_paper_claims,
 )
 from speechsyntax.gan.calibration import mishearing_rate
-from speechsyntax.gan.codes import PURITY_SIZE
+from speechsyntax.gan.codes import PURITY_SIZE, code_text, parse_code
 from speechsyntax.gan.rates import by_seed, clusters_of, training_outputs, with_measures
 from speechsyntax.gan.readings import Reading, listeners_of, readings_of
 from speechsyntax.gan.transcripts import NOISE, SURROGATE, TRAINED, UNTRAINED, words_in
-from speechsyntax.papers.begus_lu_wang.listeners import doubt_in, unanimous, with_other_readings
+from speechsyntax.papers.begus_lu_wang.listeners import doubt_in, other_readings, unanimous
 from speechsyntax.papers.begus_lu_wang.published import reported_for
 from speechsyntax.papers.begus_lu_wang.stages import ConcatenationFigure
 from speechsyntax.settings.schema import Experiment
@@ -41,11 +42,19 @@ CONTROLS = {
 POSITIVE_CODES = {"positive codes": (TRAINED, -1)}
 COMPARISONS = 5  # for each experiment
 GRID_MARGIN = 0.1
-CHOSEN_MARGIN = 0.6  # just under the 7 of 10 that the paper calls consistent
+BEST_MARGIN = 0.6  # just under the 7 of 10 that the paper calls consistent
 MORE = "more codes or more outputs"
-MORE_AT_CHOSEN = "more seeds or more outputs for each code"
+MORE_AT_BEST = "more seeds or more outputs for each code"
 Units = Mapping[int, Sequence[tuple[float, str, int]]]  # by seed: signed size, pattern and noise
 Shown = dict[str, np.ndarray]  # (seeds, outputs), for the trained generator and for each control
+
+
+class Judged(NamedTuple):
+    source: str
+    claim: str
+    measure: str
+    verdicts: Mapping[Reading, Verdict]
+    note: str = ""
 
 
 def gan_claims(
@@ -56,45 +65,58 @@ def gan_claims(
     scope: str,
 ) -> Iterator[Claim]:
     doubt, reported = doubt_in(outputs, experiment, calibrations), reported_for(experiment)
-
-    def claim(source: str, text: str, measure: str, verdicts: dict[Reading, Verdict]) -> Claim:
-        verdict = unanimous(verdicts)
-        verdict = with_other_readings(verdict.withheld(*doubt) if doubt else verdict, verdicts)
-        value = str(reported.get(measure, "")) if source == SOURCE else ""
-        subject = f"The GAN {name}"
-        return Claim(source, text, name, value, verdict, scope, subject, ConcatenationFigure.name)
-
+    found = list(_on_rates(outputs, experiment, calibrations))
     if not experiment.pairs and experiment.code == "one-hot":
-        # Clipping does not turn one word into another, so saturated outputs count here.
-        whole = [Reading(listener, with_saturated=True) for listener in listeners_of(outputs)]
-        purity = {reading: _purity(reading.of(outputs), experiment) for reading in whole}
-        found = claim(SOURCE, "Codes scaled by 5 each give a word of their own", "own_word", purity)
-        share = training_outputs(outputs, experiment, PURITY_SIZE).saturated.mean()
-        reason = f"{found.found.reason}. Saturated outputs count here, and are {share:.2f} of these"
-        yield replace(found, found=replace(found.found, reason=reason))
+        found.insert(0, _on_own_words(outputs, experiment))
+    subject, figure = f"The GAN {name}", ConcatenationFigure.name
+    for own in found:
+        verdict = unanimous(own.verdicts)
+        verdict = verdict.withheld(*doubt) if doubt else verdict
+        reason = ". ".join(filter(None, [verdict.reason, other_readings(own.verdicts), own.note]))
+        value = str(reported.get(own.measure, "")) if own.source == SOURCE else ""
+        verdict = replace(verdict, reason=reason)
+        yield Claim(own.source, own.claim, name, value, verdict, scope, subject, figure)
 
-    read = {
-        own: with_measures(own.of(outputs), experiment.withheld) for own in readings_of(outputs)
-    }
-    rules = {
-        own: Rule(mishearing_rate(calibrations[own.listener]), GRID_MARGIN, COMPARISONS, MORE)
-        for own in read
-    }
+
+def _on_own_words(outputs: pd.DataFrame, experiment: Experiment) -> Judged:
+    """Clipping does not turn one word into another, so saturated outputs count here."""
+    scaled = training_outputs(outputs, experiment, PURITY_SIZE)
+    readings = [Reading(listener, with_saturated=True) for listener in listeners_of(outputs)]
+    return Judged(
+        SOURCE,
+        "Codes scaled by 5 each give a word of their own",
+        "own_word",
+        {reading: _purity(reading.of(scaled)) for reading in readings},
+        f"Saturated outputs count here, and are {scaled.saturated.mean():.2f} of these",
+    )
+
+
+def _on_rates(
+    outputs: pd.DataFrame, experiment: Experiment, calibrations: Mapping[str, pd.DataFrame]
+) -> Iterator[Judged]:
+    read, rules = {}, {}
+    for own in readings_of(outputs):
+        read[own] = with_measures(own.of(outputs), experiment.withheld)
+        allowance = mishearing_rate(calibrations[own.listener])
+        rules[own] = Rule(allowance, GRID_MARGIN, COMPARISONS, MORE)
+
     for measure in _measures_claimed(experiment):
         text, tables = CLAIMS[measure], {own: by_seed(read[own], measure) for own in read}
-        on_grid = {own: _on_the_grid(tables[own], measure, rules[own]) for own in read}
-        yield claim(SOURCE, f"{text}, across the grid", measure, _each(on_grid, 0))
-        yield claim("controls", f"{text}, beyond what controls show", measure, _each(on_grid, 1))
+        alone, controlled = {}, {}
+        for own in read:
+            alone[own], controlled[own] = _on_the_grid(tables[own], measure, rules[own])
+        yield Judged(SOURCE, f"{text}, across the grid", measure, alone)
+        yield Judged("controls", f"{text}, beyond what controls show", measure, controlled)
 
         # Where the paper itself found a thing rare, finding it rare must not count against it.
-        theirs = reported.get(measure)
-        margin = min(CHOSEN_MARGIN, theirs.least / theirs.of) if theirs else CHOSEN_MARGIN
+        theirs = reported_for(experiment).get(measure)
+        margin = min(BEST_MARGIN, theirs.least / theirs.of) if theirs else BEST_MARGIN
         held_out = _at_the_best_code(sum(tables.values()), measure)
-        at_chosen = {
+        at_best = {
             own: _on_held_out(tables[own], held_out, measure, replace(rules[own], margin=margin))
             for own in read
         }
-        yield claim(SOURCE, f"{text}, at the best code", measure, at_chosen)
+        yield Judged(SOURCE, f"{text}, at the best code", measure, at_best, _named(held_out))
 
 
 def _measures_claimed(experiment: Experiment) -> list[str]:
@@ -102,14 +124,10 @@ def _measures_claimed(experiment: Experiment) -> list[str]:
     return [measure for measure in CLAIMS if applies.get(measure, True)]
 
 
-def _each(pairs: Mapping[Reading, tuple[Verdict, Verdict]], place: int) -> dict[Reading, Verdict]:
-    return {reading: pair[place] for reading, pair in pairs.items()}
-
-
-def _purity(outputs: pd.DataFrame, experiment: Experiment) -> Verdict:
+def _purity(outputs: pd.DataFrame) -> Verdict:
     """The share of outputs that say their code's word, when no two codes may have the same word."""
     right = []
-    for _, own in training_outputs(outputs, experiment, PURITY_SIZE).groupby("seed"):
+    for _, own in outputs.groupby("seed"):
         counts = pd.crosstab(own.code, own.transcript)
         counts = counts[[text for text in counts if len(words_in(text)) == 1]]
         codes, words = linear_sum_assignment(counts.to_numpy(float), maximize=True)
@@ -130,7 +148,7 @@ def _candidates(table: pd.DataFrame, measure: str) -> pd.DataFrame:
 def _on_the_grid(table: pd.DataFrame, measure: str, rule: Rule) -> tuple[Verdict, Verdict]:
     ours = _candidates(table, measure)
     shown = _shown(table, dict.fromkeys(table, ours.index), measure)
-    return _judged(shown, clusters_of(ours), rule)
+    return _against_controls(shown, clusters_of(ours), rule)
 
 
 def _at_the_best_code(table: pd.DataFrame, measure: str) -> Units:
@@ -142,12 +160,20 @@ def _at_the_best_code(table: pd.DataFrame, measure: str) -> Units:
     return {seed: [(*code, k) for k in later] for seed, code in mildest_first.idxmax().items()}
 
 
+def _named(held_out: Units) -> str:
+    codes = [
+        f"{code_text(size * np.array(parse_code(pattern)))} for seed {seed}"
+        for seed, ((size, pattern, _), *_) in held_out.items()
+    ]
+    return f"The code is {', '.join(codes)}"
+
+
 def _on_held_out(table: pd.DataFrame, held_out: Units, measure: str, rule: Rule) -> Verdict:
     """Each seed has a code of its own, so its outputs are a cluster and pair with no other's."""
     seeds = [seed for seed, units in held_out.items() for _ in units]
     clusters = Clusters([factor_of(seeds), factor_of(range(len(seeds)))])
     shown = {name: own.ravel() for name, own in _shown(table, held_out, measure).items()}
-    return _judged(shown, clusters, replace(rule, more_items=MORE_AT_CHOSEN))[0]
+    return _against_controls(shown, clusters, replace(rule, more_items=MORE_AT_BEST))[0]
 
 
 def _shown(table: pd.DataFrame, units: Units, measure: str) -> Shown:
@@ -162,7 +188,7 @@ def _shown(table: pd.DataFrame, units: Units, measure: str) -> Shown:
     }
 
 
-def _judged(shown: Shown, clusters: Clusters, rule: Rule) -> tuple[Verdict, Verdict]:
+def _against_controls(shown: Shown, clusters: Clusters, rule: Rule) -> tuple[Verdict, Verdict]:
     """As the paper claims it, and beyond every control. Even the first must lead the surrogates."""
     ours = shown[TRAINED]
     rivals = {

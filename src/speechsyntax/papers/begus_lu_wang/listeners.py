@@ -70,7 +70,6 @@ def unanimous(verdicts: Mapping[Reading, Verdict]) -> Verdict:
     return first
 
 
-def with_other_readings(verdict: Verdict, verdicts: Mapping[Reading, Verdict]) -> Verdict:
+def other_readings(verdicts: Mapping[Reading, Verdict]) -> str:
     _, *others = (f"{own.ours:.2f} by {reading}" for reading, own in verdicts.items())
-    rates = f". The share is {', '.join(others)}" if others else ""
-    return replace(verdict, reason=verdict.reason + rates)
+    return f"The share is {', '.join(others)}" if others else ""
