@@ -43,6 +43,8 @@ def checked(browser, file):
         page.set_viewport_size({"width": width, "height": 900})
         assert page.evaluate(STICKING_OUT) == page.evaluate(BROKEN_NUMBERS) == [], width
 
+    # A narrower player has no button to play it.
+    assert all(own.bounding_box()["width"] > 150 for own in page.locator("audio").all())
     assert all(seconds > 0.1 for seconds in page.evaluate(DURATIONS))
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 100)")
     nodes = page.context.new_cdp_session(page).send("Accessibility.getFullAXTree")["nodes"]

@@ -156,9 +156,9 @@ def _gan(tables: Path, audio: Path, about: GanAbout, style: Figures) -> dict[str
 
 def _by_ear(rates: pd.DataFrame) -> pd.DataFrame:
     """A column for each measure, which holds the rate and its interval."""
-    cells = [f"{own.rate:.2f} [{own.low:.2f}, {own.high:.2f}]" for own in rates.itertuples()]
+    cells = [f"{own.rate:.2f} [{own.low:.2f},\u00a0{own.high:.2f}]" for own in rates.itertuples()]
     rows = ["experiment", "person", "group", "clips"]
-    named = rates.assign(cell=cells, measure=rates.measure.replace(MEASURES))
+    named = rates.assign(cell=cells, measure=rates.measure.replace(MEASURES).str.lower())
     return named.pivot_table("cell", rows, "measure", "first", sort=False).reset_index()
 
 
