@@ -40,10 +40,10 @@ from speechsyntax.store.records import load_record
 
 MEASURES = {
     "intelligible": "Any words",
-    "multi_word": "Two or more words",
-    "repetition": "A repeated word",
-    "withheld_pair": "The withheld pair",
-    "several_bursts": "Two or more bursts",
+    "multi_word": "Several words",
+    "repetition": "Repetition",
+    "withheld_pair": "Withheld pair",
+    "several_bursts": "Several bursts",
     "saturated": "Saturated",
 }
 # The last measure of each row needs no listener.
@@ -134,8 +134,9 @@ def _draw_purity(part: SubFigure, purity: pd.DataFrame) -> None:
         transcript=purity.transcript.where(purity.transcript.isin(common), "(other)")
     )
     for axes, (scale, own) in zip(part.subplots(1, 2), purity.groupby("scale"), strict=True):
-        shares = own.pivot_table("share", "code", "transcript", "sum", fill_value=0, sort=False)
-        shares = shares.reindex(columns=sorted(purity.transcript.unique()), fill_value=0)
+        shares = own.pivot_table("share", "code", "transcript", "sum", fill_value=0)
+        codes = sorted(shares.index, reverse=True)
+        shares = shares.reindex(codes, columns=sorted(purity.transcript.unique()), fill_value=0)
         labels = shares.map(lambda share: f"{share:.2f}" if share else "")
         seaborn.heatmap(
             shares, ax=axes, vmin=0, vmax=1, cmap="Blues", cbar=False, annot=labels, fmt="",
@@ -167,7 +168,7 @@ def _draw_rates(part: SubFigure, rates: pd.DataFrame) -> None:
         axes.set_xticks(range(len(sizes)), labels, rotation=90 * (len(sizes) * len(heard) > 18))
         highest = rates[rates.measure == measure].filter(like="high").max(axis=None)
         top = 1 if measure in ("intelligible", "saturated") else max(0.2, highest)
-        axes.set(ylim=(-0.03 * top, 1.03 * top), xlabel="Value of the set entries")
+        axes.set(ylim=(-0.03 * top, 1.03 * top), xlabel="Sign and size")
     shared_legend(part, list(grid.flat), len(CONDITIONS))
 
 
