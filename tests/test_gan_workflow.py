@@ -101,6 +101,7 @@ def test_a_stored_gan_is_in_use_and_cannot_be_described_by_other_settings(upgrad
 
 def begun(page, person):
     page.reload()
+    page.wait_for_selector("#person:focus")  # or the first key may be lost
     page.keyboard.type(f"{person}\n")
     return page.inner_text("#place")
 

@@ -41,6 +41,7 @@ RELEASED_GANS = {
     "batch_size": 8,
     "critic_updates": 5,
     "shared_shifts": False,
+    "sweep": {"outputs_per_code": 4},
     "experiments": {
         "one-second-one-word": {"words": ["oily", "rag", "suit", "year", "water"], "steps": 1800},
         "two-word-fiwgan": {

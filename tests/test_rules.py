@@ -29,6 +29,7 @@ EVERYTHING = {
     "benchmark": {"outside_scores": {"theirs": {"syntactic-dev": "mine.py"}}},
     "corpora": {"my-librispeech": {"kind": "librispeech"}},  # its shards' names end in another's
     "ceiling": {},
+    "gan": {"recogniser": "facebook/wav2vec2-base-960h"},
     "variants": {"summed": {"scoring": {"reduction": "sum"}}},
 }
 
@@ -79,7 +80,7 @@ def test_a_compute_node_sees_what_was_planned(planned):
 
 
 def as_folders(value):
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return [as_folders(inner) for inner in value]
     return value.folder if isinstance(value, Stored) else plain(value)
 
