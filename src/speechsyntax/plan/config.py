@@ -13,7 +13,7 @@ from speechsyntax.models.registry import FAMILIES, trained_in
 from speechsyntax.models.users.family import PLAIN, function_faults
 from speechsyntax.plan.gan_checks import gan_faults
 from speechsyntax.plan.pair_sets import babyslm_sets, set_labels, sets_in
-from speechsyntax.settings.faults import Faults, misnamed, missing, repeated
+from speechsyntax.settings.faults import Faults, distinct_within, misnamed, missing, repeated
 from speechsyntax.settings.loading import validated
 from speechsyntax.settings.schema import ADULT_ROLES, BASE, CONTROLS, Config, Corpus, Gan
 
@@ -53,9 +53,7 @@ def _faults(config: Config) -> Faults:
     if gan := gan_study(config):
         yield from gan_faults(config, gan)
     if config.twins:
-        yield from repeated("twins.seeds", config.twins.seeds)
-        if not all(0 <= seed < 2**31 for seed in config.twins.seeds):
-            yield "twins.seeds", f"every entry should be from 0 to {2**31 - 1}."
+        yield from distinct_within("twins.seeds", config.twins.seeds, 0, 2**31 - 1)
     yield from _variant_faults(config)
 
 

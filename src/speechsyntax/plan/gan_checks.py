@@ -6,7 +6,7 @@ from pathlib import Path
 
 from speechsyntax.gan.transcripts import SILENCE, UNINTELLIGIBLE
 from speechsyntax.plan.stored_gans import stored_gan_faults
-from speechsyntax.settings.faults import Faults, misnamed, missing, repeated
+from speechsyntax.settings.faults import Faults, distinct_within, misnamed, missing, repeated
 from speechsyntax.settings.fields import each_of
 from speechsyntax.settings.schema import Config, Experiment, Gan
 from speechsyntax.store.layout import RESULTS
@@ -24,9 +24,7 @@ def gan_faults(config: Config, gan: Gan) -> Faults:
                 "gan.transcripts",
                 "files in results/ get replaced. Move yours out, and name it there.",
             )
-    yield from repeated("gan.seeds", gan.seeds)
-    if not all(0 <= seed < 2**32 for seed in gan.seeds):
-        yield "gan.seeds", f"every entry should be from 0 to {2**32 - 1}."
+    yield from distinct_within("gan.seeds", gan.seeds, 0, 2**32 - 1)
     if gan.seeds and gan.seed not in (Gan.seed, *gan.seeds):
         yield "gan.seed", "has no effect beside gan.seeds. Add it to those, or remove it."
     yield from repeated("gan.sweep.sizes", gan.sweep.sizes)

@@ -21,6 +21,12 @@ def repeated(key: str, values: Sequence[object]) -> Faults:
         yield key, "lists a value twice."
 
 
+def distinct_within(key: str, numbers: Sequence[int], lowest: int, highest: int) -> Faults:
+    yield from repeated(key, numbers)
+    if not all(lowest <= number <= highest for number in numbers):
+        yield key, f"every entry should be from {lowest} to {highest}."
+
+
 def misnamed(key: str, named: Mapping[str, object]) -> Faults:
     for name in named:
         if not NAME.fullmatch(name):

@@ -9,7 +9,7 @@ from speechsyntax.models.apc.settings import Apc, ApcTraining, Run, Trajectory, 
 from speechsyntax.models.apc.stages import ScoreApc, TrainApc
 from speechsyntax.models.controls.family import frame_predictors
 from speechsyntax.models.family import Family, Scored, Study
-from speechsyntax.settings.faults import Faults, repeated
+from speechsyntax.settings.faults import Faults, distinct_within
 from speechsyntax.settings.schema import Config, Twins
 from speechsyntax.store.records import part_of
 from speechsyntax.store.steps import Step
@@ -60,9 +60,7 @@ def faults(apc: Apc, config: Config) -> Faults:
         ("apc.seeds", apc.seeds, 0, 2**32 - 1),
         ("controls.reversed_n", config.controls.reversed_n, 1, 100),
     ):
-        yield from repeated(key, numbers)
-        if not all(lowest <= number <= highest for number in numbers):
-            yield key, f"every entry should be from {lowest} to {highest}."
+        yield from distinct_within(key, numbers, lowest, highest)
     if "reversed" in config.controls.scorers and not {*config.controls.reversed_n} & {*apc.n}:
         yield "controls.reversed_n", "should name one of apc.n. Or take reversed out of scorers."
 
