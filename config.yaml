@@ -12,9 +12,11 @@ voices: [en_US-ljspeech-medium, en_US-john-medium]
 # The names are yours. They name the stored runs, so renaming a corpus retrains it.
 corpora:
   childes:
-    kind: chat # chat, librispeech, or folder (any audio files)
+    kind: chat # chat, librispeech, folder (any audio files) or segments (annotated recordings)
     path: null # the folder of .cha files
     media: null # a mirror tree of audio or video, if they do not lie beside the transcripts
+    speech: null # child-directed, overheard, audiobook or other. null: as is usual for its kind
+    hours: [] # such as [1, 10, all]: train on nested subsets, for results/learning_curve.pdf
     epochs: 20 # paper: 5
     exclude: [] # recordings, folders or patterns such as "Eng-NA/Brown/*"
     shards: 16 # jobs that share the feature extraction; changing it retrains
@@ -31,6 +33,12 @@ corpora:
     shards: 16
     epochs: 20 # paper: 25
   # podcasts: {kind: folder, path: /data/podcasts, piece_seconds: 15, epochs: 5}
+  # home: # ELAN, TextGrid, RTTM, ChildProject or a table. It also takes media and trimming
+  #   kind: segments
+  #   path: /data/home
+  #   speech: overheard # where the addressee is annotated, this picks the utterances
+  #   addressees: [] # or name the codes to keep, such as [A, P]
+  #   speakers: {Anna: Adult, Tom: Child} # for labels of no known scheme
 
 # The paper leaves these open.
 features:
@@ -61,9 +69,12 @@ benchmark:
   path: null # a folder above BabySLM's unpacked archives
   tasks: [syntactic] # add lexical for the spot-the-word task
   splits: [dev, test]
-  # Your own sets, under any names: {islands: islands.csv}. Each is a table of pairs to voice, a
-  # gold.csv without its audio, or a folder with both. They are scored beside BabySLM's.
+  # Your own sets, under any names: {islands: islands.csv}. Each is a table of sentences or of
+  # recordings, BLiMP's or Zorro's files, or a gold.csv alone or in a folder with its audio.
+  # They are scored beside BabySLM's.
   pairs: {}
+  # Other voices for a set, as for another language: {german: [de_DE-thorsten-medium]}
+  voices: {}
   # Other models' score files: {STELA: {syntactic-dev: stela.txt}}
   outside_scores: {}
   # Intervals allow for pairs that share words. Or name your columns: {islands: [item, speaker]}

@@ -154,15 +154,16 @@ def write_timit(root, speakers=3):
         (folder / "SA1.WRD").write_text("".join(lines))
 
 
-def prepare(corpus, root, work, validation_share=0.01):
+def prepare(corpus, root, work, validation_share=0.01, hours=None):
     """Segments, features and split, as the rules run them. Returns the split's folder."""
-    shards = []
-    for number, recordings in in_shards(survey(corpus, root).recordings, corpus.shards).items():
+    shards, found = [], survey(corpus, root)
+    corpus = found.settled or corpus
+    for number, recordings in in_shards(found.recordings, corpus.shards).items():
         segments, features = work / f"segments{number}", work / f"features{number}"
         segments.mkdir(parents=True, exist_ok=True)
         save_segments(segments, *segment_table(corpus, recordings))
         extract_shard(segments, recordings, Features(), features)
         shards.append(features)
     (work / "split").mkdir(exist_ok=True)
-    split_corpus("corpus", shards, corpus.exclude, validation_share, work / "split")
+    split_corpus("corpus", shards, corpus.exclude, validation_share, work / "split", hours)
     return work / "split"

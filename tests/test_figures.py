@@ -40,7 +40,7 @@ def accuracy_of(phenomena, folder, lexical_task=False):
     write_json(folder / "split.json", {"hours": 1})
     stimuli = [folder, folder / "lexical"][: 1 + lexical_task]
     sets = [PairSet("dev", "a test", is_shown=own == folder) for own in stimuli]
-    setup = Setup({"mine": CorpusUsed("folder", "synthetic speech")}, sets, "LSTM", [], {})
+    setup = Setup({"mine": CorpusUsed("folder", "other", "synthetic speech")}, sets, "LSTM", [], {})
     scorer = Scorer("apc", Role.LEARNER, "mine", 0).at(n=3)
     write_accuracy(setup, stimuli, [(0, scorer, folder)], [folder], folder)
     return folder

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from sounds import write_rows
 
+from speechsyntax.corpora.formats import FORMATS
 from speechsyntax.evaluation import comparisons
 from speechsyntax.evaluation.intervals import Estimate, Part, holm
 from speechsyntax.evaluation.outcomes import Outcomes
@@ -37,8 +38,8 @@ SCORERS = {
 
 
 def about(kinds, papers_sets=("dev",)):
-    corpora = {name: CorpusUsed(kind, "") for name, kind in kinds.items()}
-    return About(corpora, [SHOWN], True, {}, {}, list(papers_sets), ["dev", "test"], [], [])
+    corpora = {name: CorpusUsed(kind, FORMATS[kind].speech, "") for name, kind in kinds.items()}
+    return About(corpora, [SHOWN], "LSTM", {}, {}, list(papers_sets), ["dev", "test"], [], [])
 
 
 def simulated(random, effect=0.0):
@@ -183,7 +184,9 @@ def test_the_last_validation_loss_decides_who_is_undertrained(tmp_path, loss, ve
     (tmp_path / "scores.txt").write_text("".join(f"{row[1]} {row[4]}\n" for row in ROWS))
     write_rows(tmp_path / "losses.csv", [LOSSES, (1, 0.9, 0.9, 0.3), (2, 0.2, loss, 0.3)])
     write_json(tmp_path / "split.json", {"hours": 1})
-    setup = Setup({"cds": CorpusUsed("folder", "")}, [PairSet("own", "", True)], "LSTM", [], {})
+    setup = Setup(
+        {"cds": CorpusUsed("folder", "other", "")}, [PairSet("own", "", True)], "LSTM", [], {}
+    )
     write_accuracy(setup, [tmp_path], [(0, SCORERS["apc"], tmp_path)], [tmp_path], tmp_path)
     (claim,) = claims_on_pairs(tmp_path, [], None)
     assert claim.found.verdict == verdict

@@ -14,7 +14,7 @@ from speechsyntax.stimuli.voicing import voice_pairs
 
 
 def voiced(table, voices, folder):
-    voice_pairs(table, read_pairs(table), voices, folder)
+    voice_pairs(read_pairs(table), voices, folder)
 
 
 def test_piper_repeats_itself(voice):
@@ -31,7 +31,7 @@ def test_a_table_becomes_a_benchmark_folder_whose_gold_file_can_be_voiced_again(
     assert gold.trials.bad_text.tolist() == ["The dog s bowl", "=Cats naps"]
     heard = read_audio(tmp_path / "out" / f"{gold.trials.good[0]}.wav", 9)
     assert heard == pytest.approx(voice.say("The dog's bowl."), abs=1e-4)
-    assert read_pairs(tmp_path / "out/gold.csv").grammatical.tolist() == [
+    assert read_pairs(tmp_path / "out/gold.csv").table.grammatical.tolist() == [
         "The dog's bowl",
         "../Cats nap",
     ]
@@ -84,7 +84,7 @@ def pairs_in(tmp_path, *pairs):
 )
 def test_judgement_marks_are_not_voiced(tmp_path, marked):
     pairs = read_pairs(pairs_in(tmp_path, ("✓Is 5% of #1 ok?", marked)))
-    assert pairs.iloc[0].tolist()[2:] == ["Is 5% of #1 ok?", "The dog sleep"]
+    assert pairs.table.iloc[0].tolist()[2:] == ["Is 5% of #1 ok?", "The dog sleep"]
 
 
 def test_a_starred_sentence_sounds_as_it_would_unstarred_and_shows_its_phonemes(tmp_path, voice):

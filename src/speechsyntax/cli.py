@@ -8,8 +8,9 @@ import signal
 import sys
 from pathlib import Path
 
+from speechsyntax.corpora.roles import ROLES, not_a_role
 from speechsyntax.settings.errors import UserError, some_of
-from speechsyntax.settings.schema import Config, Trimming
+from speechsyntax.settings.schema import Config, Corpus, Trimming
 
 
 def init(arguments: argparse.Namespace) -> None:
@@ -35,7 +36,20 @@ def segments(arguments: argparse.Namespace) -> None:
         arguments.max_seconds,
         not arguments.drop_overlap,
     )
-    preview(arguments.path, trimming)
+    corpus = Corpus(
+        trimming=trimming,
+        speech=arguments.speech,
+        speakers=dict(arguments.speakers),
+        addressees=tuple(arguments.addressees),
+    )
+    preview(arguments.path, corpus)
+
+
+def _label_and_role(typed: str) -> tuple[str, str]:
+    label, _, role = typed.rpartition("=")
+    if not label or role.casefold() not in ROLES:
+        raise argparse.ArgumentTypeError(not_a_role(role) if label else "write LABEL=ROLE")
+    return label, role
 
 
 def evaluate(arguments: argparse.Namespace) -> None:
@@ -72,7 +86,7 @@ def voice(arguments: argparse.Namespace) -> None:
         Path(v) if v.endswith(".onnx") else fetch_voice(v) for v in dict.fromkeys(arguments.voices)
     ]
     voices = [Voice(model.stem, model, usable_cores()) for model in models]
-    voice_pairs(arguments.table, pairs, voices, arguments.folder)
+    voice_pairs(pairs, voices, arguments.folder)
 
 
 def runs(arguments: argparse.Namespace) -> None:
@@ -124,8 +138,24 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("folder", type=Path)
     command.set_defaults(run=init)
 
-    command = commands.add_parser("segments", help="list the utterances kept from CHAT transcripts")
-    command.add_argument("path", type=Path, help="a .cha file or a folder; no media is needed")
+    command = commands.add_parser("segments", help="list the utterances that a corpus would keep")
+    command.add_argument(
+        "path",
+        type=Path,
+        help="a .cha, .eaf, .TextGrid, .rttm or .csv file, or a folder; no media is needed",
+    )
+    command.add_argument(
+        "--speakers",
+        nargs="+",
+        type=_label_and_role,
+        default=[],
+        metavar="LABEL=ROLE",
+        help="who your own labels are, as in Anna=Adult Tom=Child",
+    )
+    command.add_argument(
+        "--speech", choices=["child-directed", "overheard"], help="by annotated addressee"
+    )
+    command.add_argument("--addressees", nargs="+", default=[], help="the codes to keep instead")
     command.add_argument("--roles", nargs="+", default=Trimming.roles, help="default: adults")
     command.add_argument("--min-seconds", type=float, default=Trimming.min_seconds)
     command.add_argument("--max-seconds", type=float, default=Trimming.max_seconds)
@@ -152,7 +182,9 @@ def _parser() -> argparse.ArgumentParser:
     command.set_defaults(run=audit)
 
     command = commands.add_parser("voice", help="voice sentence pairs as a benchmark folder")
-    command.add_argument("table", type=Path, help="a table of pairs, or a gold.csv")
+    command.add_argument(
+        "table", type=Path, help="a table, a gold.csv, or BLiMP's or Zorro's files"
+    )
     command.add_argument("folder", type=Path)
     command.add_argument("--voices", nargs="+", default=Config.voices, help="names or .onnx files")
     command.set_defaults(run=voice)

@@ -20,6 +20,7 @@ for stage in stages_of(Result) if dag else ():
                 reported(stage),
             log:
                 str(STORE / "_logs" / f"publish_{stage}.txt"),
+            priority: 1  # a table that is ready should not wait behind the trainings
             localrule: True
             conda:
                 ENVIRONMENT

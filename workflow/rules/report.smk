@@ -63,6 +63,21 @@ rule variants_figure:
         MAKE
 
 
+rule learning_curve:
+    """Accuracy against the hours heard."""
+    input:
+        accuracy=made_by("accuracy"),
+    output:
+        stored("learning_curve", "learning_curve.pdf", "learning_curve.csv"),
+    log:
+        log_of("learning_curve"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        MAKE
+
+
 rule concatenation_figure:
     """The GAN study's figure and its WAVs."""
     input:
@@ -119,6 +134,8 @@ rule report:
             "figure1", "figure2", "controls_figure", "variants_figure", "concatenation_figure"
         ),
         tables=made_by("accuracy", "ceiling_table", "corpora_table", "gan_tables"),
+        hours=made_by("learning_curve"),
+        check=made_by("stimulus_check"),
         twins=made_by("twins_table", "twins_figure"),  # with twins.in_report
         methods=made_by("methods"),
     output:

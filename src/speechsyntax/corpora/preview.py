@@ -1,47 +1,103 @@
-"""What trimming would keep of some transcripts, without their media."""
+"""What would be kept of some transcripts or annotation files, without their media."""
 
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
+from speechsyntax.corpora.annotations.corpus import NOT_ANNOTATIONS
+from speechsyntax.corpora.annotations.labels import addressees_for
+from speechsyntax.corpora.annotations.media import Parts, parts_of
+from speechsyntax.corpora.annotations.readers import SUFFIXES, read_spans
+from speechsyntax.corpora.annotations.readers.childproject import is_imported
+from speechsyntax.corpora.annotations.selection import segments_of
+from speechsyntax.corpora.annotations.spans import Span
 from speechsyntax.corpora.chat_transcripts import read_chat
+from speechsyntax.corpora.formats import FORMATS
+from speechsyntax.corpora.recordings import Segment
 from speechsyntax.io.tables import write_table
-from speechsyntax.settings.errors import BrokenFileError, UserError
-from speechsyntax.settings.schema import Trimming
+from speechsyntax.settings.errors import BrokenFileError, UserError, some_of
+from speechsyntax.settings.schema import Corpus
 from speechsyntax.store.listing import find_files, printable
 
+Readings = Iterator[tuple[str, Callable[[], list[Segment]]]]  # a recording, and how to read it
 
-def preview(path: Path, trimming: Trimming) -> None:
-    root = path if path.is_dir() else path.parent
-    names = find_files(root, (".cha",)) if path.is_dir() else [path.name]
-    if not names:
-        raise UserError(f"{path}: holds no CHAT transcripts (.cha). Check the path.")
-    kept, broken = [], []
+
+def preview(path: Path, corpus: Corpus) -> None:
+    kept, read = [], 0
+    broken: list[str] = []
     counts, milliseconds = Counter[str](), Counter[str]()
-    for name in names:
+    for name, reading in _readings(path, corpus, broken):
         try:
-            segments = read_chat(root / name, trimming)
+            segments = reading()
         except BrokenFileError as error:
             broken.append(str(error))
             continue
+        read += 1
         for segment in segments:
-            fates = [f"dropped, {segment.reason} ({segment.role})" if segment.reason else "kept"]
             if not segment.reason:
                 span = segment.start_ms, segment.end_ms
                 kept.append((printable(name), *span, segment.speaker, segment.role))
-                fates += ["kept, of which overlapping a child"] * segment.overlaps_child
-            for fate in fates:
+            for fate in _fates(segment):
                 counts[fate] += 1
                 milliseconds[fate] += max(0, segment.end_ms - segment.start_ms)
-    if len(broken) < len(names):
+    if read or not broken:
         columns = ["recording", "start_ms", "end_ms", "speaker", "role"]
         write_table(pd.DataFrame(kept, columns=columns), sys.stdout)
     for fate in sorted(counts, key=lambda fate: (not fate.startswith("kept"), fate)):
-        print(
-            f"{fate}: {counts[fate]:,} utterances, {milliseconds[fate] / 1000:,.1f} s",
-            file=sys.stderr,
-        )
+        _say(f"{fate}: {counts[fate]:,} utterances, {milliseconds[fate] / 1000:,.1f} s")
     if broken:
         raise UserError("\n  ".join([f"{len(broken)} broken file(s):", *broken]))
+
+
+def _fates(segment: Segment) -> list[str]:
+    if segment.reason:
+        return [f"dropped, {segment.reason} ({segment.role})"]
+    return ["kept", *["kept, of which overlapping a child"] * segment.overlaps_child]
+
+
+def _readings(path: Path, corpus: Corpus, broken: list[str]) -> Readings:
+    root = path if path.is_dir() else path.parent
+    names = find_files(root, (".cha", *SUFFIXES)) if path.is_dir() else [path.name]
+    transcripts = [name for name in names if not name.lower().endswith(SUFFIXES)]
+    if not transcripts:
+        return _annotated(path, root, names, corpus, broken)
+    if others := len(names) - len(transcripts):
+        _say(f"not read, beside CHAT transcripts: {others:,} tables or annotation files")
+    return ((name, partial(read_chat, root / name, corpus.trimming)) for name in transcripts)
+
+
+def _annotated(
+    path: Path, root: Path, names: list[str], corpus: Corpus, broken: list[str]
+) -> Readings:
+    """Without the audio, files are taken to be of one recording if they name it alike."""
+    recordings: dict[tuple[Path, Parts], dict[Path, list[Span]]] = defaultdict(dict)
+    shown, others = {}, []
+    names = [name for name in names if path.is_file() or not is_imported(root / name)]
+    for name in names:
+        try:
+            found = read_spans(root / name)
+        except BrokenFileError as error:
+            broken.append(str(error))
+            continue
+        others += [printable(name)] * (found is None)
+        for recording, spans in (found or {}).items():
+            key = Path(name).parent, parts_of(recording or Path(name).stem)
+            recordings[key].setdefault(root / name, []).extend(spans)
+            shown[key] = recording if len(found or ()) > 1 else name
+    if len(others) == len(names):
+        wanted = f"{FORMATS['chat'].looks_for} or {FORMATS['segments'].looks_for}"
+        raise UserError(f"{path}: holds no {wanted}. Check the path, and a table's header.")
+    if others:
+        _say(f"not read, as {NOT_ANNOTATIONS}: {some_of(others)}")
+    cells = {s.addressee for files in recordings.values() for own in files.values() for s in own}
+    corpus = replace(corpus, addressees=corpus.addressees or addressees_for(corpus.speech, cells))
+    return ((shown[key], partial(segments_of, files, corpus)) for key, files in recordings.items())
+
+
+def _say(line: str) -> None:
+    print(line, file=sys.stderr)

@@ -7,17 +7,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from speechsyntax.io.files import stable_fraction
-from speechsyntax.settings.schema import Corpus
+from speechsyntax.settings.schema import Corpus, Speech
+
+NO_MEDIA, UNKNOWN_LABEL = "no media file", "unknown label"
 
 
 class Recording(NamedTuple):
     name: str  # the path inside the corpus: stems are not unique
-    files: tuple[str, ...]  # the audio; or a transcript, then its media if there is any
+    files: tuple[str, ...]  # the audio; or its annotations, then their media if there is any
 
 
 class Survey(NamedTuple):
     recordings: list[Recording]
     left_out: list[tuple[str, str]]  # every other file's name, and the reason
+    settled: Corpus | None = None  # with the settings that depend on what its files hold
 
 
 @dataclass
@@ -34,11 +37,13 @@ class Segment:
 @dataclass(frozen=True)
 class Format:
     survey: Callable[[Corpus, Path], Survey]  # opens no audio
-    segments: Callable[[Corpus, tuple[str, ...]], list[Segment]]  # of one recording's files
+    segments: Callable[[Corpus, Recording], list[Segment]]
     looks_for: str  # for messages
     caption: str  # for figures, as in "5 h of audiobooks"
+    speech: Speech = "other"  # unless the corpus says otherwise
     settings: tuple[str, ...] = ()  # those of a corpus that no other format takes
     annotated: bool = False  # a recording is a transcript, with its media if that is found
+    needs_its_media: bool = False  # CHILDES lacks much of its own, so there it is only counted
     may_hold_copies: bool = True
 
 

@@ -1,4 +1,6 @@
-"""CHAT's speaker roles, other than the adult ones that are kept by default."""
+"""CHAT's speaker roles. The adult ones are the default of a setting."""
+
+from speechsyntax.settings.schema import ADULT_ROLES
 
 CHILD_ROLES = (
     "Target_Child", "Child", "Brother", "Sister", "Sibling", "Boy", "Girl", "Playmate", "Teenager",
@@ -9,3 +11,8 @@ OTHER_ROLES = (
     "Group", "PlayRole", "Host", "Guest", "Leader", "Member", "Narrator", "Speaker", "Audience",
     "Family_Friend",
 )  # fmt: skip
+ROLES = {role.casefold(): role for role in (*ADULT_ROLES, *CHILD_ROLES, *OTHER_ROLES)}
+
+
+def not_a_role(role: str) -> str:
+    return f"{role} is not a role. Write Adult, Child, Other, or one of CHAT's, such as Mother."

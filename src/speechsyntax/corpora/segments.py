@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from speechsyntax.corpora.formats import FORMATS
-from speechsyntax.corpora.recordings import Recording, Segment
+from speechsyntax.corpora.recordings import NO_MEDIA, Recording, Segment
 from speechsyntax.io.files import read_json, write_json
 from speechsyntax.settings.errors import BrokenFileError
 from speechsyntax.settings.schema import Corpus
@@ -15,19 +15,27 @@ from speechsyntax.settings.schema import Corpus
 COLUMNS = {"recording": str, "subcorpus": str} | {
     field.name: field.type for field in fields(Segment)
 }
+BROKEN = "broken file"
+MISSING_MEDIA = (
+    "its recording is missing, or several files fit its name. Put the audio beside it, or give "
+    "the corpus's `media` folder"
+)
 Problems = dict[str, str]  # what is wrong with each broken recording
 
 
 def segment_table(corpus: Corpus, recordings: list[Recording]) -> tuple[pd.DataFrame, Problems]:
-    rows, problems = [], {}
-    for name, files in recordings:
+    rows, problems, kind = [], {}, FORMATS[corpus.kind]
+    for recording in recordings:
         try:
-            segments = FORMATS[corpus.kind].segments(corpus, files)
+            segments = kind.segments(corpus, recording)
         except BrokenFileError as error:
-            problems[name] = error.cause
-            segments = [Segment(reason="broken file")]
-        subcorpus = subcorpus_of(name)
-        rows += [(name, subcorpus, *vars(segment).values()) for segment in segments]
+            problems[recording.name] = error.cause
+            segments = [Segment(reason=BROKEN)]
+        for segment in segments:
+            if segment.reason == NO_MEDIA and kind.needs_its_media:
+                problems[recording.name], segment.reason = MISSING_MEDIA, BROKEN
+        subcorpus = subcorpus_of(recording.name)
+        rows += [(recording.name, subcorpus, *vars(segment).values()) for segment in segments]
     return pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS), problems
 
 

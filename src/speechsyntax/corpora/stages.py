@@ -18,6 +18,8 @@ class Reading:
     kind: str
     trimming: Trimming | None = optional(None)
     piece_seconds: float | None = optional(None)
+    speakers: dict[str, str] | None = optional(None)
+    addressees: tuple[str, ...] = optional(())
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Reading":
@@ -27,6 +29,8 @@ class Reading:
             corpus.kind,
             replace(corpus.trimming, roles=roles) if "trimming" in taken else None,
             corpus.piece_seconds if "piece_seconds" in taken else None,
+            corpus.speakers or None,
+            tuple(sorted(corpus.addressees)),
         )
 
     def as_corpus(self) -> Corpus:

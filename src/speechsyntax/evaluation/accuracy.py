@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from speechsyntax.evaluation.clusters import Clusters, factor_of
-from speechsyntax.evaluation.columns import column_factors
+from speechsyntax.evaluation.columns import column_factors, item_factors
 from speechsyntax.evaluation.intervals import Estimate, Scale
 from speechsyntax.evaluation.score_files import read_wins
 from speechsyntax.evaluation.words import Words, words_of
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 
 class Design:
-    """The units of a gold file, and what ties them together: their words, or `columns`."""
+    """The units of a gold file, and what ties them together: words and items, or `columns`."""
 
     def __init__(self, gold_file: Path, columns: Sequence[str] = ()) -> None:
         self.gold = gold = read_gold(gold_file)
@@ -34,6 +34,7 @@ class Design:
             self.rows[OVERALL] = np.arange(len(units))
             self.pairs[OVERALL] = sum(self.pairs.values())
         named = column_factors(gold, columns, gold_file) if columns else []
+        items = item_factors(gold)
         texts = zip(units.good_text, units.bad_text, strict=True)
         pairs = [(words_of(good), words_of(bad)) for good, bad in texts]
         self.clusters: dict[str, Clusters] = {}
@@ -49,7 +50,8 @@ class Design:
                 self.clusters[name] = Clusters([factor_of(rows)])
             else:
                 words = Words([pairs[row] for row in rows])
-                self.clusters[name] = Clusters(words.factors, strata, words.count)
+                by_item = [[factor[row] for row in rows.tolist()] for factor in items]
+                self.clusters[name] = Clusters([*words.factors, *by_item], strata, words.count)
                 self._frame_words += words.frame
 
     def on_frame_words(self) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from speechsyntax.evaluation.outcomes import Outcomes
-from speechsyntax.evaluation.scorers import VARIANT, Role, Scorer
+from speechsyntax.evaluation.scorers import HOURS, VARIANT, Role, Scorer, size_in_hours
 from speechsyntax.evaluation.tables import adjusted, axes_in, joined, with_cells
 
 CONTROL = "control"
@@ -34,7 +34,9 @@ def contrasts_in(sets: Sequence[Outcomes]) -> Iterator[Contrast]:
         for pair in combinations(learners, 2):
             first, second = pair
             column, *others = first.differs_from(second) or [""]
-            if column in COMPARED and not others:
+            # A subset of one corpus against the whole of another would pass for equal hours.
+            sizes = {size_in_hours(own.axis(HOURS)) for own in pair}
+            if column in COMPARED and not others and (column != "corpus" or len(sizes) == 1):
                 # The base comes first among the scorers, but a variant is measured against it.
                 yield Contrast(outcomes, *(pair[::-1] if column == VARIANT else pair), column)
         for learner in learners:

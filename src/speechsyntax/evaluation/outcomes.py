@@ -2,14 +2,14 @@
 
 import copy
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from speechsyntax.evaluation.accuracy import Design
-from speechsyntax.evaluation.scorers import VARIANT, Role, Scorer
+from speechsyntax.evaluation.scorers import HOURS, VARIANT, Role, Scorer, size_in_hours
 from speechsyntax.settings.schema import BASE
 from speechsyntax.store.records import load_record, save_record
 
@@ -46,14 +46,21 @@ class Outcomes:
         return np.array([np.mean(seeds[s], axis=0) for s in sorted(seeds, key=str) if seeds[s]])
 
     def of_variant(self, variant: str) -> "Outcomes":
+        return self._only(VARIANT, lambda scorer: (scorer.axis(VARIANT) or BASE) == variant)
+
+    def with_most_hours(self) -> "Outcomes":
+        """Of each corpus, only the largest subset."""
+        ascending = sorted(self.means, key=lambda scorer: size_in_hours(scorer.axis(HOURS)))
+        largest = {scorer.corpus: scorer.axis(HOURS) for scorer in ascending}
+        return self._only(HOURS, lambda scorer: scorer.axis(HOURS) == largest[scorer.corpus])
+
+    def _only(self, axis: str, is_wanted: Callable[[Scorer], bool]) -> "Outcomes":
         own = copy.copy(self)
         own.means, own._wins = (
-            {s.without(VARIANT): v for s, v in of.items() if (s.axis(VARIANT) or BASE) == variant}
+            {scorer.without(axis): values for scorer, values in of.items() if is_wanted(scorer)}
             for of in (self.means, self._wins)
         )
-        own.undertrained = [
-            s.without(VARIANT) for s in self.undertrained if (s.axis(VARIANT) or BASE) == variant
-        ]
+        own.undertrained = [s.without(axis) for s in self.undertrained if is_wanted(s)]
         return own
 
     def is_undertrained(self, pooled: Scorer) -> bool:

@@ -1,11 +1,19 @@
 """Who scored: all that tables and verdicts know of a model."""
 
+import math
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
-VARIANT = "variant"
+from speechsyntax.settings.schema import WHOLE
+
+VARIANT, HOURS = "variant", "hours"
 Value = int | float | str
+
+
+def size_in_hours(cell: Value | None) -> float:
+    """A cell of the axis `hours`, for sorting. The whole corpus is the largest."""
+    return math.inf if cell in (None, WHOLE) else float(cell or 0)
 
 
 class Role(StrEnum):

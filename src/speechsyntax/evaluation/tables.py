@@ -7,7 +7,7 @@ import pandas as pd
 
 from speechsyntax.evaluation.intervals import holm
 from speechsyntax.evaluation.outcomes import Outcomes
-from speechsyntax.evaluation.scorers import VARIANT, Scorer, Value
+from speechsyntax.evaluation.scorers import HOURS, VARIANT, Scorer, Value, size_in_hours
 from speechsyntax.settings.schema import BASE
 
 WHO = ("corpus", "scorer", "n", "seed")
@@ -45,6 +45,16 @@ def adjusted(table: pd.DataFrame, family: Sequence[str]) -> pd.Series:
 
 def base_rows(table: pd.DataFrame) -> pd.DataFrame:
     return table[table[VARIANT] == BASE].drop(columns=VARIANT) if VARIANT in table else table
+
+
+def main_rows(table: pd.DataFrame) -> pd.DataFrame:
+    """Of the config as it stands, and of each corpus's largest subset."""
+    table = base_rows(table)
+    if HOURS not in table:
+        return table
+    sizes = table[HOURS].map(size_in_hours, na_action="ignore").astype(float)
+    is_smaller = sizes < sizes.groupby(table.corpus).transform("max")
+    return table[~is_smaller].drop(columns=HOURS)
 
 
 def accuracy_table(sets: Sequence[Outcomes]) -> pd.DataFrame:

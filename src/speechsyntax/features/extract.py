@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from speechsyntax.corpora.recordings import Recording
-from speechsyntax.corpora.segments import COLUMNS, load_segments, save_segments
+from speechsyntax.corpora.segments import BROKEN, COLUMNS, load_segments, save_segments
 from speechsyntax.features.logmel import LogMel
 from speechsyntax.features.shards import ShardWriter
 from speechsyntax.io import machine
@@ -44,7 +44,7 @@ def extract_shard(
                 rows += _extract(media[name], spans, log_mel, writer)
             except BrokenFileError as error:
                 problems[name] = f"{printable(media[name].name)} {error.cause}"
-                rows += [span | {"reason": "broken file"} for span in spans]
+                rows += [span | {"reason": BROKEN} for span in spans]
             if time.monotonic() - shown > 30:
                 log.info("%d of %d recordings", done, len(wanted))
                 shown = time.monotonic()
@@ -76,12 +76,17 @@ def _extract(media: Path, spans: list[Row], log_mel: LogMel, writer: ShardWriter
             rows.append(span | {"end_ms": end_ms} | place)
     # FFmpeg reads a cut-off download without complaint. One stray bullet is a typing error.
     past_end = sum(row["reason"] == PAST_END for row in rows)
+    seconds = cutter.decoded / SAMPLE_RATE
     if past_end > max(1, TOLERATED_SHARE_PAST_END * len(rows)) or past_end == len(rows):
         raise BrokenFileError(
             media,
-            f"ends at {cutter.decoded / SAMPLE_RATE:,.1f} s, before {past_end} of the "
-            f"{len(rows)} kept bullets do; it is cut off, or is another recording",
+            f"ends at {seconds:,.1f} s, before {past_end} of the "
+            f"{len(rows)} kept spans do; it is cut off or another recording, or their times are in "
+            "another unit",
         )
+    if past_end:
+        name = spans[0]["recording"]
+        log.warning("%s: ends at %.1f s, so %d later span(s) are dropped", name, seconds, past_end)
     return rows
 
 

@@ -91,3 +91,12 @@ class TrainingSet:
         self.train = Utterances(shards, np.load(folder / "train.npy"))
         self.validation = Utterances(shards, np.load(folder / "validation.npy"))
         self.mean, self.std = np.array([self.summary["mean"], self.summary["std"]], np.float32)
+
+
+def hours_heard(split: Path) -> float:
+    """Those of the training set. For a whole corpus, they are reckoned by its share of frames."""
+    summary = read_json(split / "split.json")
+    train, held_out = (
+        int(np.load(split / f"{part}.npy")["frames"].sum()) for part in ("train", "validation")
+    )
+    return summary.get("subset_hours", summary["hours"] * train / (train + held_out))

@@ -1,6 +1,7 @@
 """Joining a corpus's shards: broken files, exclusions, the split, and the accounting."""
 
 import json
+import logging
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,57 +11,104 @@ import pandas as pd
 
 from speechsyntax.corpora.accounting import tally
 from speechsyntax.corpora.inventory import check_exclusions, is_excluded
-from speechsyntax.corpora.segments import load_segments
+from speechsyntax.corpora.recordings import UNKNOWN_LABEL
+from speechsyntax.corpora.segments import BROKEN, load_segments
 from speechsyntax.features.normalise import moments
 from speechsyntax.features.shards import INDEX, Shard, Utterances
-from speechsyntax.io.files import read_json, stable_fraction, write_json
-from speechsyntax.settings.errors import UserError
+from speechsyntax.io.files import stable_fraction, write_json
+from speechsyntax.settings.errors import UserError, some_of
+
+log = logging.getLogger(__name__)
+BEYOND_HOURS = "beyond the hours asked for"
 
 
 def split_corpus(
-    name: str, shards: list[Path], exclude: Sequence[str], validation_share: float, folder: Path
+    name: str,
+    shards: list[Path],
+    exclude: Sequence[str],
+    validation_share: float,
+    folder: Path,
+    hours: float | None = None,
 ) -> None:
-    def excluded(recording: str) -> bool:
-        return is_excluded(recording, exclude)
+    table = _joined(name, shards, exclude)
+    kept = _in_drawn_order(table[table.reason == ""])
+    if len(kept) < 2:
+        raise UserError(_nothing_kept(name, tally(table)))
+    if unknown := sorted(table.role[table.reason == UNKNOWN_LABEL].unique()):
+        log.warning(
+            "These tiers or labels are unknown, and left out: %s. To keep one, give it a role in "
+            "corpora.%s.speakers.",
+            some_of(unknown, 20),
+            name,
+        )
+    held_out = min(max(1, int((kept.draw < validation_share).sum())), len(kept) - 1)
+    validation, train = kept[:held_out], kept[held_out:]
+    if hours:
+        heard = _count_within(name, train, hours)
+        table.loc[train.index[heard:], "reason"] = BEYOND_HOURS
+        train = train[:heard]
 
-    problems = {k: v for s in shards for k, v in read_json(s / "problems.json")["problems"].items()}
-    _refuse_broken(name, {file: cause for file, cause in problems.items() if not excluded(file)})
-
-    indexes, draws, tallies, names = [], [], [], []
-    for number, shard in enumerate(shards):
-        table, _ = load_segments(shard)
-        own = table.recording.unique().tolist()
-        names += own
-        left_out = table.recording.isin(list(filter(excluded, own)))
-        table.loc[left_out & table.reason.isin(["", "broken file"]), "reason"] = "excluded"
-        tallies.append(tally(table))
-        kept = table[table.reason == ""]
-        index = np.zeros(len(kept), INDEX)
-        index["shard"], index["offset"], index["frames"] = number, kept.offset, kept.frames
-        indexes.append(index)
-        spans = zip(kept.recording.tolist(), kept.start_ms, kept.end_ms, strict=True)
-        draws.append(np.array([stable_fraction(f"{r}:{start}:{end}") for r, start, end in spans]))
-    check_exclusions(name, exclude, names)
-    accounting = pd.concat(tallies).groupby(["subcorpus", "role", "reason"], as_index=False).sum()
-
-    # An utterance's side, and its place in the order, depend on its own name and span alone.
-    draw = np.concatenate(draws)
-    index = np.concatenate(indexes)[np.argsort(draw, kind="stable")]
-    if len(index) < 2:
-        raise UserError(_nothing_kept(name, accounting))
-    held_out = min(max(1, int((draw < validation_share).sum())), len(index) - 1)
-    mean, std = moments(Utterances([Shard(shard) for shard in shards], index[held_out:]))
-    np.save(folder / "validation.npy", index[:held_out])
-    np.save(folder / "train.npy", index[held_out:])
-    accounting.to_parquet(folder / "accounting.parquet")
+    mean, std = moments(Utterances([Shard(shard) for shard in shards], _index_of(train)))
+    np.save(folder / "validation.npy", _index_of(validation))
+    np.save(folder / "train.npy", _index_of(train))
+    tally(table).to_parquet(folder / "accounting.parquet")
     summary = {
         "shards": [os.path.relpath(shard, folder) for shard in shards],
-        "utterances": len(index),
-        "hours": float(accounting[accounting.reason == ""].ms.sum() / 3.6e6),
+        "utterances": len(train) + len(validation),
+        "hours": float(_hours_of(train).sum() + _hours_of(validation).sum()),
         "mean": mean.tolist(),
         "std": std.tolist(),
     }
+    if hours:
+        summary["subset_hours"] = float(_hours_of(train).sum())
     write_json(folder / "split.json", summary)
+
+
+def _joined(name: str, shards: list[Path], exclude: Sequence[str]) -> pd.DataFrame:
+    tables, problems = zip(*map(load_segments, shards), strict=True)
+    broken = {file: cause for own in problems for file, cause in own.items()}
+    _refuse_broken(name, {f: cause for f, cause in broken.items() if not is_excluded(f, exclude)})
+    table = pd.concat([own.assign(shard=n) for n, own in enumerate(tables)], ignore_index=True)
+    names = table.recording.unique().tolist()
+    check_exclusions(name, exclude, names)
+    left_out = table.recording.isin([own for own in names if is_excluded(own, exclude)])
+    table.loc[left_out & table.reason.isin(["", BROKEN]), "reason"] = "excluded"
+    return table
+
+
+def _in_drawn_order(kept: pd.DataFrame) -> pd.DataFrame:
+    """An utterance's side, and its place in the order, depend on its own name and span alone."""
+    spans = zip(kept.recording, kept.start_ms, kept.end_ms, strict=True)
+    draws = [stable_fraction(f"{recording}:{start}:{end}") for recording, start, end in spans]
+    return kept.assign(draw=draws).sort_values("draw", kind="stable")
+
+
+def _count_within(name: str, train: pd.DataFrame, hours: float) -> int:
+    """How many first utterances come nearest to so many hours. So the subsets are nested."""
+    running = _hours_of(train).cumsum().to_numpy()
+    if hours > running[-1] * (1 + 1e-9):
+        raise UserError(
+            f"corpora.{name}.hours: asks for {hours:g} h, but the corpus has {running[-1]:.5g} h "
+            "to train on, besides its validation set. Ask for less, or write `all`."
+        )
+    nearest = int(np.abs(running - hours).argmin())
+    if abs(running[nearest] - hours) > hours / 2:
+        raise UserError(
+            f"corpora.{name}.hours: {hours:g} h is {3600 * hours:.2g} s, too little to be made of "
+            "whole utterances. Ask for more."
+        )
+    return nearest + 1
+
+
+def _hours_of(utterances: pd.DataFrame) -> pd.Series:
+    return (utterances.end_ms - utterances.start_ms) / 3.6e6
+
+
+def _index_of(utterances: pd.DataFrame) -> np.ndarray:
+    index = np.zeros(len(utterances), INDEX)
+    for column in ("shard", "offset", "frames"):
+        index[column] = utterances[column]
+    return index
 
 
 def _refuse_broken(name: str, problems: dict[str, str]) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from speechsyntax.corpora.stages import ListSegments, ShardStage
 from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.fields import optional
 from speechsyntax.settings.schema import Features
 from speechsyntax.store.recipes import needs_in, stored_record
 from speechsyntax.store.records import load_record, save_record
@@ -40,12 +41,15 @@ class SplitCorpus(Stage):
     exclude: list[str]
     validation_share: float
     shards: Sequence[Stored[ExtractFeatures]]
+    hours: float | None = optional(None)  # to train on; None for all
 
     def make(self, job: Job) -> None:
         from speechsyntax.features.split import split_corpus
 
         shards = [shard.folder for shard in self.shards]
-        split_corpus(self.corpus, shards, self.exclude, self.validation_share, job.folder)
+        split_corpus(
+            self.corpus, shards, self.exclude, self.validation_share, job.folder, self.hours
+        )
 
 
 def note_features(training: Path) -> None:

@@ -4,13 +4,16 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import product
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 import pandas as pd
 
-from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.errors import UserError, some_of
 
 NAME_COLUMNS = (
     "corpus", "scorer", "control", "variant", "split", "phenomenon", "experiment", "voice", "run",
@@ -19,6 +22,12 @@ NAME_COLUMNS = (
 MAX_BYTES = 200_000_000
 MAX_TITLE_ROWS = 30
 SEPARATORS = ",;\t|"
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")  # all but the first two are refused
+MISFIT = (
+    "the cells do not fit the header. Give every column a name, put quotes around a cell that "
+    "holds the separator, and close every quote."
+)
+Rows = dict[int, list[str]]  # by line
 FORMULA = re.compile(r"^(?='*[=+\-@\t\r])")
 ESCAPE = re.compile(r"^'(?='*[=+\-@\t\r])")
 
@@ -37,48 +46,104 @@ def read_text(path: Path) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def read_table(path: Path, *headers: Sequence[str]) -> pd.DataFrame:
+class NoHeaderError(UserError):
+    """The file may be fine, but is not the table that was sought."""
+
+
+class EmptyTableError(UserError):
+    pass
+
+
+class _Header(NamedTuple):
+    """Any one of `wanted` makes a row the header. `other_names` has what users call a column."""
+
+    path: Path
+    wanted: Sequence[Sequence[str]]
+    other_names: Mapping[str, Sequence[str]]
+
+    def columns_in(self, cells: list[str]) -> list[str] | None:
+        columns = _names(cells)
+        plain = ["_".join(re.findall(r"\w+", name)) for name in columns]
+        for ours, others in self.other_names.items():
+            found = next((name for name in (ours, *others) if name in plain), None)
+            if found and ours not in columns:
+                columns[plain.index(found)] = ours
+        if not any(set(header) <= set(columns) for header in self.wanted):
+            return None
+        if twice := [name for name, count in Counter(columns).items() if name and count > 1]:
+            raise UserError(f"{self.path}: has two columns named {min(twice)}. Remove one.")
+        return columns
+
+    def missing(self) -> NoHeaderError:
+        wanted = "; or ".join(", ".join(header) for header in self.wanted)
+        return NoHeaderError(
+            f"{self.path}: no header row was found. It needs the columns {wanted}."
+        )
+
+
+def read_table(
+    path: Path, *headers: Sequence[str], other_names: Mapping[str, Sequence[str]] | None = None
+) -> pd.DataFrame:
     """All cells as text, indexed by line. The header is the first row with one of `headers`."""
-    lines = read_text(path).split("\n")
-    try:
-        start, separator, columns = _find_header(path, lines, headers)
-        body = io.StringIO("\n".join(lines[start + 1 :]))
-        reader = csv.reader(body, delimiter=separator, skipinitialspace=True)
-        rows = {}
-        for row in reader:
-            rows[start + 1 + reader.line_num] = [_unescaped(cell.strip()) for cell in row]
-    except csv.Error as error:
-        raise UserError(
-            f"{path}: cannot be read as a table ({error}). Check its quotes."
-        ) from error
-    rows = {line: row for line, row in rows.items() if any(row) and _names(row) != columns}
+    read = _rows_of_workbook if path.suffix.lower() in WORKBOOKS else _rows_of_text
+    columns, rows = read(_Header(path, headers, other_names or {}))
+    rows = {line: [_unescaped(cell.strip()) for cell in row] for line, row in rows.items()}
+    header = _names(rows.pop(min(rows)))
+    rows = {
+        line: row
+        for line, row in rows.items()
+        if any(row) and (row[0].lower() != header[0] or _names(row) != header)
+    }
     named = [place for place, name in enumerate(columns) if name]
-    for line, row in rows.items():
-        if any(row[named[-1] + 1 :]) or any("\n" in cell and separator in cell for cell in row):
-            raise UserError(
-                f"{path}, line {line}: the cells do not fit the header. Put quotes around a "
-                f"cell that holds {separator!r}, and close every quote."
-            )
+    if stray := next((line for line, row in rows.items() if any(row[named[-1] + 1 :])), None):
+        raise UserError(f"{path}, line {stray}: {MISFIT}")
     if not rows:
-        raise UserError(f"{path}: has a header but no rows.")
+        raise EmptyTableError(f"{path}: has a header but no rows.")
     cells = [[row[place] if place < len(row) else "" for place in named] for row in rows.values()]
     return pd.DataFrame(cells, list(rows), [columns[place] for place in named], dtype=str)
 
 
-def _find_header(
-    path: Path, lines: list[str], headers: Sequence[Sequence[str]]
-) -> tuple[int, str, list[str]]:
-    for number, line in enumerate(lines[:MAX_TITLE_ROWS]):
-        for separator in SEPARATORS:
-            columns = _names(
-                next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            )
-            if any(set(header) <= set(columns) for header in headers):
-                if twice := {name for name in columns if name and columns.count(name) > 1}:
-                    raise UserError(f"{path}: has two columns named {min(twice)}. Remove one.")
-                return number, separator, columns
-    wanted = "; or ".join(", ".join(header) for header in headers)
-    raise UserError(f"{path}: no header row was found. It needs the columns {wanted}.")
+def _rows_of_text(header: _Header) -> tuple[list[str], Rows]:
+    """The columns' names, and the rows from the header on."""
+    path, lines = header.path, read_text(header.path).split("\n")
+    try:
+        for start, separator in product(range(min(len(lines), MAX_TITLE_ROWS)), SEPARATORS):
+            split = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+            if columns := header.columns_in(next(split([lines[start]]), [])):
+                break
+        else:
+            raise header.missing()
+        reader = split(io.StringIO("\n".join(lines[start:])))
+        rows = {}
+        for row in reader:
+            rows[start + reader.line_num] = row
+    except csv.Error as error:
+        raise UserError(
+            f"{path}: cannot be read as a table ({error}). Check its quotes."
+        ) from error
+    for line, row in rows.items():
+        if any("\n" in cell.strip() and separator in cell for cell in row):
+            raise UserError(f"{path}, line {line}: {MISFIT}")
+    return columns, rows
+
+
+def _rows_of_workbook(header: _Header) -> tuple[list[str], Rows]:
+    from speechsyntax.io.workbooks import sheets_in  # openpyxl, which few tables need
+
+    tables = {}
+    for name, rows in sheets_in(header.path).items():
+        for start in list(rows)[:MAX_TITLE_ROWS]:
+            if columns := header.columns_in(rows[start]):
+                tables[name] = columns, {line: row for line, row in rows.items() if line >= start}
+                break
+    if not tables:
+        raise header.missing()
+    if len(tables) > 1:
+        raise UserError(
+            f"{header.path}: the sheets {some_of(list(tables))} each hold such a table. "
+            "Put all rows on one sheet, or hide the sheets that are not meant."
+        )
+    return next(iter(tables.values()))
 
 
 def _names(cells: list[str]) -> list[str]:

@@ -1,13 +1,13 @@
 """What a model family declares, and what it is given to build on. None of this needs torch."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from speechsyntax.evaluation.scorers import Scorer
 from speechsyntax.features.stages import SplitCorpus
 from speechsyntax.settings.faults import Faults
-from speechsyntax.settings.schema import Config, Twins
+from speechsyntax.settings.schema import Config, Size, Twins
 from speechsyntax.stimuli.stages import ExtractStimuli
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.stage import Stage
@@ -37,13 +37,25 @@ class Study:
     corpora: Mapping[str, Step[SplitCorpus]]
     stimuli: Step[ExtractStimuli]
     wants_profiles: bool  # for a figure of where in the utterance the errors lie
+    # For a corpus with `hours`, its subsets from small to large. `corpora` has the last.
+    sizes: Mapping[str, Mapping[Size, Step[SplitCorpus]]] = field(default_factory=dict)
+
+    def at_each_size(self) -> Iterator["Study"]:
+        """Itself, and one for each smaller subset, so that no family has to know of hours."""
+        yield self
+        for name, splits in self.sizes.items():
+            for size, split in list(splits.items())[:-1]:
+                yield replace(self, corpora={name: split}, sizes={name: {size: split}})
 
     def scored(
         self, scorer: Scorer, stage: ScoringStage, inputs: InputFiles | None = None
     ) -> Scored:
         axes = [f"{a}{v:02d}" if isinstance(v, int) else f"{a}{v}" for a, v in scorer.axes]
         seed = [] if scorer.seed is None else [f"seed{scorer.seed}"]
-        parts = [scorer.corpus, scorer.name, *axes, *seed, self.stimuli.label]
+        corpus = self.corpora[scorer.corpus].label if scorer.corpus else ""
+        parts = [corpus, scorer.name, *axes, *seed, self.stimuli.label]
+        if sizes := self.sizes.get(scorer.corpus or ""):
+            scorer = scorer.at(hours=list(sizes)[-1])
         return Scored(scorer, Step("-".join(filter(None, parts)), stage, inputs))
 
 

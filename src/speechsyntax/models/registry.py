@@ -25,7 +25,8 @@ def trained_in(config: Config) -> list[tuple[Family[Any], Any]]:
 
 def scorers_of(study: Study) -> Iterator[Scored]:
     for family, settings in trained_in(study.config):
-        yield from family.scorers(settings, study)
+        for sized in study.at_each_size():
+            yield from family.scorers(settings, sized)
     # APC brings its own `copy`, one for each corpus and n.
     yield from corpus_free_controls(study, with_copy=not apc.FAMILY.settings_in(study.config))
     yield from users_scorers(study)

@@ -3,24 +3,25 @@
 import difflib
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from speechsyntax.corpora.formats import FORMATS
-from speechsyntax.corpora.roles import CHILD_ROLES, OTHER_ROLES
+from speechsyntax.corpora.roles import ROLES, not_a_role
+from speechsyntax.evaluation.scorers import size_in_hours
 from speechsyntax.models.registry import FAMILIES, trained_in
 from speechsyntax.models.users.family import PLAIN, function_faults
 from speechsyntax.plan.gan_checks import gan_faults
-from speechsyntax.plan.pair_sets import babyslm_sets, set_labels, sets_in
+from speechsyntax.plan.pair_sets import babyslm_sets, is_recorded, set_labels, sets_in
 from speechsyntax.settings.faults import Faults, distinct_within, misnamed, missing, repeated
 from speechsyntax.settings.loading import validated
-from speechsyntax.settings.schema import ADULT_ROLES, BASE, CONTROLS, Config, Corpus, Gan
+from speechsyntax.settings.schema import BASE, CONTROLS, Config, Corpus, Gan
 
 STAND_INS = {"demo": ("chat", "librispeech"), "download": ("librispeech",)}
 # Variants are compared pair by pair, so they cannot change the pairs.
 SHARED_BY_VARIANTS = ("source", "voices", "benchmark", "ceiling", "demo", "gan", "twins", "figures")
-MAX_VARIANTS = 30
+MAX_VARIANTS, MAX_SIZES = 30, 30
 
 
 def load_config(raw: Mapping[str, Any], files: Sequence[str | Path] = ()) -> Config:
@@ -40,13 +41,7 @@ def scores_pairs(config: Config) -> bool:
 def _faults(config: Config) -> Faults:
     if not scores_pairs(config) and not gan_study(config):
         yield "apc, scorers, gan", "neither study is configured."
-    yield from repeated("voices", [Path(voice).stem for voice in config.voices])
-    for voice in config.voices:
-        if voice.endswith(".onnx"):
-            yield from missing("voices", voice, folder=False)
-            yield from missing("voices", f"{voice}.json", folder=False)
-        elif not re.fullmatch(r"[a-z]+_[A-Z]+-\w+-\w+", voice):
-            yield "voices", f"{voice} is neither a name like en_US-john-medium nor an .onnx file."
+    yield from _voice_faults("voices", config.voices)
     if scores_pairs(config):
         yield from _benchmark_faults(config)
         yield from _scorer_faults(config)
@@ -55,6 +50,16 @@ def _faults(config: Config) -> Faults:
     if config.twins:
         yield from distinct_within("twins.seeds", config.twins.seeds, 0, 2**31 - 1)
     yield from _variant_faults(config)
+
+
+def _voice_faults(key: str, voices: Sequence[str]) -> Faults:
+    yield from repeated(key, [Path(voice).stem for voice in voices])
+    for voice in voices:
+        if voice.endswith(".onnx"):
+            yield from missing(key, voice, folder=False)
+            yield from missing(key, f"{voice}.json", folder=False)
+        elif not re.fullmatch(r"[a-z]+_[A-Z]+-\w+-\w+", voice):
+            yield key, f"{voice} is neither a name like en_US-john-medium nor an .onnx file."
 
 
 def _scorer_faults(config: Config) -> Faults:
@@ -92,17 +97,22 @@ def _corpus_faults(key: str, corpus: Corpus, source: str) -> Faults:
         yield f"{key}.path", "is needed, since media is given."
     yield from missing(f"{key}.media", corpus.media)
     yield from repeated(f"{key}.subsets", corpus.subsets)
-    for field in fields(Corpus):
-        kinds = [kind for kind, own in FORMATS.items() if field.name in own.settings]
-        if kinds and corpus.kind not in kinds and getattr(corpus, field.name) != field.default:
-            yield f"{key}.{field.name}", f"applies only to a corpus of kind {' or '.join(kinds)}."
+    yield from repeated(f"{key}.hours", corpus.hours)
+    if len(corpus.hours) > MAX_SIZES or any(size_in_hours(size) <= 0 for size in corpus.hours):
+        yield f"{key}.hours", f"should list at most {MAX_SIZES} sizes, each above 0."
+    for name, default in vars(Corpus()).items():
+        kinds = [kind for kind, own in FORMATS.items() if name in own.settings]
+        if kinds and corpus.kind not in kinds and getattr(corpus, name) != default:
+            yield f"{key}.{name}", f"applies only to a corpus of kind {' or '.join(kinds)}."
     if corpus.trimming.min_seconds > corpus.trimming.max_seconds:
         yield f"{key}.trimming", "min_seconds is above max_seconds."
-    known = {role.casefold(): role for role in (*ADULT_ROLES, *CHILD_ROLES, *OTHER_ROLES)}
     for role in corpus.trimming.roles:
-        close = difflib.get_close_matches(role.casefold(), known, 1, cutoff=0.8)
-        if close and role.casefold() not in known:
-            yield f"{key}.trimming.roles", f"{role} is not a role. Did you mean {known[close[0]]}?"
+        close = difflib.get_close_matches(role.casefold(), ROLES, 1, cutoff=0.8)
+        if close and role.casefold() not in ROLES:
+            yield f"{key}.trimming.roles", f"{role} is not a role. Did you mean {ROLES[close[0]]}?"
+    for label, role in corpus.speakers.items():
+        if role.casefold() not in ROLES:
+            yield f"{key}.speakers.{label}", not_a_role(role)
 
 
 def _benchmark_faults(config: Config) -> Faults:
@@ -118,6 +128,10 @@ def _benchmark_faults(config: Config) -> Faults:
                 f"benchmark.pairs.{name}",
                 "is also a set under benchmark.path. Rename it, or set the path to null.",
             )
+    for name, voices in benchmark.voices.items():
+        if name not in benchmark.pairs or not voices:
+            yield f"benchmark.voices.{name}", "should list voices for a set in benchmark.pairs."
+        yield from _voice_faults(f"benchmark.voices.{name}", voices)
     names = list(dict.fromkeys(name for _, name in sets_in(config)))
     for name, columns in benchmark.clusters.items():
         if name not in names:
@@ -143,9 +157,14 @@ def _benchmark_faults(config: Config) -> Faults:
 
 def _column_faults(key: str, table: Path, columns: Sequence[str]) -> Faults:
     """Or a misspelt column would be found only after every training."""
-    from speechsyntax.stimuli.pairs import READ, read_pairs  # pandas, which few plans need
+    from speechsyntax.stimuli.pairs import read_pairs  # pandas, which few plans need
+    from speechsyntax.stimuli.recorded import READ, read_recorded
 
-    own = list(read_pairs(table).columns[len(READ) :])
+    own = (
+        list(read_recorded(table).columns[len(READ) :])
+        if is_recorded(table)
+        else read_pairs(table).own_columns
+    )
     for column in columns:
         if column.strip().lower() not in own:
             yield key, f"{table} has no column {column!r}. Its own are: {', '.join(own) or 'none'}."

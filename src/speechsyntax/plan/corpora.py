@@ -1,33 +1,43 @@
 """The steps from a corpus to its split: the user's own copy, a download, or the demo's."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from speechsyntax.corpora.formats import FORMATS
+from speechsyntax.corpora.formats import FORMATS, speech_of
 from speechsyntax.corpora.recordings import in_shards
 from speechsyntax.corpora.stages import ListSegments, Reading
+from speechsyntax.evaluation.scorers import size_in_hours
 from speechsyntax.features.stages import ExtractFeatures, SplitCorpus
+from speechsyntax.io.files import digest
 from speechsyntax.papers.kando_miyao import published
+from speechsyntax.papers.kando_miyao.setup import CorpusUsed
 from speechsyntax.plan import rechecks
 from speechsyntax.plan.own_corpus import OwnCorpus, own_corpus
 from speechsyntax.plan.rechecks import rechecked
 from speechsyntax.plan.voices import plan_voices
-from speechsyntax.settings.schema import Config, Corpus
+from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.schema import WHOLE, Config, Corpus, Size
 from speechsyntax.sources.addresses import librispeech_archive
 from speechsyntax.sources.stages import Download, VoiceDemoCorpus
 from speechsyntax.stimuli.stages import ExtractStimuli
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.steps import Step
 
+SPEECH_IN_WORDS = {
+    "child-directed": "child-directed speech",
+    "overheard": "overheard speech",
+    "audiobook": "audiobooks",
+}
+
 
 class PlannedCorpus(NamedTuple):
-    kind: str
-    speech: str  # in words
+    used: CorpusUsed
     split: Step[SplitCorpus]  # with the shards of features behind it
+    sizes: dict[Size, Step[SplitCorpus]]  # from small to large, which is `split`; or none
     files: dict[str, int]  # as in OwnCorpus; empty for the demo and for downloads
-    variant: str = ""  # the one that alone reads it so
 
 
 class Shard(NamedTuple):
@@ -42,9 +52,9 @@ def plan_corpus(
 ) -> PlannedCorpus:
     corpus = config.corpora[name]
     own = own_corpus(name, corpus, Path(corpus.path), stimuli) if corpus.path else None
-    shards = []
+    shards, reading = [], Reading.of(own.settings if own else corpus)
     for number, share, source, files in _shards(config, corpus, own):
-        label, reading = f"{name}-{number:03d}", Reading.of(corpus)
+        label = f"{name}-{number:03d}"
         segments = Step(label, ListSegments(reading, share, source), files)
         if own and FORMATS[corpus.kind].annotated:
             segments = rechecked(segments, partial(rechecks.changed_segments, corpus), own.exclude)
@@ -55,10 +65,35 @@ def plan_corpus(
             features = rechecked(features, rechecks.changed_features, own.exclude)
         shards.append(features)
     exclude = sorted(own.exclude if own else corpus.exclude)
-    split = Step(name, SplitCorpus(name, exclude, validation_share, shards))
+    whole = Step(name, SplitCorpus(name, exclude, validation_share, shards))
+    sizes = {size: _subset(whole, size) for size in sorted(corpus.hours, key=size_in_hours)}
+    caption = SPEECH_IN_WORDS.get(corpus.speech or "", FORMATS[corpus.kind].caption)
     is_synthetic = config.source == "demo" and not own
-    speech = "synthetic speech" if is_synthetic else FORMATS[corpus.kind].caption
-    return PlannedCorpus(corpus.kind, speech, split, own.files if own else {})
+    used = CorpusUsed(
+        corpus.kind, speech_of(corpus), "synthetic speech" if is_synthetic else caption
+    )
+    return PlannedCorpus(used, [whole, *sizes.values()][-1], sizes, own.files if own else {})
+
+
+def refuse_one_speech_as_two(corpora: Mapping[str, PlannedCorpus]) -> None:
+    """Or child-directed speech would be compared with itself, under the name of overheard."""
+    seen: dict[str, str] = {}
+    for name, corpus in corpora.items():
+        shards = corpus.split.needs["shards"]
+        heard = [segments.key for shard in shards for segments in shard.needs["segments"]]
+        first = seen.setdefault(digest([heard, corpus.split.spec.exclude]), name)
+        if corpora[first].used.speech != corpus.used.speech:
+            raise UserError(
+                f"corpora.{first} and corpora.{name} differ in `speech`, but are the same "
+                "utterances, since no addressee is annotated that could part them. Annotate it, "
+                "as docs/annotations.md shows, or give each corpus its own recordings."
+            )
+
+
+def _subset(whole: Step[SplitCorpus], size: Size) -> Step[SplitCorpus]:
+    if size == WHOLE:
+        return whole
+    return Step(f"{whole.label}-{size:g}h", replace(whole.spec, hours=float(size)))
 
 
 def _shards(config: Config, corpus: Corpus, own: OwnCorpus | None) -> Iterator[Shard]:

@@ -28,6 +28,7 @@ from speechsyntax.store.steps import Step
 
 @dataclass(frozen=True)
 class OwnCorpus:
+    settings: Corpus  # with those that its files decide
     recordings: list[Recording]  # with the excluded ones, which the split takes out
     exclude: list[str]  # the patterns that match any of them
     files: dict[str, int]  # by the reason for leaving them out; under "", those that are read
@@ -36,7 +37,7 @@ class OwnCorpus:
 def own_corpus(
     name: str, corpus: Corpus, root: Path, benchmarks: Iterable[Step[ExtractStimuli]]
 ) -> OwnCorpus:
-    recordings, left_out = survey(corpus, root)
+    recordings, left_out, settled = survey(corpus, root)
     names = [recording.name for recording in recordings]
     names += [file for file, reason in left_out if reason == EXCLUDED]
     # results/ is never listed, so a pattern may name it and match nothing.
@@ -62,6 +63,7 @@ def own_corpus(
     if not recordings:
         raise UserError(f"{root}: holds only a benchmark's stimuli. Train on other recordings.")
     return OwnCorpus(
+        settled or corpus,
         recordings,
         [p for p in corpus.exclude if any(is_excluded(own.name, [p]) for own in recordings)],
         dict(Counter([*fates.values(), *(reason for _, reason in left_out)])),
@@ -79,5 +81,7 @@ def _stimulus_files(benchmarks: Iterable[Step[ExtractStimuli]]) -> Iterator[str]
             for name in stimuli_among(step.inputs.files.keys() - {"gold"}, gold.parent, gold.name):
                 yield from step.inputs.files[name]
         for source in step.needs["source"]:
+            if source.inputs:  # pairs that people recorded
+                yield from (file for files in source.inputs.files.values() for file in files)
             if (data := source.folder / "data").is_dir():
                 yield from (f"{data}/{file}" for file in find_files(data, (".wav",)))

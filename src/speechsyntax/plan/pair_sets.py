@@ -6,11 +6,12 @@ from speechsyntax.corpora.inventory import composed
 from speechsyntax.plan import rechecks
 from speechsyntax.plan.rechecks import rechecked
 from speechsyntax.plan.voices import plan_voices
+from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.schema import BABYSLM_SETS, Config, Task
 from speechsyntax.sources.addresses import babyslm_archive
-from speechsyntax.sources.stages import Download, WriteDemoPairs
-from speechsyntax.stimuli.locate import find_gold_files, gold_for, only_gold_in
-from speechsyntax.stimuli.stages import ExtractStimuli, VoicePairs
+from speechsyntax.sources.stages import WriteDemoPairs
+from speechsyntax.stimuli.locate import find_gold_files, gold_for, only_gold_in, published_files
+from speechsyntax.stimuli.stages import ExtractStimuli, GatherRecordings, PairSource, VoicePairs
 from speechsyntax.store.input_files import InputFiles, one_file
 from speechsyntax.store.listing import find_files
 from speechsyntax.store.steps import Step
@@ -51,13 +52,15 @@ def plan_stimuli(config: Config) -> list[Step[ExtractStimuli]]:
     found = find_gold_files(Path(benchmark.path)) if benchmark.path else []
     for (task, name), label in zip(sets_in(config), set_labels(config), strict=True):
         own = Path(benchmark.pairs[name]) if name in benchmark.pairs else None
-        source: Step[Download | VoicePairs] | None = None
+        source: Step[PairSource] | None = None
         inputs = None
-        if own and own.is_dir():
+        if own and own.is_dir() and not _is_published(own):
             inputs = _with_its_audio(only_gold_in(own))
         elif benchmark.path and not own:
             only_set = len(benchmark.splits) == 1
             inputs = _with_its_audio(gold_for(Path(benchmark.path), found, task, name, only_set))
+        elif own and is_recorded(own):
+            source = _plan_recorded(name, own)
         elif own or config.source == "demo":
             source = _plan_voicing(config, name)
         else:
@@ -72,9 +75,36 @@ def _with_its_audio(gold: Path) -> InputFiles:
     return InputFiles({"gold": [str(gold)], **audio})
 
 
+def _is_published(folder: Path) -> bool:
+    return not find_gold_files(folder) and bool(published_files(folder))
+
+
+def is_recorded(table: Path) -> bool:
+    from speechsyntax.stimuli.recorded import names_recordings  # pandas, which few plans need
+    from speechsyntax.stimuli.sheets import read_sheet
+
+    try:
+        return table.is_file() and names_recordings(read_sheet(table))
+    except UserError:  # a published set; or the job that voices it gives the message
+        return False
+
+
+def _plan_recorded(name: str, table: Path) -> Step[GatherRecordings]:
+    from speechsyntax.stimuli.recorded import files_of, read_recorded
+
+    audio = {
+        f"audio/{own}": [str(file)] for own, file in files_of(table, read_recorded(table)).items()
+    }
+    return Step(name, GatherRecordings(), InputFiles({"table": [str(table)], **audio}))
+
+
 def _plan_voicing(config: Config, name: str) -> Step[VoicePairs]:
-    if own := config.benchmark.pairs.get(name):
-        step = Step(name, VoicePairs(None, plan_voices(config)), one_file(own))
-        return rechecked(step, rechecks.changed_voicing)
-    table = Step(name, WriteDemoPairs(name, config.demo.pairs_per_phenomenon))
-    return Step(name, VoicePairs(table, plan_voices(config)))
+    voices = plan_voices(config, name)
+    if not (own := config.benchmark.pairs.get(name)):
+        table = Step(name, WriteDemoPairs(name, config.demo.pairs_per_phenomenon))
+        return Step(name, VoicePairs(table, voices))
+    if Path(own).is_dir():
+        files = {file: [f"{own}/{file}"] for file in published_files(Path(own))}
+        return Step(name, VoicePairs(None, voices, is_folder=True), InputFiles(files))
+    step = Step(name, VoicePairs(None, voices), one_file(own))
+    return rechecked(step, rechecks.changed_voicing)

@@ -104,22 +104,25 @@ def changed_tokens(root: Path, step: Step[CutTokens]) -> list[str]:
 
 def changed_voicing(step: Step[VoicePairs]) -> list[str]:
     from speechsyntax.stimuli.gold import read_gold
-    from speechsyntax.stimuli.pairs import check_pairs, read_pairs
+    from speechsyntax.stimuli.pairs import read_pairs
+    from speechsyntax.stimuli.voiceable import reasons_to_drop
 
     ((_, (table,)),) = _recordings(step)
     try:
         pairs = read_pairs(Path(table))
         voices = [voice for voice in step.spec.voices if (voice.folder / DONE).exists()]
-        check_pairs(Path(table), pairs, load_voices(voices, threads=1))
+        reasons_to_drop(pairs, load_voices(voices, threads=1))
     except UserError:  # the job gives the message
         return [table]
-    gold = step.folder / "data" / "gold.csv"
-    if not gold.exists():
+    if not (stored := step.folder / "data" / "gold.csv").exists():
         return []
-    voiced = read_gold(gold).trials
-    before = set(zip(voiced.good_text, voiced.bad_text, strict=True))
-    now = set(zip(pairs.grammatical, pairs.ungrammatical, strict=True))
-    return [] if now == before else [table]
+    gold, read = read_gold(stored), pairs.table
+    before = set(
+        zip(gold.trials.phenomenon, gold.trials.good_text, gold.trials.bad_text, strict=True)
+    )
+    now = set(zip(read.phenomenon, read.grammatical, read.ungrammatical, strict=True))
+    has_lost_columns = not set(pairs.own_columns) <= set(gold.own_columns)
+    return [table] if now != before or has_lost_columns else []
 
 
 def _recordings(step: Step[Stage]) -> list[Recording]:

@@ -31,7 +31,7 @@ def plan_report(config: Config, results: list[Step[Result]]) -> list[Step[Result
         step for step in (accuracy, ceiling, gans, first(TwinsTable)) if step
     ]
     fetched = [s.spec for s in with_upstream(tables).values() if isinstance(s.spec, FetchModel)]
-    used = Used.of(config, has_voiced=any(own.voice for own in fetched))
+    used = Used.of(config, {own.voice for own in fetched if own.voice})
     whole: list[Step[Result]] = [*results, claims, Step("methods", Methods(used, tables))]
 
     shown = [step for step in whole if not isinstance(step.spec, ItemTable | Trajectory)]

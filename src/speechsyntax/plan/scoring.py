@@ -12,7 +12,7 @@ from speechsyntax.models.registry import scorers_of, trained_in
 from speechsyntax.papers.kando_miyao import stages
 from speechsyntax.papers.kando_miyao.setup import Setup
 from speechsyntax.plan.ceiling import plan_ceiling
-from speechsyntax.plan.corpora import PlannedCorpus, plan_corpus
+from speechsyntax.plan.corpora import PlannedCorpus, plan_corpus, refuse_one_speech_as_two
 from speechsyntax.plan.pair_sets import plan_stimuli
 from speechsyntax.plan.setup import plan_setup
 from speechsyntax.settings.schema import BABYSLM_SETS, BASE, VALIDATION_SHARE, Config, Features
@@ -37,15 +37,18 @@ class Speech:
         apc, found = apc_family.FAMILY.settings_in(config), {}
         share = apc.validation_share if apc else VALIDATION_SHARE
         for name in sorted(config.corpora) if trained_in(config) else ():
-            alike = name, replace(config.corpora[name], epochs=1), config.features, share
+            alike = name, repr(replace(config.corpora[name], epochs=1)), config.features, share
             if alike not in self._corpora:
                 self._corpora[alike] = plan_corpus(config, name, share, self.stimuli(config))
             found[name] = self._corpora[alike]
+        refuse_one_speech_as_two(found)
         return found
 
     def studies(self, config: Config) -> list[Study]:
         """One for each set of pairs."""
-        splits = {name: corpus.split for name, corpus in self.corpora(config).items()}
+        corpora = self.corpora(config)
+        splits = {name: corpus.split for name, corpus in corpora.items()}
+        sizes = {name: corpus.sizes for name, corpus in corpora.items() if corpus.sizes}
         # No figure shows test beside dev.
         return [
             Study(
@@ -53,6 +56,7 @@ class Speech:
                 splits,
                 own,
                 wants_profiles=not place or own.spec.pair_set not in BABYSLM_SETS,
+                sizes=sizes,
             )
             for place, own in enumerate(self.stimuli(config))
         ]
@@ -72,9 +76,13 @@ def plan_scoring(config: Config) -> Iterator[Step[Result]]:
     setup = plan_setup(config, corpora, scorers)
 
     if corpora:
-        kinds = {name: corpus.kind for name, corpus in corpora.items()}
+        kinds = {name: corpus.used.speech for name, corpus in corpora.items()}
         files = {name: corpus.files for name, corpus in corpora.items()}
         yield Step("corpora", stages.CorporaTable(kinds, files, splits))
+    of_sentences = [own for own in stimuli if own.spec.task == "syntactic"]
+    checked = [own.spec.pair_set for own in of_sentences]
+    clusters = {name: config.benchmark.clusters.get(name, ()) for name in checked}
+    yield Step("check", stages.StimulusCheck(clusters, of_sentences))
     accuracy = Step("accuracy", stages.Accuracy(setup, scorers, stimuli, scores, splits))
     yield accuracy
     names = [pair_set.name for pair_set in setup.pair_sets]
@@ -84,6 +92,11 @@ def plan_scoring(config: Config) -> Iterator[Step[Result]]:
     yield Step("controls", stages.ControlsFigure(config.figures, n, accuracy))
     if config.variants:
         yield Step("variants", stages.VariantsFigure(config.figures, accuracy))
+    if any(corpus.sizes and not corpus.used.variant for corpus in corpora.values()):
+        epochs = {name: corpus.epochs for name, corpus in config.corpora.items()}
+        max_steps = apc.max_steps if apc else None
+        curve = stages.LearningCurve(config.figures, n, epochs, max_steps, accuracy)
+        yield Step("learning_curve", curve)
     if config.ceiling:
         sets = zip(setup.pair_sets, stimuli, strict=True)
         yield plan_ceiling(config.ceiling, [(own, step) for own, step in sets if own.is_shown])
@@ -102,7 +115,9 @@ def _all_corpora(config: Config, speech: Speech) -> dict[str, PlannedCorpus]:
     for variant, own in config.variants.items():
         for name, corpus in speech.corpora(own).items():
             if corpus.split.key not in in_base:
-                corpora[f"{name} ({variant})"] = corpus._replace(variant=variant)
+                corpora[f"{name} ({variant})"] = corpus._replace(
+                    used=replace(corpus.used, variant=variant)
+                )
     return corpora
 
 
@@ -138,7 +153,12 @@ def _plan_trajectory(
             )
             trainings.append(apc_family.training(apc, study, corpus, apc.trajectory.n, seed))
             scoring = ScoreSnapshots(study.config.scoring, trainings[-1], study.stimuli)
-            snapshots.append(Step(f"{corpus}-seed{seed}" + f"-{pair_set.name}" * place, scoring))
+            snapshots.append(
+                Step(
+                    f"{study.corpora[corpus].label}-seed{seed}" + f"-{pair_set.name}" * place,
+                    scoring,
+                )
+            )
     corpora = {name: setup.corpora[name] for name in study.corpora}
     setup = replace(setup, corpora=corpora, pair_sets=[pair_set], variants={})
     splits = list(study.corpora.values())

@@ -6,7 +6,7 @@ from typing import Any
 
 from speechsyntax.evaluation.scorers import VARIANT, Role, Scorer
 from speechsyntax.models.apc import family as apc_family
-from speechsyntax.papers.kando_miyao.setup import CorpusUsed, PairSet, Setup, apc_departures
+from speechsyntax.papers.kando_miyao.setup import PairSet, Setup, apc_departures
 from speechsyntax.plan.corpora import PlannedCorpus
 from speechsyntax.plan.pair_sets import origin_of, sets_in
 from speechsyntax.settings.schema import BABYSLM_SETS, BASE, Config
@@ -18,7 +18,7 @@ def plan_setup(
     apc = apc_family.FAMILY.settings_in(config)
     rest: dict[str, Any] = asdict(config) | {"variants": {}}
     return Setup(
-        {name: CorpusUsed(own.kind, own.speech, own.variant) for name, own in corpora.items()},
+        {name: own.used for name, own in corpora.items()},
         list(_pair_sets(config, scorers)),
         f"{apc.layers}×{apc.hidden} LSTM" if apc else "",
         apc_departures(config, apc) if apc else [],

@@ -11,7 +11,7 @@ from speechsyntax.papers.kando_miyao.about import About
 from speechsyntax.papers.kando_miyao.setup import CorpusUsed
 from speechsyntax.report.summary import listed
 from speechsyntax.report.used import Used
-from speechsyntax.settings.schema import Ceiling, Gan, Twins
+from speechsyntax.settings.schema import WHOLE, Ceiling, Gan, Twins
 from speechsyntax.store.provenance import software
 from speechsyntax.store.records import load_record
 from speechsyntax.twins.about import ABOUT, TwinsAbout
@@ -78,6 +78,12 @@ def _pairs(text: Paragraph, used: Used, about: About) -> Iterator[str]:
             for name, corpus in about.corpora.items()
         ]
         yield f"Models were trained on {'each of ' * (len(corpora) > 1)}{listed(corpora)}."
+        for name, sizes in used.hours.items():
+            amounts = listed([str(size) if size == WHOLE else f"{size:g} h" for size in sizes])
+            yield (
+                f"Of {name}, nested random subsets of utterances were used ({amounts}), with one "
+                "validation set. The largest stands for it unless hours are stated."
+            )
     if used.apc:
         yield from _apc(text, used.apc, used)
     if others := [name for name in about.learners if name != "apc"]:
@@ -103,7 +109,7 @@ def _pairs(text: Paragraph, used: Used, about: About) -> Iterator[str]:
 
 def _statistics(used: Used) -> Iterator[str]:
     seeds = ", and for APC's seeds" if used.apc and used.apc.seeds[1:] else ""
-    yield f"Intervals are at 95%, and allow for pairs that share words{seeds}."
+    yield f"Intervals are at 95%, and allow for pairs that share words or an item{seeds}."
     for name, columns in used.clusters.items():
         if columns:
             yield f"In {name}, pairs were clustered by {listed(columns)} in place of their words."
@@ -114,8 +120,8 @@ def _statistics(used: Used) -> Iterator[str]:
 
 
 def _speech(text: Paragraph, corpus: CorpusUsed) -> str:
-    is_published = corpus.kind in CORPORA and "synthetic" not in corpus.speech
-    return corpus.speech + (text.cite(CORPORA[corpus.kind]) if is_published else "")
+    is_published = corpus.kind in CORPORA and "synthetic" not in corpus.caption
+    return corpus.caption + (text.cite(CORPORA[corpus.kind]) if is_published else "")
 
 
 def _apc(text: Paragraph, apc: Apc, used: Used) -> Iterator[str]:

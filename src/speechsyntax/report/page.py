@@ -10,7 +10,7 @@ import pandas as pd
 from speechsyntax.corpora.inventory import GAN_EXAMPLES
 from speechsyntax.evaluation.comparisons import CONTROL
 from speechsyntax.evaluation.outcomes import load_sets
-from speechsyntax.evaluation.tables import base_rows
+from speechsyntax.evaluation.tables import main_rows
 from speechsyntax.gan.calibration import FILES as CALIBRATIONS
 from speechsyntax.io.tables import read_result, read_text
 from speechsyntax.papers.begus_lu_wang.about import GanAbout
@@ -56,6 +56,9 @@ def write_report(
         content["data"] += summary.data_of_pairs(about)
         content["doubts"] += summary.doubts_on_pairs(about, over_seeds)
         content["doubts"].append(summary.on_ceiling(ceiling))
+    if checked := results.get("stimulus_check"):
+        content["check"] = check = read_result(checked / "stimulus_check.csv")
+        content["doubts"] += summary.on_stimuli(check)
     if twins := results.get("twins_table"):
         about_twins, rows = load_record(twins / ABOUT, TwinsAbout), read_result(twins / "twins.csv")
         content["twins"] = _twins(about_twins, rows)
@@ -98,7 +101,7 @@ def _pairs(
         "controls": about.rivals,
     }
     if about.has_apc:
-        caption, losses = about.shown[0].caption, base_rows(read_result(accuracy / "losses.csv"))
+        caption, losses = about.shown[0].caption, main_rows(read_result(accuracy / "losses.csv"))
         content["apc"] = {
             "caption": caption,
             "table2": _by_corpus(read_result(accuracy / "table2.csv"), about),

@@ -95,6 +95,19 @@ def on_ceiling(table: pd.DataFrame | None) -> str:
     )
 
 
+def on_stimuli(check: pd.DataFrame) -> Iterator[str]:
+    if confounded := check.phenomenon[check.confounded_by.notna()].tolist():
+        yield (
+            f"The clips of {_phenomena(confounded)} are confounded: length, loudness or silence "
+            "alone tells the two sentences apart."
+        )
+    if unbalanced := check.phenomenon[check.counterbalanced == "no"].tolist():
+        yield (
+            f"The words of {_phenomena(unbalanced)} are not counterbalanced, so a liking for some "
+            "words could pass for syntax."
+        )
+
+
 def data_of_pairs(about: About) -> Iterator[str]:
     first = about.shown[0]
     yield first.caption
@@ -103,7 +116,7 @@ def data_of_pairs(about: About) -> Iterator[str]:
 
 
 def doubts_on_pairs(about: About, over_seeds: pd.DataFrame) -> Iterator[str]:
-    if any("synthetic" in corpus.speech for corpus in about.corpora.values()):
+    if any("synthetic" in corpus.caption for corpus in about.corpora.values()):
         yield "The training speech is synthetic, so this shows the method and is no finding."
     elif about.has_apc and about.shown[0].apc_scope != AS_THE_PAPER:
         yield "The data or scale is not Kando & Miyao's, so this neither confirms nor refutes them."

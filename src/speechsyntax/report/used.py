@@ -5,7 +5,7 @@ from pathlib import Path
 
 from speechsyntax.models.apc.family import FAMILY
 from speechsyntax.models.apc.settings import Apc
-from speechsyntax.settings.schema import Ceiling, Config, Features, Gan, Scoring, Twins
+from speechsyntax.settings.schema import Ceiling, Config, Features, Gan, Scoring, Size, Twins
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,7 @@ class Used:
     features: Features
     scoring: Scoring
     epochs: dict[str, int]
+    hours: dict[str, tuple[Size, ...]]
     clusters: dict[str, tuple[str, ...]]
     apc: Apc | None
     reversed_n: list[int]
@@ -24,7 +25,7 @@ class Used:
     voices: list[str]  # empty if nothing was voiced
 
     @classmethod
-    def of(cls, config: Config, has_voiced: bool) -> "Used":
+    def of(cls, config: Config, voices: set[str]) -> "Used":
         apc, gan, ceiling = FAMILY.settings_in(config), config.gan, config.ceiling
         if gan:
             transcriber = replace(gan.transcriber, encoder=_model_name(gan.transcriber.encoder))
@@ -40,13 +41,14 @@ class Used:
             config.features,
             config.scoring,
             {name: corpus.epochs for name, corpus in config.corpora.items()},
+            {name: corpus.hours for name, corpus in config.corpora.items() if corpus.hours},
             config.benchmark.clusters,
             apc and replace(apc, n=tuple(sorted(apc.n)), seeds=tuple(sorted(apc.seeds))),
             sorted({*config.controls.reversed_n} & {*apc.n}) if apc else [],
             ceiling and Ceiling(_model_name(ceiling.recogniser), _model_name(ceiling.text_model)),
             gan,
             replace(twins, path=None) if (twins := config.twins) and twins.in_report else None,
-            [Path(voice).name.removesuffix(".onnx") for voice in config.voices] * has_voiced,
+            sorted(voices),
         )
 
 

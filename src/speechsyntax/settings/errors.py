@@ -12,7 +12,7 @@ class BrokenFileError(UserError):
 
     def __init__(self, path: object, cause: str) -> None:
         super().__init__(f"{path}: {cause}")
-        self.cause = cause
+        self.path, self.cause = path, cause
 
 
 class MissingFromStoreError(UserError):

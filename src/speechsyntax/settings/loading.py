@@ -22,6 +22,7 @@ NAMED_ENTRIES = (
     "outside_scores",
     "clusters",
     "scorers",
+    "speakers",
     "variants",
 )
 STRICT = pydantic.ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)

@@ -23,6 +23,9 @@ Control = Literal["untrained", "copy", "linear", "duration", "reversed"]
 Task = Literal["syntactic", "lexical"]
 Normalisation = Literal["corpus", "utterance"]
 Precision = Literal["auto", "float32", "bfloat16"]
+Speech = Literal["child-directed", "overheard", "audiobook", "other"]
+Size = float | Literal["all"]  # in hours
+WHOLE: Size = "all"
 BABYSLM_SETS = ("dev", "test")
 SMALLEST_TWIN_CLASS = 8  # words. With six, even a perfect score's interval includes 0
 BASE = "base"  # among variants, the config as it stands
@@ -48,6 +51,10 @@ class Corpus:
     trimming: Trimming = Trimming()
     subsets: tuple[str, ...] = ()
     piece_seconds: float = limited(15.0, ge=0.5, le=600)
+    speech: Speech | None = None  # None: what is usual for its kind
+    hours: tuple[Size, ...] = ()
+    speakers: dict[str, str] = field(default_factory=dict)  # a role for each label
+    addressees: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -66,6 +73,7 @@ class Benchmark:
     pairs: dict[str, str] = field(default_factory=dict)
     outside_scores: dict[str, dict[str, str]] = field(default_factory=dict)
     clusters: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    voices: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

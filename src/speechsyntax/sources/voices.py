@@ -27,7 +27,8 @@ class Voice:
         except Exception as error:  # ONNX Runtime's errors share no narrower class
             raise UserError(f"{model}: is not a Piper voice with its .json ({error}).") from error
         self.piper = PiperVoice(session=session, config=config)
-        self.scripts = scripts_of_language(config.espeak_voice)
+        self.language: str = config.espeak_voice
+        self.scripts = scripts_of_language(self.language)
         self._readable: dict[str, bool] = {}
 
     def phonemes(self, text: str) -> str:

@@ -14,7 +14,7 @@ from speechsyntax.io.files import write_json
 from speechsyntax.settings.errors import BrokenFileError, UserError, some_of
 from speechsyntax.settings.schema import Features
 from speechsyntax.stimuli.gold import read_gold
-from speechsyntax.stimuli.locate import MAX_STIMULUS_SECONDS, audio_in
+from speechsyntax.stimuli.locate import DROPPED, MAX_STIMULUS_SECONDS, audio_in
 
 
 def extract_stimuli(gold_file: Path, source: Path, settings: Features, folder: Path) -> None:
@@ -49,3 +49,5 @@ def extract_stimuli(gold_file: Path, source: Path, settings: Features, folder: P
     np.save(folder / "index.npy", np.array(index, INDEX))
     write_json(folder / "names.json", {"names": names, "rows": rows})
     shutil.copyfile(gold_file, folder / "gold.csv")
+    if (dropped := gold_file.with_name(DROPPED)).exists():
+        shutil.copyfile(dropped, folder / DROPPED)

@@ -12,6 +12,8 @@ SYNTACTIC = ("id", "filename", "voice", "type", "correct", "transcription")
 LEXICAL = ("id", "filename", "voice", "word", "correct")
 TRUTH = {"true": "1", "false": "0"}
 OVERALL = "overall"
+ITEM = "item"  # a user's column: pairs that were built from the same material
+UNTRANSCRIBED = "text_is_file_name"  # a column, in recorded pairs that came without sentences
 
 
 @dataclass(frozen=True)

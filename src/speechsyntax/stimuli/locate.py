@@ -9,6 +9,7 @@ from speechsyntax.settings.schema import Task
 from speechsyntax.store.listing import find_files
 
 MAX_STIMULUS_SECONDS = 120
+DROPPED = "pairs_not_voiced.csv"  # beside the gold file of a published set that was voiced
 Found = list[tuple[Task, str | None, Path]]
 
 
@@ -55,7 +56,8 @@ def only_gold_in(root: Path) -> Path:
     if len(found) != 1:
         raise UserError(
             f"{root}: holds {len(found)} gold.csv files of sentence pairs. "
-            "Name a folder that holds one, with its audio, or a table to voice."
+            "Name a folder that holds one, with its audio; a folder of BLiMP's or Zorro's files; "
+            "or a table."
         )
     return found[0]
 
@@ -63,3 +65,9 @@ def only_gold_in(root: Path) -> Path:
 def audio_in(folder: Path) -> dict[str, Path]:
     """By the names that a gold file gives them."""
     return {composed(name[:-4]): folder / name for name in find_files(folder, (".wav",))}
+
+
+def published_files(folder: Path) -> list[str]:
+    """BLiMP's or Zorro's, in a folder that has no gold file. Subfolders hold other versions."""
+    files = [name for name in find_files(folder, (".jsonl", ".txt")) if "/" not in name]
+    return [name for name in files if not name.lower().startswith(("readme", "licen"))]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from speechsyntax.settings.fields import optional
 from speechsyntax.settings.schema import Features, Task
 from speechsyntax.sources.stages import (
     Download,
@@ -23,16 +24,32 @@ class VoicePairs(Stage):
 
     table: Stored[WriteDemoPairs] | None  # None for the user's own
     voices: Sequence[Stored[FetchModel]]
+    is_folder: bool = optional(False)  # of a published set's files
 
     def make(self, job: Job) -> None:
         from speechsyntax.stimuli.pairs import read_pairs
         from speechsyntax.stimuli.voicing import voice_pairs
 
         table = self.table.folder / "pairs.csv" if self.table else job.file
-        pairs = read_pairs(table)
-        voice_pairs(
-            table, pairs, load_voices(self.voices, job.compute.threads), job.folder / "data"
-        )
+        pairs = read_pairs(table.parent if self.is_folder else table)
+        voice_pairs(pairs, load_voices(self.voices, job.compute.threads), job.folder / "data")
+
+
+@dataclass(frozen=True)
+class GatherRecordings(Stage):
+    """Its files are a table of pairs that people recorded, and then the audio that it names."""
+
+    name = "recorded_pairs"
+    writes = ("data",)
+    resources_like = VoicePairs.name
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.stimuli.recorded import write_benchmark
+
+        write_benchmark(job.file, job.folder / "data")
+
+
+PairSource = Download | VoicePairs | GatherRecordings | SplicedSpeech
 
 
 @dataclass(frozen=True)
@@ -43,7 +60,7 @@ class AudioStage(Stage):
 
     task: Task
     pair_set: str
-    source: Stored[Download | VoicePairs | SplicedSpeech] | None  # None for the user's own files
+    source: Stored[PairSource] | None  # None for the user's own files
 
     def gold_file(self, job: Job) -> Path:
         if not self.source:

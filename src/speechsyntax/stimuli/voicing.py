@@ -11,14 +11,17 @@ from speechsyntax.io.files import digest
 from speechsyntax.io.tables import write_table
 from speechsyntax.io.wav import write_wav
 from speechsyntax.sources.voices import Voice
-from speechsyntax.stimuli.pairs import READ, VOICED, as_sentence, check_pairs
+from speechsyntax.stimuli.locate import DROPPED
+from speechsyntax.stimuli.pairs import READ, VOICED, Pairs
+from speechsyntax.stimuli.voiceable import as_sentence, reasons_to_drop
 
 log = logging.getLogger(__name__)
 
 
-def voice_pairs(table: Path, pairs: pd.DataFrame, voices: Sequence[Voice], folder: Path) -> None:
-    """`pairs` is what `read_pairs` made of `table`."""
-    check_pairs(table, pairs, voices)
+def voice_pairs(read: Pairs, voices: Sequence[Voice], folder: Path) -> None:
+    reasons = reasons_to_drop(read, voices)
+    pairs, dropped = read.table[reasons == ""], read.table[list(READ)].assign(reason=reasons)
+    dropped = dropped[reasons != ""]
     sentences = sorted({*pairs.grammatical, *pairs.ungrammatical})
     stems = _file_stems(sentences)
     rows, others = [], pairs.drop(columns=list(READ))
@@ -46,6 +49,10 @@ def voice_pairs(table: Path, pairs: pd.DataFrame, voices: Sequence[Voice], folde
         ]
     gold = pd.DataFrame(rows, columns=[*VOICED, *others.columns])
     write_table(gold, folder / "gold.csv")
+    if read.is_published:
+        write_table(dropped, folder / DROPPED)
+        for reason, count in dropped.reason.value_counts().items():
+            log.info("%d pair(s) that %s are dropped: see %s", count, reason, folder / DROPPED)
     log.info("A voice can misread a word: check the phonemes in %s", folder / "gold.csv")
 
 

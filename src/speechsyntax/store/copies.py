@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from pathlib import Path
 
 from speechsyntax.io.files import digest, file_digest, read_json, write_json
-from speechsyntax.store.input_files import status_of
+from speechsyntax.store.input_files import state_of, status_of
 from speechsyntax.store.layout import SEEN_INPUTS
 
 SMALLEST_RECORDING = 1000  # bytes. Empty files are alike too, but must be named as broken
@@ -18,7 +18,7 @@ COPY_MARKS = re.compile(r"^copy of |(?:[ _-]+copy(?: \d+)?| ?\(\d+\))+$")
 
 def later_copies(recordings: Sequence[tuple[str, ...]]) -> set[tuple[str, ...]]:
     """Of recordings whose files have the same names and bytes, all but the one nearest the top."""
-    alike = _groups(recordings, lambda files: COPY_MARKS.sub("", Path(files[0]).stem.casefold()))
+    alike = _groups(recordings, _names)
     sized = [group for named in alike for group in _groups(named, _sizes)]
     return {
         files
@@ -47,7 +47,7 @@ def _identical(sized: list[Group]) -> list[Group]:
     if not sized:
         return []
     paths = [file for group in sized for files in group for file in files]
-    states = [(s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for s in map(status_of, paths)]
+    states = list(map(state_of, paths))
     record = SEEN_INPUTS / "copies" / f"{digest([sized, states])[:20]}.json"
     if not record.exists():
         sampled = [group for own in sized for group in _groups(own, _middle)]
@@ -68,6 +68,10 @@ def _groups(
         except OSError:  # named later, with the other broken files
             continue
     return [group for shared, group in groups.items() if len(group) > 1 and shared is not None]
+
+
+def _names(files: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(COPY_MARKS.sub("", Path(file).stem.casefold()) for file in files)
 
 
 def _sizes(files: tuple[str, ...]) -> tuple[int, ...] | None:

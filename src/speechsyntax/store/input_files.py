@@ -9,6 +9,7 @@ import os
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from speechsyntax.io.files import digest, file_digest, read_json, write_json
@@ -54,11 +55,11 @@ class InputFiles:
         return key
 
     def _content(self) -> str:
-        hashes = []
+        hashes, hash_of = [], cache(file_digest)  # many recordings may share one table
         for paths in self.files.values():
             for path in paths:
                 with suppress(OSError):  # named later, as broken files
-                    hashes.append(file_digest(Path(path)))
+                    hashes.append(hash_of(Path(path)))
         return digest(hashes)
 
     def confirm(self, key: str) -> str:
@@ -82,3 +83,9 @@ def status_of(path: str) -> os.stat_result:
         return os.stat(path)  # noqa: PTH116 (a Path for each of 400,000 files is slow)
     except OSError:  # a dangling link: the job names it with the other broken files
         return os.stat_result((0,) * 10)
+
+
+def state_of(path: str) -> tuple[int, ...]:
+    """It changes whenever the file does."""
+    status = status_of(path)
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino

@@ -5,15 +5,20 @@ from pathlib import Path
 
 from speechsyntax.corpora.recordings import Format, Survey
 from speechsyntax.settings.errors import UserError, some_of
-from speechsyntax.settings.schema import Corpus
+from speechsyntax.settings.schema import Corpus, Speech
 
 # Each is a file here, which defines FORMAT.
 KINDS = [
     "chat",
     "librispeech",
     "folder",
+    "segments",
 ]
 FORMATS: dict[str, Format] = {kind: import_module(f"{__name__}.{kind}").FORMAT for kind in KINDS}
+
+
+def speech_of(corpus: Corpus) -> Speech:
+    return corpus.speech or FORMATS[corpus.kind].speech
 
 
 def survey(corpus: Corpus, root: Path) -> Survey:

@@ -42,9 +42,10 @@ def survey(corpus: Corpus, root: Path) -> Survey:
     return Survey(recordings, [fate for path, fate in fates.items() if path not in read])
 
 
-def segments(corpus: Corpus, files: tuple[str, ...]) -> list[Segment]:
+def segments(corpus: Corpus, recording: Recording) -> list[Segment]:
     from speechsyntax.corpora.chat_transcripts import read_chat  # its parser is slow to load
 
+    files = recording.files
     found = read_chat(Path(files[0]), corpus.trimming, has_media=len(files) > 1)
     return found or [Segment(reason="transcript without utterances")]
 
@@ -76,6 +77,7 @@ FORMAT = Format(
     segments,
     "CHAT transcripts (.cha)",
     "CHAT recordings",
+    speech="child-directed",
     settings=("media", "trimming"),
     annotated=True,
 )

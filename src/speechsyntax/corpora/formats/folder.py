@@ -15,7 +15,7 @@ def survey(corpus: Corpus, root: Path) -> Survey:
     return Survey([Recording(name_of(f), (f"{root}/{f}",)) for f in files], found.fates())
 
 
-def segments(corpus: Corpus, files: tuple[str, ...]) -> list[Segment]:
+def segments(corpus: Corpus, recording: Recording) -> list[Segment]:
     return [Segment(role="Speaker", piece_ms=round(1000 * corpus.piece_seconds))]
 
 

@@ -34,10 +34,16 @@ def survey(corpus: Corpus, root: Path) -> Survey:
     return Survey(recordings, found.fates())
 
 
-def segments(corpus: Corpus, files: tuple[str, ...]) -> list[Segment]:
+def segments(corpus: Corpus, recording: Recording) -> list[Segment]:
     return [Segment(role="Reader", piece_ms=PIECE_MS)]
 
 
 FORMAT = Format(
-    survey, segments, "audio files", "audiobooks", settings=("subsets",), may_hold_copies=False
+    survey,
+    segments,
+    "audio files",
+    "audiobooks",
+    speech="audiobook",
+    settings=("subsets",),
+    may_hold_copies=False,
 )

@@ -17,6 +17,7 @@ from speechsyntax.settings.schema import Figures
 from speechsyntax.stimuli.gold import OVERALL
 
 COLOURS = [seaborn.color_palette("colorblind")[i] for i in (0, 1, 2, 4, 9, 7, 3, 5, 6, 8)]
+PANELS_ACROSS = 3
 MARKERS = "osv^DP*X"
 UNLABELLED = re.compile(r"_child\d+|_nolegend_")
 PHENOMENA = {
@@ -51,6 +52,23 @@ def new_page(style: Figures, height_inches: float, caption: str) -> SubFigure:
 
 def stacked(page: Figure | SubFigure, heights: Sequence[float]) -> list[SubFigure]:
     return list(page.subfigures(len(heights), 1, squeeze=False, height_ratios=heights).flat)
+
+
+def panels_for(part: SubFigure, phenomena: list[str], style: Figures, x: str, y: str) -> list[Axes]:
+    columns = min(PANELS_ACROSS, len(phenomena))
+    panels = list(
+        part.subplots(-(-len(phenomena) // columns), columns, sharey=True, squeeze=False).flat
+    )
+    for place, axes in enumerate(panels):
+        if place >= len(phenomena):
+            axes.remove()
+            continue
+        axes.set_title(title_of(phenomena[place], characters_across(style, columns) - 3))
+        axes.set(
+            xlabel=x if place + columns >= len(phenomena) else "",
+            ylabel="" if place % columns else y,
+        )
+    return panels[: len(phenomena)]
 
 
 def in_paper_order(phenomena: Sequence[str]) -> list[str]:

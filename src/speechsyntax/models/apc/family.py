@@ -23,7 +23,7 @@ def training(
         run = replace(run, snapshot_every=apc.trajectory.every, snapshot_until=apc.trajectory.until)
     precision = study.config.compute.precision
     return Step(
-        f"{corpus}-n{n:02d}-seed{seed}" + "-reversed" * reverse,
+        f"{study.corpora[corpus].label}-n{n:02d}-seed{seed}" + "-reversed" * reverse,
         TrainApc(run, part_of(apc, ApcTraining), precision, study.corpora[corpus]),
     )
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.scorers import Role
+from speechsyntax.features.shards import hours_heard
 from speechsyntax.io.files import read_json
 from speechsyntax.papers.kando_miyao import published
 from speechsyntax.papers.kando_miyao.setup import CorpusUsed, PairSet, Setup
@@ -30,15 +31,19 @@ class Shown:
 
 @dataclass(frozen=True)
 class About:
-    corpora: dict[str, CorpusUsed]  # `speech` now says how much
+    corpora: dict[str, CorpusUsed]  # `caption` now says how much
     shown: list[Shown]
-    has_apc: bool
+    apc: str  # its size in words; empty if it is off
     variants: dict[str, str]
     phenomena: dict[str, list[str]]  # of each set of sentence pairs
     papers_sets: list[str]  # those of dev and test that test what the paper tested
     stimuli: list[str]  # every set, in words
     learners: list[str]
     rivals: list[str]
+
+    @property
+    def has_apc(self) -> bool:
+        return bool(self.apc)
 
 
 class _Set(NamedTuple):
@@ -52,16 +57,18 @@ def described(setup: Setup, splits: Sequence[Path], sets: Sequence[Outcomes]) ->
     """The plan's account of the data, completed with what the data turned out to hold."""
     corpora, departures, variants = {}, [], dict(setup.variants)
     for (name, corpus), folder in zip(setup.corpora.items(), splits, strict=True):
-        hours = read_json(folder / "split.json")["hours"]
-        amount = f"{hours * 60:.1f} min" if hours < 1 else f"{hours:,.1f} h"
+        summary = read_json(folder / "split.json")
+        hours = summary.get("subset_hours", summary["hours"])
+        caption = f"{amount_of(hours)} of {corpus.caption}"
         if corpus.variant:
-            variants[corpus.variant] += f"; {name} is {amount} of {corpus.speech}"
+            variants[corpus.variant] += f"; {name} is {caption}"
             continue
-        corpora[name] = replace(corpus, speech=f"{amount} of {corpus.speech}")
-        _, paper_hours = published.CORPUS_SIZES.get(corpus.kind, (0, 0))
-        if abs(hours - paper_hours) > HOURS_TOLERANCE * paper_hours:
-            departures.append(f"{name} is {corpora[name].speech}")
-    heard = "; ".join(f"{name}: {corpus.speech}" for name, corpus in corpora.items())
+        corpora[name] = replace(corpus, caption=caption, hours_heard=hours_heard(folder))
+        _, paper_hours = published.CORPUS_SIZES.get(corpus.speech, (0, 0))
+        is_other_corpus = corpus.kind != published.FORMATS.get(corpus.speech)
+        if is_other_corpus or abs(hours - paper_hours) > HOURS_TOLERANCE * paper_hours:
+            departures.append(f"{name} is {caption}")
+    heard = "; ".join(f"{name}: {corpus.caption}" for name, corpus in corpora.items())
     trained = f"{setup.apc or 'Models'} trained on {heard}. " if heard else ""
 
     scored = [
@@ -72,7 +79,8 @@ def described(setup: Setup, splits: Sequence[Path], sets: Sequence[Outcomes]) ->
 
     def shown(own: _Set) -> Shown:
         name, outcomes = own.pair_set.name, own.outcomes
-        caption = f"{trained}Scored on {own.stimuli}.{_undertrained(outcomes.of_variant(BASE))}"
+        undertrained = _undertrained(outcomes.of_variant(BASE).with_most_hours())
+        caption = f"{trained}Scored on {own.stimuli}.{undertrained}"
         judged_on = BABYSLM_SETS if name in BABYSLM_SETS else [name]
         pairs = [s.stimuli for s in syntactic if s.pair_set.name in judged_on and not s.is_babyslm]
         apc_scope = scope([*departures, *pairs, *setup.departures])
@@ -86,7 +94,7 @@ def described(setup: Setup, splits: Sequence[Path], sets: Sequence[Outcomes]) ->
     return About(
         corpora,
         [shown(own) for own in scored if own.pair_set.is_shown],
-        has_apc=bool(setup.apc),
+        apc=setup.apc,
         variants=variants,
         phenomena={own.pair_set.name: own.outcomes.design.phenomena for own in syntactic},
         papers_sets=[own.pair_set.name for own in syntactic if _is_the_papers(own)],
@@ -94,6 +102,10 @@ def described(setup: Setup, splits: Sequence[Path], sets: Sequence[Outcomes]) ->
         learners=names(Role.LEARNER),
         rivals=names(Role.RIVAL),
     )
+
+
+def amount_of(hours: float) -> str:
+    return f"{hours * 60:.1f} min" if hours < 1 else f"{hours:,.1f} h"
 
 
 def _is_the_papers(own: _Set) -> bool:

@@ -24,14 +24,20 @@ from speechsyntax.stimuli.gold import OVERALL
 
 SOURCE = "Kando & Miyao"
 ADJ_NOUN, NOUN_VERB = ORDER
-KINDS = {"chat": "child-directed speech", "librispeech": "audiobooks"}
+KINDS = {"child-directed": "child-directed speech", "audiobook": "audiobooks"}
 # Fixed, so that a verdict does not depend on which other claims a run can test.
 RULE = Rule(CHANCE, MARGIN, comparisons=18)
 EARLY_STEP, TRAJECTORY_N = 100, 3
-# Phenomenon, kind of corpus, n, direction, and the claim in words.
+# Phenomenon, kind of speech, n, direction, and the claim in words.
 ORDER_CLAIMS = [
-    (ADJ_NOUN, "chat", range(2, 8), ABOVE, "Adjective–noun order is captured for n = 2–7"),
-    (NOUN_VERB, "librispeech", range(3, 6), ABOVE, "Noun–verb order is captured for n = 3–5"),
+    (
+        ADJ_NOUN,
+        "child-directed",
+        range(2, 8),
+        ABOVE,
+        "Adjective–noun order is captured for n = 2–7",
+    ),
+    (NOUN_VERB, "audiobook", range(3, 6), ABOVE, "Noun–verb order is captured for n = 3–5"),
     *(
         (NOUN_VERB, kind, range(9, 17), BELOW, "Noun–verb order falls below chance for n = 9–16")
         for kind in KINDS
@@ -45,12 +51,12 @@ def paper_claims(
 ) -> Iterator[Claim]:
     """Both are by the set's name. Effects are judged on dev, and nearness to chance on test."""
     names = about.papers_sets
-    has_papers_corpus = any(corpus.kind in KINDS for corpus in about.corpora.values())
+    has_papers_corpus = any(corpus.speech in KINDS for corpus in about.corpora.values())
     if not (about.has_apc and has_papers_corpus and about.shown[0].pair_set in names):
         return
-    dev, test = (sets[name].of_variant(BASE) for name in (names[0], names[-1]))
+    dev, test = (sets[name].of_variant(BASE).with_most_hours() for name in (names[0], names[-1]))
     for kind, speech in KINDS.items():
-        corpora = [name for name, corpus in about.corpora.items() if corpus.kind == kind]
+        corpora = [name for name, corpus in about.corpora.items() if corpus.speech == kind]
         for corpus in corpora or [f"(no corpus of {speech})"]:
             over_time = trajectories[names[0]], trajectories[names[-1]]
             figures = {
@@ -150,7 +156,7 @@ def _against_step(dev: Outcomes, test: Outcomes, corpus: str, kind: str) -> Foun
             change(ADJ_NOUN, 0, EARLY_STEP, ABOVE),
         )
     }
-    if kind == "librispeech":
+    if kind == "audiobook":
         found["Adjective–noun order then falls"] = (
             "a fall",
             change(ADJ_NOUN, EARLY_STEP, last, BELOW),

@@ -12,24 +12,23 @@ from speechsyntax.evaluation.plots.side_by_side import side_by_side
 from speechsyntax.evaluation.plots.style import (
     COLOURS,
     MARKERS,
-    characters_across,
+    PANELS_ACROSS,
     in_pages,
     in_paper_order,
     interval_note,
     mark_chance,
     names_in,
     new_page,
+    panels_for,
     shared_legend,
     stacked,
-    title_of,
 )
-from speechsyntax.evaluation.tables import base_rows
+from speechsyntax.evaluation.tables import main_rows
 from speechsyntax.io.tables import read_result
 from speechsyntax.papers.kando_miyao.about import About, Shown
 from speechsyntax.settings.schema import CONTROLS, Figures
 from speechsyntax.store.records import load_record
 
-COLUMNS = 3
 PANELS_ON_A_PAGE = 9
 DURATION_NOTE = (
     "Where duration lies under 0.5 the shorter clip wins, which is as much of a shortcut. "
@@ -45,7 +44,7 @@ NAMES = {
 def controls_figure(accuracy: Path, preferred_n: int | None, style: Figures) -> list[SubFigure]:
     about = load_record(accuracy / "about.json", About)
     table, profiles = (
-        base_rows(read_result(accuracy / name))
+        main_rows(read_result(accuracy / name))
         for name in ("accuracy_over_seeds.csv", "profiles.csv")
     )
     n = preferred_n if (profiles.n == preferred_n).any() else profiles.n.min()
@@ -76,8 +75,8 @@ def _page(
     scorers = list(dict.fromkeys(["apc", *CONTROLS, *table.scorer]))
     syntactic = [name for name in phenomena if name in shown.phenomena]
     heights = [
-        1.45 * -(-len(phenomena) // COLUMNS) + 0.7,
-        1.2 * -(-len(syntactic) // COLUMNS) + 0.4,
+        1.45 * -(-len(phenomena) // PANELS_ACROSS) + 0.7,
+        1.2 * -(-len(syntactic) // PANELS_ACROSS) + 0.4,
     ]
     caption = (
         f"{shown.caption} Bands, for APC: {interval_note(table)} "
@@ -89,7 +88,7 @@ def _page(
 
     upper.suptitle(f"{corpus}: APC and its controls", weight="bold")
     labels = "n (frames predicted ahead)", f"Accuracy ({shown.pair_set})"
-    panels = _grid(upper, phenomena, style, *labels)
+    panels = panels_for(upper, phenomena, style, *labels)
     for axes, phenomenon in zip(panels, phenomena, strict=True):
         mark_chance(axes)
         axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
@@ -101,29 +100,12 @@ def _page(
         lower.suptitle(f"Where the errors differ, at n = {profiles.n.iloc[0]}", weight="bold")
         labels = "Position in the utterance", "Extra error if\nungrammatical"
         for axes, phenomenon in zip(
-            _grid(lower, syntactic, style, *labels), syntactic, strict=True
+            panels_for(lower, syntactic, style, *labels), syntactic, strict=True
         ):
             mark_chance(axes, 0)
             own = profiles[(profiles.phenomenon == phenomenon) & (profiles.corpus == corpus)]
             _draw(axes, own, scorers, "position", "gap")
     return page
-
-
-def _grid(part: SubFigure, phenomena: list[str], style: Figures, x: str, y: str) -> list[Axes]:
-    columns = min(COLUMNS, len(phenomena))
-    panels = list(
-        part.subplots(-(-len(phenomena) // columns), columns, sharey=True, squeeze=False).flat
-    )
-    for place, axes in enumerate(panels):
-        if place >= len(phenomena):
-            axes.remove()
-            continue
-        axes.set_title(title_of(phenomena[place], characters_across(style, columns) - 3))
-        axes.set(
-            xlabel=x if place + columns >= len(phenomena) else "",
-            ylabel="" if place % columns else y,
-        )
-    return panels[: len(phenomena)]
 
 
 def _draw(axes: Axes, rows: pd.DataFrame, scorers: list[str], x: str, y: str) -> None:

@@ -26,7 +26,7 @@ from speechsyntax.evaluation.plots.style import (
     title_of,
 )
 from speechsyntax.evaluation.scorers import Role
-from speechsyntax.evaluation.tables import base_rows
+from speechsyntax.evaluation.tables import main_rows
 from speechsyntax.io.tables import read_result
 from speechsyntax.papers.kando_miyao.about import About, Shown
 from speechsyntax.settings.schema import Figures
@@ -37,7 +37,7 @@ LINES_ON_A_PAGE = len(MARKERS)
 
 def figure1(accuracy: Path, style: Figures) -> list[SubFigure]:
     about = load_record(accuracy / "about.json", About)
-    table, pages = base_rows(read_result(accuracy / "accuracy_over_seeds.csv")), []
+    table, pages = main_rows(read_result(accuracy / "accuracy_over_seeds.csv")), []
     table = table[table.role != Role.RIVAL]
     for shown in about.shown:
         own = table[(table.split == shown.pair_set) & table.phenomenon.isin(shown.phenomena)]
@@ -139,7 +139,7 @@ def _panels(
     widths = [1.0] * len(about.corpora) + [0.1 + 0.15 * models] * bool(models)
     panels = list(page.subplots(1, len(widths), sharey=True, squeeze=False, width_ratios=widths)[0])
     for axes, (name, corpus) in zip(panels, about.corpora.items(), strict=False):
-        axes.set_title(f"{name}\n{corpus.speech}")
+        axes.set_title(f"{name}\n{corpus.caption}")
     for axes in panels:
         mark_chance(axes)
     panels[0].set_ylabel(f"Accuracy ({shown.pair_set})")

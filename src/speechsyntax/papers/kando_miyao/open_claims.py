@@ -57,7 +57,7 @@ def _run_and_scope(
     else:
         name = f"the model {learner.name}" if learner.name in about.corpora else learner.name
         corpus = about.corpora.get(learner.corpus or "")
-        origin = f"Trained on {corpus.speech}" if corpus else "Not trained in this run"
+        origin = f"Trained on {corpus.caption}" if corpus else "Not trained in this run"
         parts, scope = [name, learner.corpus], f"{origin}. Scored on {stimuli}."
     if shown != about.shown[0]:
         parts.append(f"set {shown.pair_set}")

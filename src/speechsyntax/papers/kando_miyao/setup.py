@@ -2,17 +2,20 @@
 
 from dataclasses import dataclass, replace
 
+from speechsyntax.corpora.formats import speech_of
 from speechsyntax.models.apc.settings import Apc, ApcTraining
 from speechsyntax.papers.kando_miyao import published
 from speechsyntax.papers.scope import changed
-from speechsyntax.settings.schema import ADULT_ROLES, Config, Trimming
+from speechsyntax.settings.schema import ADULT_ROLES, Config, Speech, Trimming
 
 
 @dataclass(frozen=True)
 class CorpusUsed:
     kind: str
-    speech: str  # in words
+    speech: Speech
+    caption: str
     variant: str = ""  # the one that alone reads it so
+    hours_heard: float = 0  # known once it has been read
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ def apc_departures(config: Config, apc: Apc) -> list[str]:
     found = changed(apc, ApcTraining())
     found += changed(config.features, Config.features) + changed(config.scoring, Config.scoring)
     for name, corpus in sorted(config.corpora.items()):
-        if corpus.epochs != published.EPOCHS.get(corpus.kind):
+        if corpus.epochs != published.EPOCHS.get(speech_of(corpus)):
             found.append(f"{corpus.epochs} epochs of {name}")
         if set(corpus.trimming.roles) != set(ADULT_ROLES):
             found.append(f"other roles in {name}")

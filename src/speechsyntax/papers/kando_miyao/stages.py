@@ -10,7 +10,7 @@ from speechsyntax.models.apc.stages import ScoreSnapshots, TrainApc
 from speechsyntax.models.ceiling.stages import ScoreCeiling
 from speechsyntax.models.family import ScoringStage
 from speechsyntax.papers.kando_miyao.setup import PairSet, Setup
-from speechsyntax.settings.schema import Figures
+from speechsyntax.settings.schema import Figures, Speech
 from speechsyntax.stimuli.stages import ExtractStimuli
 from speechsyntax.store.stage import Job, Result, Stored
 
@@ -24,7 +24,7 @@ class CorporaTable(Result):
     writes = ("corpora.csv",)
     requires = APC_STUDY
 
-    kinds: dict[str, str]
+    kinds: dict[str, Speech]
     files: dict[str, dict[str, int]]
     splits: Sequence[Stored[SplitCorpus]]
 
@@ -39,6 +39,24 @@ class CorporaTable(Result):
 
 
 @dataclass(frozen=True)
+class StimulusCheck(Result):
+    """It needs no corpus and no model, so it can be read before any training."""
+
+    name = "stimulus_check"
+    writes = ("stimulus_check.csv",)
+    requires = ANY_LEARNER
+
+    clusters: dict[str, tuple[str, ...]]  # for each of `stimuli`, by its set's name
+    stimuli: Sequence[Stored[ExtractStimuli]]
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.evaluation.stimulus_check import write_check
+
+        sets = zip(self.clusters.items(), self.stimuli, strict=True)
+        write_check([(*named, own.folder) for named, own in sets], job.folder / self.writes[0])
+
+
+@dataclass(frozen=True)
 class Accuracy(Result):
     name = "accuracy"
     writes = (
@@ -46,7 +64,7 @@ class Accuracy(Result):
         "comparisons.csv", "voices.csv", "chosen_n.csv", "losses.csv",
     )  # fmt: skip
     requires = ANY_LEARNER
-    brings = (CorporaTable.name,)
+    brings = (CorporaTable.name, StimulusCheck.name)
 
     setup: Setup
     scorers: list[tuple[int, Scorer]]  # for each of `scores`, its place in `stimuli` and who scored
@@ -194,6 +212,28 @@ class ControlsFigure(Result):
 
         pages = controls_figure(self.accuracy.folder, self.n, self.figures)
         save_pages(pages, job.folder / "controls.pdf")
+
+
+@dataclass(frozen=True)
+class LearningCurve(Result):
+    name = "learning_curve"
+    writes = ("learning_curve.pdf", "learning_curve.csv")
+    requires = "a corpus with `hours`, and a model that is trained on it"
+
+    figures: Figures
+    n: int | None  # whose pages come first
+    epochs: dict[str, int]
+    max_steps: int | None
+    accuracy: Stored[Accuracy]
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.evaluation.plots.style import save_pages
+        from speechsyntax.io.tables import write_table
+        from speechsyntax.papers.kando_miyao.learning_curve import Curves
+
+        curves = Curves(self.accuracy.folder, self.epochs, self.max_steps)
+        write_table(curves.table, job.folder / "learning_curve.csv")
+        save_pages(curves.pages(self.n, self.figures), job.folder / "learning_curve.pdf")
 
 
 @dataclass(frozen=True)

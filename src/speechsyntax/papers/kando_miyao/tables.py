@@ -63,8 +63,8 @@ def write_accuracy(
         "accuracy_over_seeds": over_seeds,
         "differences": comparisons.differences_table(sets),
         "comparisons": comparisons.comparisons_table(sets),
-        "chosen_n": chosen_n_table(tables.base_rows(over_seeds)),
-        "table2": table2(tables.base_rows(over_seeds), about),
+        "chosen_n": chosen_n_table(tables.main_rows(over_seeds)),
+        "table2": table2(tables.main_rows(over_seeds), about),
         "voices": tables.joined(
             voices, [*tables.WHO, "split", "voice", "phenomenon", "accuracy", *axes]
         ),
@@ -120,7 +120,7 @@ def chosen_n_table(over_seeds: pd.DataFrame) -> pd.DataFrame:
 
 
 def table2(over_seeds: pd.DataFrame, about: About) -> pd.DataFrame:
-    """Overall accuracy by n, each column followed by the paper's for that kind of corpus.
+    """Overall accuracy by n, each column followed by the paper's for that kind of speech.
 
     The paper calls its figure an average across phenomena, so the last columns give that too.
     """
@@ -129,7 +129,7 @@ def table2(over_seeds: pd.DataFrame, about: About) -> pd.DataFrame:
     for (corpus, pair_set), own in apc[apc.phenomenon == OVERALL].groupby(["corpus", "split"]):
         name = f"{corpus}_{pair_set}"
         columns[name] = ours = own.set_index("n").accuracy
-        paper = TABLE2.get((about.corpora[corpus].kind, pair_set))
+        paper = TABLE2.get((about.corpora[corpus].speech, pair_set))
         if paper and pair_set in about.papers_sets:
             columns[f"{name}_paper"] = pd.Series(paper, range(1, 17)).reindex(ours.index)
         parts = apc[(apc.corpus == corpus) & (apc.split == pair_set)]

@@ -1,0 +1,100 @@
+"""A folder of annotation files and audio, as recordings and their segments."""
+
+import os
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+from speechsyntax.corpora.annotations.contents import remembered_contents
+from speechsyntax.corpora.annotations.labels import addressees_for
+from speechsyntax.corpora.annotations.media import Media, MediaFile, named_for, parts_of
+from speechsyntax.corpora.annotations.readers import SUFFIXES, read_spans
+from speechsyntax.corpora.annotations.readers.childproject import is_imported
+from speechsyntax.corpora.annotations.selection import segments_of
+from speechsyntax.corpora.annotations.spans import Span
+from speechsyntax.corpora.inventory import DUPLICATE, EXCLUDED, Inventory, is_excluded, name_of
+from speechsyntax.corpora.recordings import Recording, Segment, Survey
+from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES
+from speechsyntax.settings.errors import BrokenFileError
+from speechsyntax.settings.schema import Corpus
+from speechsyntax.store.listing import printable
+
+NOT_ANNOTATIONS = "a table, but not of spans"
+IMPORTED = "read as ChildProject converted it"
+IN = " in "  # a recording without audio goes by its name in its annotation file
+
+
+def survey(corpus: Corpus, root: Path) -> Survey:
+    """A recording is an audio file, with all the annotation files that are of it."""
+    found = Inventory(root, (*SUFFIXES, *AUDIO_SUFFIXES), corpus.exclude)
+    files = [file for file in found.files if not _is_media(file)]
+    found.leave_out((f for f in files if is_excluded(name_of(f), corpus.exclude)), EXCLUDED)
+    files = [file for file in files if file not in found.left_out]
+    found.leave_out((file for file in files if is_imported(root / file)), IMPORTED)
+    files = [file for file in files if file not in found.left_out]
+    contents = dict(zip(files, remembered_contents([root / f for f in files]), strict=True))
+    found.leave_out((file for file, own in contents.items() if own is None), NOT_ANNOTATIONS)
+
+    sounds = (
+        Inventory(Path(corpus.media), AUDIO_SUFFIXES, corpus.exclude) if corpus.media else found
+    )
+    audio = [MediaFile(f, f"{sounds.root}/{f}") for f in sounds.files if _is_media(f)]
+    media, recordings, addressees = Media(audio), [], []
+    annotations: dict[MediaFile, list[str]] = defaultdict(list)
+    for file, own in ((file, own) for file, own in contents.items() if own):
+        addressees += own.addressees
+        declared = {parts_of(name): name for name in own.recordings or [""]}
+        for parts, name in declared.items():
+            if not own.is_broken and (match := media.find(file, parts, declared)):
+                annotations[match].append(f"{root}/{file}")
+            else:
+                label = f"{name}{IN}" * (len(declared) > 1) + name_of(file)
+                recordings.append(Recording(label, (f"{root}/{file}",)))
+    recordings += [Recording(name_of(m.name), (*of, m.path)) for m, of in annotations.items()]
+
+    kept = corpus.addressees or addressees_for(corpus.speech, addressees)
+    fates = _fates([found, sounds], recordings)
+    return Survey(sorted(recordings), fates, replace(corpus, addressees=kept))
+
+
+def segments(corpus: Corpus, recording: Recording) -> list[Segment]:
+    has_media = _is_media(recording.files[-1])
+    paths = [Path(file) for file in recording.files if not _is_media(file)]
+    try:
+        found = segments_of({p: _spans_in(p, recording) for p in paths}, corpus, has_media)
+    except BrokenFileError as error:
+        name = printable(Path(str(error.path)).name)
+        raise BrokenFileError(error.path, f"{name}: " * has_media + error.cause) from error
+    return found or [Segment(reason="annotation file without spans")]
+
+
+def _spans_in(path: Path, recording: Recording) -> list[Span]:
+    by_name = defaultdict(list)
+    for name, spans in (read_spans(path) or {}).items():
+        by_name[parts_of(name)].append(spans)
+    if len(by_name) < 2:
+        wanted = next(iter(by_name), None)
+    elif _is_media(recording.files[-1]):
+        wanted = named_for(recording.files[-1], by_name)
+    else:
+        stops = (at for at in range(len(recording.name)) if recording.name.startswith(IN, at))
+        names = [parts_of(recording.name[:stop]) for stop in stops]
+        wanted = next((name for name in reversed(names) if name in by_name), None)
+    return [span for spans in by_name.get(wanted or (), []) for span in spans]
+
+
+def _is_media(file: str) -> bool:
+    return file.lower().endswith(AUDIO_SUFFIXES)
+
+
+def _fates(trees: list[Inventory], recordings: list[Recording]) -> list[tuple[str, str]]:
+    """Of the files that are not read. By absolute path, since the two trees may overlap."""
+    read = set(map(os.path.abspath, (file for _, files in recordings for file in files)))
+    stems = {parts_of(path) for path in read}
+    fates: dict[str, tuple[str, str]] = {}
+    for tree in trees:
+        for file in [*tree.files, *tree.left_out]:
+            path = os.path.abspath(tree.root / file)  # noqa: PTH100 (links are not followed)
+            unread = DUPLICATE if parts_of(path) in stems else "media without annotations"
+            fates.setdefault(path, (name_of(file), tree.left_out.get(file, unread)))
+    return [fate for path, fate in fates.items() if path not in read]

@@ -1,0 +1,58 @@
+"""ELAN's .eaf: a tier for each speaker."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import pympi
+
+from speechsyntax.corpora.annotations.spans import Reader, Span, milliseconds
+from speechsyntax.corpora.annotations.tiers import Interval, Tier, spans_of
+from speechsyntax.settings.errors import BrokenFileError
+
+
+def read(path: Path) -> list[Span]:
+    try:
+        eaf = pympi.Eaf(path, suppress_version_warning=True)
+        recording, origin_ms = _linked_media(eaf)
+        tiers = [
+            Tier(name, _intervals(eaf, name, origin_ms), bool(attributes.get("PARENT_REF")))
+            for name, (_, _, attributes, _) in eaf.tiers.items()
+        ]
+    except OSError:
+        raise
+    except Exception as error:  # pympi raises no narrower class
+        raise BrokenFileError(path, "is not a whole ELAN file. Save it again in ELAN") from error
+    if (unit := eaf.header.get("TIME_UNITS", "milliseconds")) != "milliseconds":
+        raise BrokenFileError(path, f"its times are in {unit}. Save it again in today's ELAN")
+    return spans_of(recording, tiers)
+
+
+def _linked_media(eaf: Any) -> tuple[str, int]:
+    """Its name, and the time in it at which the annotations' clock starts."""
+    linked = sorted(eaf.media_descriptors, key=lambda own: "audio" not in own.get("MIME_TYPE", ""))
+    media = linked[0] if linked else {}
+    address = media.get("RELATIVE_MEDIA_URL") or media.get("MEDIA_URL", "")
+    return unquote(address), int(media.get("TIME_ORIGIN", 0))
+
+
+def _intervals(eaf: Any, tier: str, origin_ms: int) -> list[Interval]:
+    def time(slot: str) -> int | None:
+        value = eaf.timeslots[slot]
+        return None if value is None else milliseconds(value + origin_ms, 1)
+
+    aligned, symbolic, _, _ = eaf.tiers[tier]
+    found = [own[:3] for own in aligned.values()]
+    found += [(*_slots_of(eaf, parent), text) for parent, text, _, _ in symbolic.values()]
+    return [(time(start), time(end), text.strip()) for start, end, text in found]
+
+
+def _slots_of(eaf: Any, annotation: str) -> tuple[str, str]:
+    """Not pympi's own lookup, which fails under a dependent tier that has times of its own."""
+    aligned, symbolic, _, _ = eaf.tiers[eaf.annotations[annotation]]
+    if annotation in aligned:
+        return aligned[annotation][:2]
+    return _slots_of(eaf, symbolic[annotation][0])
+
+
+READER = Reader((".eaf",), read)

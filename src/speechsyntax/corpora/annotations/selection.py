@@ -1,0 +1,153 @@
+"""From one recording's spans to its segments: all of them, and for those dropped, the reason."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from speechsyntax.corpora.annotations.labels import ANY_SPEECH, addressee_codes, role_of
+from speechsyntax.corpora.annotations.spans import Span
+from speechsyntax.corpora.recordings import NO_MEDIA, UNKNOWN_LABEL, Segment
+from speechsyntax.corpora.roles import ROLES
+from speechsyntax.corpora.trimming import (
+    NOT_SPEECH,
+    TOO_SHORT,
+    child_roles,
+    first_that_applies,
+    kept_roles,
+    mark_child_overlap,
+    span_faults,
+)
+from speechsyntax.settings.errors import BrokenFileError, some_of
+from speechsyntax.settings.schema import Corpus, Trimming
+from speechsyntax.store.listing import printable
+
+UNLABELLED = "unlabelled"
+COUNTED_ONCE = "overlaps kept speech, and is counted there"
+# What Praat and forced aligners write in a pause.
+PAUSES = ("sil", "silent", "silence", "sp", "<p:>", "<sil>")
+MOST_LABELS_SHOWN = 20
+
+
+def segments_of(
+    by_file: Mapping[Path, Sequence[Span]], corpus: Corpus, has_media: bool = True
+) -> list[Segment]:
+    _refuse_two_accounts(by_file)
+    spans = [span for own in by_file.values() for span in own]
+    roles = _roles({span.label for span in spans}, corpus)
+    spans = [span for span in spans if roles[span.label] or not span.is_dependent]
+    kept, children = kept_roles(corpus.trimming), child_roles(corpus.trimming)
+    wanted = {label for label, role in roles.items() if {role.casefold(), label.casefold()} & kept}
+    if not wanted:
+        _refuse_unknown(next(iter(by_file)), sorted({s.label for s in spans}), roles)
+    # Before anything is transcribed, a mark such as `0.` only holds the place.
+    is_transcribed = any(_has_words(span.text) for span in spans if span.label in wanted)
+    addressees = addressee_codes(",".join(corpus.addressees))
+
+    segments, child_spans, seen = [], [], set()
+    for span in spans:
+        role, (start, end) = roles[span.label], _times(span)
+        is_wordless = is_transcribed and bool(span.text) and not _has_words(span.text)
+        has_speech = not is_wordless and span.text.casefold() not in PAUSES
+        if role.casefold() in children and has_speech:
+            child_spans.append((start, end))
+        codes = addressee_codes(span.addressee)
+        reason = first_that_applies(
+            {
+                UNKNOWN_LABEL: not role,
+                "repeats the other labels": span.label.casefold() == ANY_SPEECH
+                and span.label not in wanted,
+                "role not kept": span.label not in wanted,
+                "not aligned": span.start_ms is None or span.end_ms is None,
+                "no speech": not has_speech,
+                "addressee not annotated": bool(addressees) and not codes,
+                f"addressee {','.join(sorted(codes))[:20]}": bool(
+                    addressees and codes - addressees
+                ),
+                NO_MEDIA: not has_media,
+                "before the start of the media": start < 0,
+                **span_faults(start, end, corpus.trimming),
+                "repeated span": (start, end) in seen,
+            }
+        )
+        if not reason:
+            seen.add((start, end))
+        label = span.label or UNLABELLED
+        segments.append(Segment(start, end, label, role or label, reason))
+
+    segments.sort(key=lambda segment: (segment.start_ms, -segment.end_ms))
+    mark_child_overlap(segments, child_spans, corpus.trimming)
+    return _without_overlaps(segments, corpus.trimming)
+
+
+def _roles(labels: set[str], corpus: Corpus) -> dict[str, str]:
+    """Empty for an unknown label. One that is listed among the kept roles is its own role."""
+    own = {label.casefold(): role.casefold() for label, role in corpus.speakers.items()}
+    kept = kept_roles(corpus.trimming)
+
+    def role(label: str) -> str:
+        if stated := own.get(label.casefold() or UNLABELLED):
+            return ROLES.get(stated, stated)
+        return role_of(label) or label * (label.casefold() in kept)
+
+    return {label: role(label) for label in labels}
+
+
+def _times(span: Span) -> tuple[int, int]:
+    return (0, 0) if span.start_ms is None or span.end_ms is None else (span.start_ms, span.end_ms)
+
+
+def _has_words(text: str) -> bool:
+    return text.casefold() not in PAUSES and any(map(str.isalnum, NOT_SPEECH.sub("", text)))
+
+
+def _without_overlaps(segments: list[Segment], trimming: Trimming) -> list[Segment]:
+    """Spans that overlap become one, so that no sentence loses its start. They come in order."""
+    found, last = [], None
+    for segment in segments:
+        if not segment.reason and last and segment.start_ms < last.end_ms:
+            shared_until = min(segment.end_ms, last.end_ms)
+            found.append(
+                replace(segment, end_ms=shared_until, reason=COUNTED_ONCE, overlaps_child=False)
+            )
+            if segment.end_ms - last.start_ms <= round(1000 * trimming.max_seconds):
+                last.end_ms = max(last.end_ms, segment.end_ms)
+                last.overlaps_child |= segment.overlaps_child
+                continue
+            segment = replace(segment, start_ms=shared_until)  # or the two would be too long
+            if span_faults(segment.start_ms, segment.end_ms, trimming)[TOO_SHORT]:
+                segment.reason = TOO_SHORT
+        found.append(segment)
+        last = last if segment.reason else segment
+    return found
+
+
+def _refuse_two_accounts(by_file: Mapping[Path, Sequence[Span]]) -> None:
+    """Files of one folder and format are parts of one account. An export is the same account."""
+    accounts: dict[tuple[Path, str], set[tuple[int, int]]] = {}
+    examples = {}
+    for path, spans in by_file.items():
+        origin = path.parent, path.suffix.lower()
+        accounts.setdefault(origin, set()).update(_times(s) for s in spans if not s.is_dependent)
+        examples[origin] = printable(str(path))
+    if len({frozenset(times) for times in accounts.values()}) > 1:
+        raise BrokenFileError(
+            next(iter(by_file)),
+            f"the recording is annotated twice, differently: in {some_of([*examples.values()])}. "
+            "Put all but one of these files, or their folders, in `exclude`",
+        )
+
+
+def _refuse_unknown(path: Path, labels: list[str], roles: Mapping[str, str]) -> None:
+    unknown = [label for label in labels if not roles[label]]
+    if not unknown:
+        return
+    named = [json.dumps(label or UNLABELLED, ensure_ascii=False) for label in unknown]
+    blanks = ", ".join(f"{name}: ROLE" for name in named[:MOST_LABELS_SHOWN])
+    found = some_of([label or UNLABELLED for label in labels], MOST_LABELS_SHOWN)
+    raise BrokenFileError(
+        path,
+        f"has the tiers or labels {found}, and none is known as an adult's. Say who is who in the "
+        f"corpus's setting `speakers: {{{blanks}}}`, where ROLE is Adult, Child or Other. For "
+        "`speechsyntax segments`, write --speakers LABEL=ROLE",
+    )

@@ -1,0 +1,113 @@
+"""What a set of pairs can show, from its clips and words alone. docs/pairs.md has the rules."""
+
+import logging
+import math
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.stats import binomtest
+
+from speechsyntax.evaluation.accuracy import Design
+from speechsyntax.evaluation.questions import CHANCE, MARGIN
+from speechsyntax.evaluation.verdicts import ABOVE
+from speechsyntax.evaluation.words import words_of
+from speechsyntax.io.tables import read_result, write_table
+from speechsyntax.settings.schema import Scoring
+from speechsyntax.stimuli.gold import UNTRANSCRIBED
+from speechsyntax.stimuli.locate import DROPPED
+from speechsyntax.stimuli.stored import Stimuli, scored_part
+
+log = logging.getLogger(__name__)
+CUES = ("duration", "loudness", "edge_silence")
+SILENCE_DB = 30  # below the loudest frame. A quiet room lies further down than that
+NEARLY_BALANCED = 0.2
+SIMULATED_MODELS = 21
+
+
+def write_check(sets: Sequence[tuple[str, Sequence[str], Path]], path: Path) -> None:
+    """Each set has its name, the columns that cluster it, and its stored stimuli."""
+    checks = {name: check_stimuli(folder, clusters) for name, clusters, folder in sets}
+    table = pd.concat(checks, names=["split"]).reset_index("split")
+    write_table(table, path)
+    for row in table[table.confounded_by.fillna("") != ""].itertuples():
+        log.warning("%s: %s is confounded by %s.", row.split, row.phenomenon, row.confounded_by)
+
+
+def check_stimuli(folder: Path, clusters: Sequence[str] = ()) -> pd.DataFrame:
+    design, dropped = Design(folder / "gold.csv", clusters), folder / DROPPED
+    trials, cues = design.gold.trials, _cues(Stimuli(folder))
+    good, bad = (cues.loc[trials[side]].to_numpy() for side in ("good", "bad"))
+    wins = dict(zip(CUES, map(design.unit_means, (np.sign(good - bad).T + 1) / 2), strict=True))
+    units = trials.drop_duplicates(["phenomenon", "unit"]).sort_values(["phenomenon", "unit"])
+    lost = Counter(read_result(dropped).phenomenon if dropped.exists() else ())
+    rows = []
+    for name in design.phenomena:
+        own, shares = units.iloc[design.rows[name]], {c: wins[c][design.rows[name]] for c in CUES}
+        pairs = list(zip(own.good_text.map(words_of), own.bad_text.map(words_of), strict=True))
+        is_transcribed = UNTRANSCRIBED not in design.gold.own_columns
+        rows.append(
+            {
+                "phenomenon": name,
+                "pairs": design.pairs[name],
+                "dropped": lost.pop(name, 0),
+                **{cue: shares[cue].mean() for cue in CUES},
+                "confounded_by": ", ".join(cue for cue in CUES if _separates(shares[cue])),
+                "counterbalanced": _balance(pairs) if is_transcribed else "unknown: no sentences",
+                "smallest_effect": _smallest_effect(design, name, [([], [])] * len(pairs)),
+                "if_words_matter": _smallest_effect(design, name, pairs),
+            }
+        )
+    rows += [{"phenomenon": name, "pairs": 0, "dropped": count} for name, count in lost.items()]
+    return pd.DataFrame(rows)
+
+
+def _cues(stimuli: Stimuli) -> pd.DataFrame:
+    """By the clip's name: its frames, the mean power where it sounds, and its silent frames."""
+    cues = np.zeros((len(stimuli.utterances), len(CUES)))
+    for rows, chunk in stimuli.in_chunks(Scoring()):
+        for row, frames in zip(rows, chunk, strict=True):
+            sounding = frames[scored_part(frames, SILENCE_DB)]
+            cues[row] = len(frames), np.exp(sounding).mean(), len(frames) - len(sounding)
+    return pd.DataFrame(cues[stimuli.rows], stimuli.names)
+
+
+def _separates(shares: np.ndarray) -> bool:
+    """A sign test over the pairs. It speaks of these very clips, so shared words do not matter."""
+    more, fewer = int((shares > CHANCE).sum()), int((shares < CHANCE).sum())
+    if abs(shares.mean() - CHANCE) < MARGIN:
+        return False
+    return bool(binomtest(more, more + fewer).pvalue < 0.05 / len(CUES))
+
+
+def _balance(pairs: list[tuple[list[str], list[str]]]) -> str:
+    """Whether each word that tells a pair's sentences apart is right as often as it is wrong."""
+    right, wrong = Counter[str](), Counter[str]()
+    for good, bad in pairs:
+        right.update(Counter(good) - Counter(bad))
+        wrong.update(Counter(bad) - Counter(good))
+    if not (differing := right.total() + wrong.total()):
+        return "yes: the same words"
+    unmatched = ((right - wrong).total() + (wrong - right).total()) / differing
+    return "yes" if not unmatched else "nearly" if unmatched <= NEARLY_BALANCED else "no"
+
+
+def _smallest_effect(
+    design: Design, phenomenon: str, pairs: list[tuple[list[str], list[str]]]
+) -> float:
+    """The median over models at chance, half of whose variance comes from the words given.
+
+    NaN if no effect could be found.
+    """
+    random, found = np.random.default_rng(0), []
+    words = sorted({word for good, bad in pairs for word in (*good, *bad)})
+    for _ in range(SIMULATED_MODELS):
+        liking = dict(zip(words, random.normal(size=len(words)).tolist(), strict=True))
+        by_words = np.array([math.fsum(liking[w] for w in {*good, *bad}) for good, bad in pairs])
+        pull = by_words / (by_words.std() + 1e-6) + random.normal(size=len(pairs))
+        estimate = design.clusters[phenomenon].estimate((pull > np.median(pull)).astype(float))
+        found.append(estimate.smallest_effect(CHANCE, ABOVE, len(design.phenomena)))
+    median = sorted(found)[SIMULATED_MODELS // 2]
+    return median if math.isfinite(median) else math.nan

@@ -1,0 +1,122 @@
+"""Pairs that people recorded, from a table of their files to a benchmark folder."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES
+from speechsyntax.io.audio import read_audio
+from speechsyntax.io.files import digest
+from speechsyntax.io.tables import beside, refuse_rows, write_table
+from speechsyntax.io.wav import write_wav
+from speechsyntax.settings.errors import BrokenFileError, UserError
+from speechsyntax.stimuli.gold import ITEM, SYNTACTIC, UNTRANSCRIBED
+from speechsyntax.stimuli.locate import MAX_STIMULUS_SECONDS
+from speechsyntax.stimuli.marks import as_spoken, refuse_swapped
+from speechsyntax.stimuli.sheets import AUDIO, PAIRS, read_sheet, with_phenomena
+
+SPEAKER = ("speaker", "voice", "talker")  # the first that is there
+READ = ("id", "phenomenon", "voice", *AUDIO, *PAIRS)
+
+
+def names_recordings(table: pd.DataFrame) -> bool:
+    has_audio_columns = set(AUDIO) <= set(table) and (table[list(AUDIO)] != "").any(axis=None)
+    return bool(has_audio_columns or _sides_are_files(table))
+
+
+def read_recorded(path: Path) -> pd.DataFrame:
+    """The columns READ, then the user's own. A row is one speaker's two clips of a pair."""
+    table = with_phenomena(path, read_sheet(path))
+    if _sides_are_files(table):
+        table = table.rename(columns=dict(zip(PAIRS, AUDIO, strict=True)))
+    speaker = next((name for name in SPEAKER if name in table), None)
+    if not speaker:
+        raise UserError(f"{path}: names recordings, but has no column speaker. Add it.")
+    refuse_rows(path, table[speaker] == "", "the speaker is not named. Fill it in.")
+    for column in AUDIO:
+        table[column] = table[column].str.replace("\\", "/")
+        lost = [name for name in table[column] if not (path.parent / name).is_file()]
+        refuse_rows(
+            path,
+            table[column].isin(lost),
+            f"there is no file {next(iter(lost), '')!r}. Paths start from the table's folder.",
+        )
+    good, bad = (table[column] for column in AUDIO)
+    refuse_rows(path, good == bad, "the two files are the same. Name one for each sentence.")
+    again = table.duplicated(["phenomenon", *AUDIO])
+    refuse_rows(path, again, "an earlier row has the same two files. Remove one.")
+
+    # Anna and anna are one person.
+    voices = table[speaker].groupby(table[speaker].str.casefold()).transform("first")
+    pairs = table.assign(voice=voices, **_sentences(path, table))
+    own = table.drop(columns=["phenomenon", "voice", *AUDIO, *PAIRS], errors="ignore")
+    if not set(PAIRS) <= set(table):
+        own[UNTRANSCRIBED] = "true"
+        if ITEM not in own and voices.nunique() > 1:  # they may all have read one list
+            own[ITEM] = (pairs.groupby(["phenomenon", "voice"]).cumcount() + 1).astype(str)
+    same = list(PAIRS) if set(PAIRS) <= set(table) else [ITEM if ITEM in table else AUDIO[0]]
+    return beside(pairs.assign(id=_ids(pairs, same))[list(READ)], own, taken=SYNTACTIC)
+
+
+def files_of(path: Path, pairs: pd.DataFrame) -> dict[str, Path]:
+    return {name: path.parent / name for name in sorted({*pairs[AUDIO[0]], *pairs[AUDIO[1]]})}
+
+
+def write_benchmark(path: Path, folder: Path) -> None:
+    pairs = read_recorded(path)
+    files = files_of(path, pairs)
+    names = _plain_names(files)
+    broken = []
+    for name, file in files.items():
+        try:
+            audio = read_audio(file, MAX_STIMULUS_SECONDS)
+            write_wav(folder / f"{names[name]}.wav", audio / max(1, np.abs(audio).max()))
+        except BrokenFileError as error:
+            broken.append(str(error))
+    if broken:
+        raise UserError(
+            "\n  ".join([f"{path}: these recordings are broken; replace them:", *broken])
+        )
+    sides = [
+        pairs.assign(
+            filename=pairs[audio].map(names),
+            type=pairs.phenomenon,
+            correct=int(text == PAIRS[0]),
+            transcription=pairs[text],
+        )
+        for audio, text in zip(AUDIO, PAIRS, strict=True)
+    ]
+    gold = pd.concat(sides).sort_index(kind="stable")
+    write_table(gold[[*SYNTACTIC, *pairs.columns[len(READ) :]]], folder / "gold.csv")
+
+
+def _sides_are_files(table: pd.DataFrame) -> bool:
+    cells = table.get(PAIRS[0], pd.Series(dtype=str))
+    return bool(cells.str.lower().str.endswith(AUDIO_SUFFIXES).any())
+
+
+def _sentences(path: Path, table: pd.DataFrame) -> dict[str, pd.Series]:
+    if not set(PAIRS) <= set(table):
+        stems = [table[column].map(lambda name: Path(name).stem) for column in AUDIO]
+        return dict(zip(PAIRS, stems, strict=True))
+    refuse_swapped(path, table.grammatical, table.ungrammatical)
+    return {column: as_spoken(path, table[column]) for column in PAIRS}
+
+
+def _ids(pairs: pd.DataFrame, same: list[str]) -> pd.Series:
+    """Rows that agree in `same` are one pair in several voices. A second take is another pair."""
+    keys = [pairs.phenomenon, *(pairs[column].str.casefold() for column in same)]
+    take = pairs.groupby([*keys, pairs.voice]).cumcount()
+    return pairs.groupby([*keys, take], sort=False).ngroup() + 1
+
+
+def _plain_names(files: Mapping[str, Path]) -> dict[str, str]:
+    """For score files: the path without its suffix, as one word. A clash gets a hash."""
+    stems = pd.Series({name: name.rpartition(".")[0] or name for name in files})
+    stems = stems.str.replace(r"[\s/\\.:,;\"']+", "_", regex=True).str.strip("_").str[-60:]
+    clashes = stems.str.lower().duplicated(keep=False) | (stems == "")
+    return {
+        name: stem + (digest(name)[:10] if clashes[name] else "") for name, stem in stems.items()
+    }
