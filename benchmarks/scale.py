@@ -1,9 +1,10 @@
 """Usage: python benchmarks/scale.py
 
 Measures data preparation at the paper's scale, on one core, with stand-in files in a temporary
-folder (about 3 GB). Each measure runs in a new process, so its peak memory is its own.
+folder (about 5 GB). Each measure runs in a new process, so its peak memory is its own.
 """
 
+import contextlib
 import multiprocessing
 import os
 import subprocess
@@ -20,6 +21,7 @@ import torch
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
 import sounds
+from annotation_files import write_eaf
 from commands import BIN, speechsyntax, write_yaml
 
 from speechsyntax.features.shards import INDEX, TrainingSet
@@ -43,7 +45,7 @@ def in_new_process(function, *arguments):
 def prepare(kind: str, root: Path) -> tuple[float, float]:
     """Seconds and peak GB for segments, features and the split together."""
     torch.set_num_threads(1)
-    with tempfile.TemporaryDirectory() as work:
+    with tempfile.TemporaryDirectory() as work, contextlib.chdir(work):
         started = time.perf_counter()
         sounds.prepare(Corpus(kind, shards=1), root, Path(work))
         return time.perf_counter() - started, peak_gb()
@@ -57,12 +59,24 @@ def flac_corpus(root: Path, hours: int) -> Path:
     return root
 
 
-def three_hour_mp3(root: Path) -> Path:
-    """44.1 kHz stereo, with every second of it in a kept bullet."""
+def write_long_mp3(root: Path, hours: int) -> None:
+    """44.1 kHz stereo."""
     minute = np.random.default_rng(0).normal(0, 0.1, 60 * 44_100)
     sounds.write_media(root / "day.mp3", minute, xing=False)
     content = (root / "day.mp3").read_bytes()
-    (root / "day.mp3").write_bytes(content[content.index(b"\xff\xfb") :] * 180)
+    (root / "day.mp3").write_bytes(content[content.index(b"\xff\xfb") :] * 60 * hours)
+
+
+def day_long_recording(root: Path) -> Path:
+    """16 hours, with 20,000 adult spans of two seconds in an ELAN file."""
+    write_long_mp3(root, 16)
+    write_eaf(root / "day.eaf", [("FA1", 2880 * n, 2880 * n + 2000) for n in range(20_000)])
+    return root
+
+
+def three_hour_mp3(root: Path) -> Path:
+    """Every second of it is in a kept bullet."""
+    write_long_mp3(root, 3)
     sounds.write_chat(
         root / "day.cha", [f"*MOT: a . •{at}_{at + 2000}•" for at in range(0, 10_800_000, 2000)]
     )
@@ -147,6 +161,8 @@ def main() -> None:
         print(f"ten times the hours: {times[20] / times[2]:.1f} times the time")
         seconds, gb = in_new_process(prepare, "chat", three_hour_mp3(root / "mp3"))
         print(f"3 h of 44.1 kHz stereo MP3: {10_800 / seconds:,.0f}× real time, {gb:.2f} GB")
+        seconds, gb = in_new_process(prepare, "segments", day_long_recording(root / "day"))
+        print(f"16 h with 20,000 ELAN spans: {seconds:.0f} s, {gb:.2f} GB")
         print(f"dry run at the paper's size: {dry_run(root / 'paper'):.1f} s")
         seconds, gb = in_new_process(first_step, large_index(root / "index"))
         print(f"first batch from 2M utterances: {seconds:.1f} s, {gb:.2f} GB")

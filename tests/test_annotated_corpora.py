@@ -99,6 +99,30 @@ def test_another_childs_audio_never_stands_in_and_a_missing_recording_is_named()
     assert kept(exclude=("ann/day.rttm",)) == ({"ben/day.wav": [0, 1600]}, {})
 
 
+@pytest.mark.parametrize("others", [[], [("night", 0, 1, "FEM")]])
+def test_a_tables_path_is_meant(others):
+    rows = [("file", "start", "end", "speaker"), ("ann/day.wav", 0, 1, "FEM"), *others]
+    write_rows(ROOT / "spans.csv", rows)
+    touch("ben/day.wav", "spans.wav", "night.wav", "~$spans.xlsx")
+    found, problems = kept()
+    assert found.keys() <= {"night.wav"} and len(problems) == 1
+
+
+def test_a_copied_file_that_still_links_the_first_recording_is_named():
+    write_eaf(ROOT / "day1.eaf", SPANS, "day1.wav")
+    write_eaf(ROOT / "day2.eaf", [("FEM", 3000, 4000)], "day1.wav")
+    touch("day1.wav", "day2.wav")
+    found, problems = kept()
+    assert (found, list(problems)) == ({"day1.wav": [0, 1600]}, ["day2.eaf"])
+
+
+def test_an_older_version_that_takes_the_child_for_an_adult_is_not_merged_in():
+    write_eaf(ROOT / "day.eaf", SPANS, "day.wav")
+    write_eaf(ROOT / "day_old.eaf", [("FEM", *span[1:]) for span in SPANS], "day.wav")
+    touch("day.wav")
+    assert "annotated twice" in kept()[1]["day.wav"]
+
+
 def test_media_may_lie_in_a_mirror_tree():
     for child in ("ann", "ben"):
         write_rttm(ROOT / child / "day.rttm", SPANS)

@@ -74,6 +74,32 @@ def test_one_recordings_t_makes_c_another_child_in_all(tmp_path, kept):
     write_eaf(tmp_path / "a.eaf", [("FA1", 0, 900, "hi", "T")])
     write_eaf(tmp_path / "b.eaf", [("FA1", 0, 500, "hi", "C")])
     assert kept(tmp_path, speech="overheard") == [(0, 500)]
+    write_eaf(tmp_path / "other lab/c.eaf", [("FA1", 0, 700, "hi", "C")])
+    with pytest.raises(UserError, match="C may be the recorded child or another"):
+        kept(tmp_path, speech="overheard")
+    assert kept(tmp_path, speech="child-directed", addressees=("t",)) == [(0, 900)]
+
+
+def test_a_childs_wordless_or_long_span_still_overlaps(tmp_path, kept):
+    spans = [("FA1", 0, 900), ("CHI", 500, 70_000, "0."), ("FA1", 80_000, 81_000)]
+    write_eaf(tmp_path / "a.eaf", spans)
+    assert kept(tmp_path, trimming=Trimming(keep_child_overlap=False)) == [(80_000, 81_000)]
+
+
+def test_a_file_for_each_label_beside_one_for_all_counts_once(tmp_path, kept):
+    lines = write_as("rttm", tmp_path / "all", FAMILY).read_text().splitlines(keepends=True)
+    for label in ("FA1", "CHI"):
+        (tmp_path / f"{label}.rttm").write_text("".join(own for own in lines if label in own))
+    assert kept(tmp_path) == ADULTS
+    assert kept.said.splitlines()[1:] == ["dropped, role not kept (Child): 1 utterances, 0.5 s"]
+
+
+def test_signs_exponents_and_brackets_in_a_textgrid(tmp_path, kept):
+    file = tmp_path / "a.TextGrid"
+    write_textgrid(file, [("FA1", 250, 1000), ("MA1", 125, 2000, "see item [2]")])
+    file.write_text(file.read_text().replace("0.25", "-0.25").replace("0.125", "2e-05"))
+    assert kept(file) == [(0, 2000)]
+    assert "before the start of the media" in kept.said
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -96,7 +122,7 @@ def test_overlapping_spans_join_and_touching_ones_do_not(tmp_path, kept):
 
 @pytest.mark.parametrize(
     ("texts", "count"),
-    [(["0.", "0.", ""], 3), (["0.", "xxx.", ""], 2), (["sil", "a", "&=laughs"], 1)],
+    [(["0.", "0.", "xxx."], 3), (["0.", "xxx.", ""], 2), (["sil", "a", "&=laughs"], 1)],
 )
 def test_a_wordless_mark_is_no_speech_only_in_a_transcribed_file(tmp_path, kept, texts, count):
     write_eaf(

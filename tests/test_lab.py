@@ -57,6 +57,6 @@ def test_from_elan_and_a_spreadsheet_to_a_report(tmp_path, browser):
 
     report = tmp_path / "results/report.html"
     assert "private words" not in report.read_text()
-    text = checked(browser, report)
+    text = checked(browser, report).inner_text("main")
     for said in ("of overheard speech", "Accuracy against hours heard", "Are the stimuli sound?"):
         assert said in text

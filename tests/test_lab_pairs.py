@@ -52,6 +52,19 @@ def test_a_workbook_reads_as_its_csv_does(tmp_path):
     assert list(saved.index) == [4, 5, 6]
 
 
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ([("good", "bad"), ("Cats nap", "Cats naps"), ("=A2", "=B2")], "no formula .* has a value"),
+        ([("good", "bad", "first", "second"), ("a", "b", "a.wav", "b.wav")], "names recordings"),
+    ],
+)
+def test_a_sheet_is_not_half_read(tmp_path, rows, cause):
+    write_workbook(tmp_path / "a.xlsx", rows)
+    with pytest.raises(UserError, match=cause):
+        read_pairs(tmp_path / "a.xlsx")
+
+
 def test_an_item_ties_its_pairs_together_and_never_narrows_an_interval(tmp_path):
     def width(item_of):
         sides = [(n, side) for n in range(60) for side in (1, 0)]
@@ -116,6 +129,7 @@ def record(folder, header, cells, shape=lambda audio, is_good: audio):
     [
         (("good_audio", "bad_audio", "speaker", "good", "bad"), lambda n: (f"a{n}", f"*b{n}"), 12),
         (("Good file", "Bad file", "Speaker", "Item"), lambda n: (n,), 12),
+        (("good", "bad", "speaker", "good text", "bad text"), lambda n: (f"a{n}", f"b{n}"), 12),
         (("grammatical", "ungrammatical", "speaker"), lambda n: (), 24),
     ],
 )

@@ -8,6 +8,7 @@ import pylangacq
 from speechsyntax.corpora.recordings import NO_MEDIA, Segment
 from speechsyntax.corpora.trimming import (
     NOT_SPEECH,
+    TOO_LONG,
     child_roles,
     first_that_applies,
     kept_roles,
@@ -37,7 +38,8 @@ def read_chat(path: Path, trimming: Trimming, has_media: bool = True) -> list[Se
         start, end = span = (int(bullets[0][0]), int(bullets[-1][1])) if bullets else (0, 0)
         role = roles.get(utterance.participant) or "undeclared"
         has_speech = any(character.isalpha() for character in NOT_SPEECH.sub("", text))
-        if role.casefold() in children and has_speech:
+        faults = span_faults(start, end, trimming)
+        if role.casefold() in children and has_speech and not faults[TOO_LONG]:
             child_spans.append(span)
         reasons = {
             "role not kept": role.casefold() not in kept,
@@ -45,7 +47,7 @@ def read_chat(path: Path, trimming: Trimming, has_media: bool = True) -> list[Se
             "no speech": not has_speech,
             "media marked missing or unlinked": status in ("missing", "unlinked"),
             NO_MEDIA: not has_media,
-            **span_faults(start, end, trimming),
+            **faults,
             "repeated span": span in seen,
         }
         reason = first_that_applies(reasons)

@@ -3,14 +3,13 @@
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
+from speechsyntax.corpora.annotations.addressees import with_addressees
 from speechsyntax.corpora.annotations.corpus import NOT_ANNOTATIONS
-from speechsyntax.corpora.annotations.labels import addressees_for
 from speechsyntax.corpora.annotations.media import Parts, parts_of
 from speechsyntax.corpora.annotations.readers import SUFFIXES, read_spans
 from speechsyntax.corpora.annotations.readers.childproject import is_imported
@@ -76,7 +75,7 @@ def _annotated(
 ) -> Readings:
     """Without the audio, files are taken to be of one recording if they name it alike."""
     recordings: dict[tuple[Path, Parts], dict[Path, list[Span]]] = defaultdict(dict)
-    shown, others = {}, []
+    shown, others, addressees = {}, [], defaultdict[str, set[str]](set)
     names = [name for name in names if path.is_file() or not is_imported(root / name)]
     for name in names:
         try:
@@ -88,14 +87,14 @@ def _annotated(
         for recording, spans in (found or {}).items():
             key = Path(name).parent, parts_of(recording or Path(name).stem)
             recordings[key].setdefault(root / name, []).extend(spans)
+            addressees[name] |= {span.addressee for span in spans}
             shown[key] = recording if len(found or ()) > 1 else name
     if len(others) == len(names):
         wanted = f"{FORMATS['chat'].looks_for} or {FORMATS['segments'].looks_for}"
         raise UserError(f"{path}: holds no {wanted}. Check the path, and a table's header.")
     if others:
         _say(f"not read, as {NOT_ANNOTATIONS}: {some_of(others)}")
-    cells = {s.addressee for files in recordings.values() for own in files.values() for s in own}
-    corpus = replace(corpus, addressees=corpus.addressees or addressees_for(corpus.speech, cells))
+    corpus = with_addressees(corpus, path, addressees)
     return ((shown[key], partial(segments_of, files, corpus)) for key, files in recordings.items())
 
 

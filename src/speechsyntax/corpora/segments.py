@@ -17,8 +17,8 @@ COLUMNS = {"recording": str, "subcorpus": str} | {
 }
 BROKEN = "broken file"
 MISSING_MEDIA = (
-    "its recording is missing, or several files fit its name. Put the audio beside it, or give "
-    "the corpus's `media` folder"
+    "its recording is missing, or several files fit the name that it gives and its own. Put the "
+    "audio beside it, mend its link, or give the corpus's `media` folder"
 )
 Problems = dict[str, str]  # what is wrong with each broken recording
 

@@ -39,15 +39,14 @@ def first_that_applies(reasons: dict[str, bool]) -> str:
 def mark_child_overlap(
     segments: list[Segment], child_spans: Iterable[tuple[int, int]], trimming: Trimming
 ) -> None:
-    longest_ms = round(1000 * trimming.max_seconds)  # a longer span is a typing error
-    overlaps = _overlap_test([(a, b) for a, b in child_spans if 0 < b - a <= longest_ms])
+    overlaps = overlap_test([(a, b) for a, b in child_spans if a < b])
     for segment in segments:
         if not segment.reason and overlaps(segment.start_ms, segment.end_ms):
             segment.overlaps_child = True
             segment.reason = "" if trimming.keep_child_overlap else "overlaps a child"
 
 
-def _overlap_test(spans: list[tuple[int, int]]) -> Callable[[int, int], bool]:
+def overlap_test(spans: list[tuple[int, int]]) -> Callable[[int, int], bool]:
     spans = sorted(spans)
     starts = [start for start, _ in spans]
     latest_ends = [0, *accumulate((end for _, end in spans), max)]

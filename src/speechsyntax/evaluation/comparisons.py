@@ -34,9 +34,9 @@ def contrasts_in(sets: Sequence[Outcomes]) -> Iterator[Contrast]:
         for pair in combinations(learners, 2):
             first, second = pair
             column, *others = first.differs_from(second) or [""]
-            # A subset of one corpus against the whole of another would pass for equal hours.
+            # A subset against a whole corpus would pass for equal hours.
             sizes = {size_in_hours(own.axis(HOURS)) for own in pair}
-            if column in COMPARED and not others and (column != "corpus" or len(sizes) == 1):
+            if column in COMPARED and not others and (column == "scorer" or len(sizes) == 1):
                 # The base comes first among the scorers, but a variant is measured against it.
                 yield Contrast(outcomes, *(pair[::-1] if column == VARIANT else pair), column)
         for learner in learners:

@@ -23,6 +23,7 @@ from speechsyntax.stimuli.stored import Stimuli, scored_part
 log = logging.getLogger(__name__)
 CUES = ("duration", "loudness", "edge_silence")
 SILENCE_DB = 30  # below the loudest frame. A quiet room lies further down than that
+PLAIN_CUE = 0.25  # from chance: it gives the answer away, however few the pairs are
 NEARLY_BALANCED = 0.2
 SIMULATED_MODELS = 21
 
@@ -75,11 +76,12 @@ def _cues(stimuli: Stimuli) -> pd.DataFrame:
 
 
 def _separates(shares: np.ndarray) -> bool:
-    """A sign test over the pairs. It speaks of these very clips, so shared words do not matter."""
+    """It speaks of these very clips, so the pairs' shared words do not matter."""
     more, fewer = int((shares > CHANCE).sum()), int((shares < CHANCE).sum())
-    if abs(shares.mean() - CHANCE) < MARGIN:
+    distance = abs(shares.mean() - CHANCE)
+    if distance < MARGIN:
         return False
-    return bool(binomtest(more, more + fewer).pvalue < 0.05 / len(CUES))
+    return bool(distance >= PLAIN_CUE or binomtest(more, more + fewer).pvalue < 0.05 / len(CUES))
 
 
 def _balance(pairs: list[tuple[list[str], list[str]]]) -> str:

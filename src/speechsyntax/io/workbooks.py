@@ -33,6 +33,7 @@ def sheets_in(path: Path) -> dict[str, dict[int, list[str]]]:
     except Exception as error:  # a damaged workbook raises whatever its XML parser does
         raise UserError(f"{path}: cannot be read as a workbook. {SAVE_AGAIN}") from error
     for name, rows in sheets.items():
+        _refuse_uncomputed(path, layout[name], rows)
         for merged in layout[name].merged_cells.ranges:
             _fill_down(rows, merged.min_col - 1, merged.min_row, merged.max_row)
     return sheets
@@ -57,6 +58,17 @@ def _rows(path: Path, sheet: Any) -> dict[int, list[str]]:
         if any(value is not None for value in row):
             rows[number] = list(map(_text, row))
     return rows
+
+
+def _refuse_uncomputed(path: Path, sheet: Any, rows: dict[int, list[str]]) -> None:
+    """A script can write a formula, but only a spreadsheet stores its value."""
+    formulas = [cell for cell in sheet._cells.values() if cell.data_type == "f"]
+    values = (rows.get(cell.row, [])[cell.column - 1 : cell.column] for cell in formulas)
+    if formulas and not any(map(any, values)):
+        raise UserError(
+            f"{path}: no formula on the sheet {sheet.title} has a value, as that in "
+            f"{formulas[0].coordinate}. Open it in a spreadsheet, and save it again."
+        )
 
 
 def _text(value: object) -> str:

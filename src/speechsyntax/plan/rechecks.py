@@ -103,7 +103,7 @@ def changed_tokens(root: Path, step: Step[CutTokens]) -> list[str]:
 
 
 def changed_voicing(step: Step[VoicePairs]) -> list[str]:
-    from speechsyntax.stimuli.gold import read_gold
+    from speechsyntax.stimuli.gold import ITEM, read_gold
     from speechsyntax.stimuli.pairs import read_pairs
     from speechsyntax.stimuli.voiceable import reasons_to_drop
 
@@ -121,8 +121,8 @@ def changed_voicing(step: Step[VoicePairs]) -> list[str]:
         zip(gold.trials.phenomenon, gold.trials.good_text, gold.trials.bad_text, strict=True)
     )
     now = set(zip(read.phenomenon, read.grammatical, read.ungrammatical, strict=True))
-    has_lost_columns = not set(pairs.own_columns) <= set(gold.own_columns)
-    return [table] if now != before or has_lost_columns else []
+    has_lost_items = ITEM in read and ITEM not in gold.own_columns
+    return [table] if now != before or has_lost_items else []
 
 
 def _recordings(step: Step[Stage]) -> list[Recording]:

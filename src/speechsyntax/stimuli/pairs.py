@@ -12,7 +12,7 @@ from speechsyntax.stimuli.locate import published_files
 from speechsyntax.stimuli.marks import as_spoken, refuse_swapped
 from speechsyntax.stimuli.published import ZORRO, published_pairs
 from speechsyntax.stimuli.recorded import names_recordings
-from speechsyntax.stimuli.sheets import PAIRS, read_sheet, with_phenomena
+from speechsyntax.stimuli.sheets import AUDIO, PAIRS, read_sheet, with_phenomena
 
 READ = ("id", "phenomenon", *PAIRS)
 VOICED = (*SYNTACTIC, "synthesiser", "phonemes")
@@ -38,6 +38,8 @@ def read_pairs(path: Path) -> Pairs:
     if len(table) > MAX_PAIRS:
         raise UserError(f"{path}: has over {MAX_PAIRS:,} rows, the limit for a set. Split it.")
     is_gold = not set(PAIRS) <= set(table.columns)
+    if is_gold and set(AUDIO) <= set(table.columns):
+        raise UserError(f"{path}: names neither sentences nor recordings. Fill in its cells.")
     pairs = _pairs_of_gold(path, table) if is_gold else _numbered(with_phenomena(path, table))
     refuse_swapped(path, pairs.grammatical, pairs.ungrammatical)
     for column in PAIRS:

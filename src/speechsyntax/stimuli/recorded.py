@@ -1,5 +1,6 @@
 """Pairs that people recorded, from a table of their files to a benchmark folder."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -15,22 +16,20 @@ from speechsyntax.settings.errors import BrokenFileError, UserError
 from speechsyntax.stimuli.gold import ITEM, SYNTACTIC, UNTRANSCRIBED
 from speechsyntax.stimuli.locate import MAX_STIMULUS_SECONDS
 from speechsyntax.stimuli.marks import as_spoken, refuse_swapped
-from speechsyntax.stimuli.sheets import AUDIO, PAIRS, read_sheet, with_phenomena
+from speechsyntax.stimuli.sheets import AUDIO, PAIRS, SIDES, read_sheet, with_phenomena
 
 SPEAKER = ("speaker", "voice", "talker")  # the first that is there
 READ = ("id", "phenomenon", "voice", *AUDIO, *PAIRS)
 
 
 def names_recordings(table: pd.DataFrame) -> bool:
-    has_audio_columns = set(AUDIO) <= set(table) and (table[list(AUDIO)] != "").any(axis=None)
-    return bool(has_audio_columns or _sides_are_files(table))
+    is_gold = set(SYNTACTIC) <= set(table)
+    return not is_gold and len(_columns_of_files(table)) > 1
 
 
 def read_recorded(path: Path) -> pd.DataFrame:
     """The columns READ, then the user's own. A row is one speaker's two clips of a pair."""
-    table = with_phenomena(path, read_sheet(path))
-    if _sides_are_files(table):
-        table = table.rename(columns=dict(zip(PAIRS, AUDIO, strict=True)))
+    table = with_phenomena(path, _with_audio_columns(path, read_sheet(path)))
     speaker = next((name for name in SPEAKER if name in table), None)
     if not speaker:
         raise UserError(f"{path}: names recordings, but has no column speaker. Add it.")
@@ -92,9 +91,27 @@ def write_benchmark(path: Path, folder: Path) -> None:
     write_table(gold[[*SYNTACTIC, *pairs.columns[len(READ) :]]], folder / "gold.csv")
 
 
-def _sides_are_files(table: pd.DataFrame) -> bool:
-    cells = table.get(PAIRS[0], pd.Series(dtype=str))
-    return bool(cells.str.lower().str.endswith(AUDIO_SUFFIXES).any())
+def _columns_of_files(table: pd.DataFrame) -> list[str]:
+    def names_files(name: str) -> bool:
+        cells = table[name].str.lower()
+        return bool((cells != "" if name in AUDIO else cells.str.endswith(AUDIO_SUFFIXES)).any())
+
+    return list(filter(names_files, table.columns))
+
+
+def _with_audio_columns(path: Path, table: pd.DataFrame) -> pd.DataFrame:
+    """Each is known by its cells, and by a word such as `good` in its name."""
+    columns = _columns_of_files(table)
+    sides = [[c for c in columns if {*re.split(r"[\W_]", c)} & {*words}] for words in SIDES]
+    if any(len(side) != 1 for side in sides):
+        raise UserError(
+            f"{path}: the columns {', '.join(columns)} name recordings, but not which is which. "
+            "Have just two, named good_audio and bad_audio."
+        )
+    names = {side[0]: ours for side, ours in zip(sides, AUDIO, strict=True)}
+    return table.drop(columns=[c for c in AUDIO if c in table and c not in names]).rename(
+        columns=names
+    )
 
 
 def _sentences(path: Path, table: pd.DataFrame) -> dict[str, pd.Series]:

@@ -9,8 +9,9 @@ from speechsyntax.stimuli.gold import ITEM, LEXICAL, OVERALL, SYNTACTIC
 
 PAIRS = ("grammatical", "ungrammatical")
 AUDIO = ("grammatical_audio", "ungrammatical_audio")
-PHENOMENON = ("phenomenon", "type", "condition", "paradigm", "uid")  # the first that is there
-_SIDES = (("grammatical", "good", "acceptable"), ("ungrammatical", "bad", "unacceptable"))
+PHENOMENON = ("phenomenon", "condition", "type", "paradigm", "uid")  # the first that is there
+AUDIO_NOUNS = ("audio", "audio_file", "file", "filename", "path", "wav", "recording", "clip")
+SIDES = (("grammatical", "good", "acceptable"), ("ungrammatical", "bad", "unacceptable"))
 
 
 def _with(nouns: tuple[str, ...], sides: tuple[str, ...]) -> list[str]:
@@ -18,8 +19,8 @@ def _with(nouns: tuple[str, ...], sides: tuple[str, ...]) -> list[str]:
 
 
 OTHER_NAMES = {
-    **{sides[0]: [*_with(("sentence", "text"), sides), *sides] for sides in _SIDES},
-    **{f"{s[0]}_audio": _with(("audio", "file", "path", "wav", "recording"), s) for s in _SIDES},
+    **{sides[0]: [*_with(("sentence", "text"), sides), *sides] for sides in SIDES},
+    **{f"{s[0]}_audio": _with(AUDIO_NOUNS, s) for s in SIDES},
     ITEM: ["item_id", "itemid", "item_number", "item_no"],
 }
 

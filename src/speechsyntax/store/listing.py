@@ -11,7 +11,7 @@ from speechsyntax.store.layout import holds_results
 
 @dataclass
 class Listing:
-    """Relative paths. Hidden files, the litter of archives and any results/ are in none of them."""
+    """Relative paths. Hidden files, archives' and Office's litter, and results/ are in none."""
 
     files: list[str] = field(default_factory=list)  # with a wanted suffix
     others: list[str] = field(default_factory=list)
@@ -39,7 +39,7 @@ def list_folder(root: Path, suffixes: Collection[str]) -> Listing:
         subfolders = []
         for entry in entries:
             name = prefix + entry.name
-            if entry.name[0] == "." or entry.name == "__MACOSX":
+            if entry.name.startswith((".", "~$")) or entry.name == "__MACOSX":
                 continue
             if entry.is_symlink():
                 listing.links.append(name)

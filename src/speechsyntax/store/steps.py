@@ -15,7 +15,7 @@ from speechsyntax.store.layout import DONE, STORE
 from speechsyntax.store.stage import Result, S, Stage, Stored
 
 # Recorded with each step. One that has less is compared with today's reading: plan/rechecks.py.
-FIXES = 1
+FIXES = 2
 
 
 class Step(Stored[S]):

@@ -2,12 +2,12 @@
 
 import os
 from collections import defaultdict
-from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
+from speechsyntax.corpora.annotations.addressees import with_addressees
 from speechsyntax.corpora.annotations.contents import remembered_contents
-from speechsyntax.corpora.annotations.labels import addressees_for
-from speechsyntax.corpora.annotations.media import Media, MediaFile, named_for, parts_of
+from speechsyntax.corpora.annotations.media import Declared, Media, MediaFile, Parts, parts_of
 from speechsyntax.corpora.annotations.readers import SUFFIXES, read_spans
 from speechsyntax.corpora.annotations.readers.childproject import is_imported
 from speechsyntax.corpora.annotations.selection import segments_of
@@ -17,6 +17,7 @@ from speechsyntax.corpora.recordings import Recording, Segment, Survey
 from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES
 from speechsyntax.settings.errors import BrokenFileError
 from speechsyntax.settings.schema import Corpus
+from speechsyntax.store.input_files import state_of
 from speechsyntax.store.listing import printable
 
 NOT_ANNOTATIONS = "a table, but not of spans"
@@ -39,22 +40,22 @@ def survey(corpus: Corpus, root: Path) -> Survey:
         Inventory(Path(corpus.media), AUDIO_SUFFIXES, corpus.exclude) if corpus.media else found
     )
     audio = [MediaFile(f, f"{sounds.root}/{f}") for f in sounds.files if _is_media(f)]
-    media, recordings, addressees = Media(audio), [], []
+    media, recordings, addressees = Media(audio, files), [], {}
     annotations: dict[MediaFile, list[str]] = defaultdict(list)
     for file, own in ((file, own) for file, own in contents.items() if own):
-        addressees += own.addressees
-        declared = {parts_of(name): name for name in own.recordings or [""]}
-        for parts, name in declared.items():
+        addressees[file] = own.addressees
+        names = {parts_of(name): name for name in own.recordings or [""]}
+        declared = Declared(names)
+        for parts, name in names.items():
             if not own.is_broken and (match := media.find(file, parts, declared)):
                 annotations[match].append(f"{root}/{file}")
             else:
-                label = f"{name}{IN}" * (len(declared) > 1) + name_of(file)
+                label = f"{name}{IN}" * (len(names) > 1) + name_of(file)
                 recordings.append(Recording(label, (f"{root}/{file}",)))
     recordings += [Recording(name_of(m.name), (*of, m.path)) for m, of in annotations.items()]
 
-    kept = corpus.addressees or addressees_for(corpus.speech, addressees)
     fates = _fates([found, sounds], recordings)
-    return Survey(sorted(recordings), fates, replace(corpus, addressees=kept))
+    return Survey(sorted(recordings), fates, with_addressees(corpus, root, addressees))
 
 
 def segments(corpus: Corpus, recording: Recording) -> list[Segment]:
@@ -69,18 +70,24 @@ def segments(corpus: Corpus, recording: Recording) -> list[Segment]:
 
 
 def _spans_in(path: Path, recording: Recording) -> list[Span]:
-    by_name = defaultdict(list)
-    for name, spans in (read_spans(path) or {}).items():
-        by_name[parts_of(name)].append(spans)
+    by_name, declared = _indexed(path.absolute(), state_of(str(path)))
     if len(by_name) < 2:
         wanted = next(iter(by_name), None)
     elif _is_media(recording.files[-1]):
-        wanted = named_for(recording.files[-1], by_name)
+        wanted = declared.named_for(recording.files[-1])
     else:
         stops = (at for at in range(len(recording.name)) if recording.name.startswith(IN, at))
         names = [parts_of(recording.name[:stop]) for stop in stops]
         wanted = next((name for name in reversed(names) if name in by_name), None)
-    return [span for spans in by_name.get(wanted or (), []) for span in spans]
+    return by_name.get(wanted or (), [])
+
+
+@lru_cache(maxsize=16)  # one file may cover thousands of recordings, which ask for it in turn
+def _indexed(path: Path, state: object) -> tuple[dict[Parts, list[Span]], Declared]:
+    by_name: dict[Parts, list[Span]] = defaultdict(list)
+    for name, spans in (read_spans(path) or {}).items():
+        by_name[parts_of(name)] += spans
+    return by_name, Declared(by_name)
 
 
 def _is_media(file: str) -> bool:

@@ -1,10 +1,8 @@
-"""The schemes by which speakers and addressees are labelled, in terms of CHAT's roles."""
+"""The schemes by which speakers are labelled, in terms of CHAT's roles."""
 
 import re
-from collections.abc import Iterable
 
 from speechsyntax.corpora.roles import ROLES
-from speechsyntax.settings.schema import Speech
 
 ANY_SPEECH = "speech"  # the Voice Type Classifier lays it over its other labels
 SCHEMES = {
@@ -29,8 +27,6 @@ SCHEMES = {
     "sis": "Sister",
     "sib": "Sibling",
 }
-RECORDED_CHILD, CHILD, OTHERS = "T", "C", ("A", "O", "P")
-ADDRESSEES = {"CHILD": CHILD, "CDS": CHILD, "ADULT": "A", "ADS": "A", "PET": "P", "OTHER": "O"}
 
 
 def role_of(label: str) -> str:
@@ -38,20 +34,3 @@ def role_of(label: str) -> str:
     label = label.casefold()
     coded = (role for pattern, role in SCHEMES.items() if re.fullmatch(pattern, label))
     return ROLES.get(label) or next(coded, "")
-
-
-def addressee_codes(cell: str) -> set[str]:
-    codes = {code.strip().upper() for code in cell.split(",")} - {""}
-    return {ADDRESSEES.get(code, code) for code in codes}
-
-
-def addressees_for(speech: Speech | None, cells: Iterable[str]) -> tuple[str, ...]:
-    """Those to keep, given all that a corpus has. With none, any is kept."""
-    used = {code for cell in cells for code in addressee_codes(cell)}
-    if not used or speech not in ("child-directed", "overheard"):
-        return ()
-    # Where the recorded child has a code of its own, C is another child.
-    own_child = RECORDED_CHILD if RECORDED_CHILD in used else CHILD
-    if speech == "child-directed":
-        return (own_child,)
-    return tuple(code for code in (*OTHERS, CHILD) if code != own_child)

@@ -1,7 +1,7 @@
 """Which audio file an annotation is of. Stems recur, so the folders must agree too."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ KINDS_OF_FOLDER = {
     "praat", "raw", "recordings", "rttm", "sound", "sounds", "textgrid", "textgrids", "transcripts",
     "video", "videos", "wav", "wavs",
 }  # fmt: skip
+TABLES = (".csv", ".tsv", ".xlsx")
 Parts = tuple[str, ...]
 
 
@@ -29,50 +30,82 @@ def parts_of(name: str) -> Parts:
     return tuple(part for part in stem.split("/") if part not in ("", ".", "..")) or ("",)
 
 
-def named_for(media: str, declared: Collection[Parts]) -> Parts | None:
-    """Which of the recordings in an annotation file is this media."""
-    own = parts_of(media)
-    endings = (own[place:] for place in range(len(own)))
-    if whole := next((ending for ending in endings if ending in declared), None):
-        return whole
-    shared = {name: _shared_ending(name, own) for name in declared if name[-1] == own[-1]}
-    best = [name for name, length in shared.items() if length == max(shared.values())]
-    return best[0] if len(best) == 1 else None
+class Declared:
+    """The recordings that one annotation file names."""
+
+    def __init__(self, names: Iterable[Parts]) -> None:
+        self.names, self._by_stem = set(names), defaultdict(list)
+        for name in self.names:
+            self._by_stem[name[-1]].append(name)
+
+    def named_for(self, media: str) -> Parts | None:
+        own = parts_of(media)
+        endings = (own[place:] for place in range(len(own)))
+        if whole := next((ending for ending in endings if ending in self.names), None):
+            return whole
+        shared = {name: _shared_ending(name, own) for name in self._by_stem[own[-1]]}
+        longest = max(shared.values(), default=0)
+        best = [name for name, length in shared.items() if length == longest]
+        return best[0] if len(best) == 1 else None
 
 
 class Media:
-    def __init__(self, files: Iterable[MediaFile]) -> None:
-        self._by_stem = defaultdict(list)
+    def __init__(self, files: Iterable[MediaFile], annotations: Iterable[str]) -> None:
+        self._by_stem, self._by_ending = defaultdict(list), defaultdict(list)
         for file in files:
-            self._by_stem[parts_of(file.name)[-1]].append(file)
+            *folder, stem = parts_of(file.name)
+            self._by_stem[stem].append(file)
+            self._by_ending[(*_whose(folder)[-1:], stem)].append(file)
+        self._annotated = set(map(_own_name, annotations))
 
-    def find(self, annotation: str, name: Parts, declared: Collection[Parts]) -> MediaFile | None:
-        """`name` is one of those `declared` in the file. None if no audio fits, or several do."""
-        *folder, file = parts_of(annotation)
-        alike = self._by_stem[name[-1]]
-        if len(declared) > 1:  # the job that reads the file must come to the same answer
-            return _best([m for m in alike if named_for(m.path, declared) == name], folder, name)
-        own_stem = file.rpartition(".")[0]
-        return _best(alike, folder, name) or _best(self._by_stem[own_stem], folder, (own_stem,))
+    def find(self, annotation: str, name: Parts, declared: Declared) -> MediaFile | None:
+        """`name` is one of those that the file declares. None if no audio fits, or several do."""
+        *folder, stem = _own_name(annotation)
+        if len(declared.names) > 1:  # the job that reads the file must come to the same answer
+            alike = self._alike(folder, name)
+            return _best([m for m in alike if declared.named_for(m.path) == name], folder, name)
+        named, namesake = (_best(self._alike(folder, n), folder, n) for n in (name, (stem,)))
+        if named and namesake and named != namesake and (*folder, name[-1]) in self._annotated:
+            return None  # a copy of that other annotation file, perhaps with its link unchanged
+        # A link in ELAN or a diariser's name may be stale. A table's cell is meant.
+        is_meant = name != ("",) and annotation.lower().endswith(TABLES)
+        return named or (None if is_meant else namesake)
+
+    def _alike(self, folder: list[str], name: Parts) -> list[MediaFile]:
+        """With its stem. If a thousand folders hold an audio.wav, only the likely ones."""
+        owners = [*_whose(name[:-1])[-1:], *_whose(folder)[-1:]]
+        likely = [file for owner in owners for file in self._by_ending[owner, name[-1]]]
+        return likely or self._by_stem[name[-1]]
 
 
 def _best(files: list[MediaFile], folder: list[str], name: Parts) -> MediaFile | None:
-    ours = [part for part in folder if part not in KINDS_OF_FOLDER]
-
-    def fit(file: MediaFile) -> tuple[bool, int, bool, bool]:
-        own = parts_of(file.name)
-        theirs = [part for part in own[:-1] if part not in KINDS_OF_FOLDER]
-        is_nested = all(mine == other for mine, other in zip(ours, theirs, strict=False))
-        named = _shared_ending(name, parts_of(file.path))
-        is_named = bool(set(name[-named:-1]) - KINDS_OF_FOLDER) or 1 < named == len(name)
-        is_beside = own[:-1] == tuple(folder)
-        return is_nested or is_named, named, ours == theirs, is_beside
-
-    fits = {file: fit(file) for file in files}
-    best = [file for file, own in fits.items() if own[0] and own == max(fits.values())]
+    fits = {file: fit for file in files if (fit := _fit(file, folder, name))}
+    highest = max(fits.values(), default=None)
+    best = [file for file, fit in fits.items() if fit == highest]
     if len({parts_of(file.name) for file in best}) != 1:
         return None
     return min(best, key=lambda file: preference(file.name))
+
+
+def _fit(file: MediaFile, folder: list[str], name: Parts) -> tuple[int, bool, bool] | None:
+    """Higher is better. None if the audio lies in what seems to be another child's folder."""
+    *its_folder, _ = parts_of(file.name)
+    ours, theirs = _whose(folder), _whose(its_folder)
+    shared = _shared_ending(name, parts_of(file.path))
+    is_named = bool(_whose(name[-shared:-1])) or 1 < shared == len(name)
+    is_nested = all(mine == other for mine, other in zip(ours, theirs, strict=False))
+    is_named_otherwise = _whose(name[:-1]) and theirs and theirs != ours
+    if is_named or (is_nested and not is_named_otherwise):
+        return shared, ours == theirs, its_folder == folder
+    return None
+
+
+def _whose(folders: Sequence[str]) -> list[str]:
+    return [folder for folder in folders if folder not in KINDS_OF_FOLDER]
+
+
+def _own_name(annotation: str) -> Parts:
+    return parts_of(f"{annotation.rpartition('.')[0]}.wav")
 
 
 def _shared_ending(first: Parts, second: Parts) -> int:

@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from speechsyntax.corpora.annotations.labels import ANY_SPEECH, addressee_codes, role_of
+from speechsyntax.corpora.annotations.accounts import one_account
+from speechsyntax.corpora.annotations.addressees import addressee_codes
+from speechsyntax.corpora.annotations.labels import ANY_SPEECH, role_of
 from speechsyntax.corpora.annotations.spans import Span
 from speechsyntax.corpora.recordings import NO_MEDIA, UNKNOWN_LABEL, Segment
 from speechsyntax.corpora.roles import ROLES
@@ -20,7 +22,6 @@ from speechsyntax.corpora.trimming import (
 )
 from speechsyntax.settings.errors import BrokenFileError, some_of
 from speechsyntax.settings.schema import Corpus, Trimming
-from speechsyntax.store.listing import printable
 
 UNLABELLED = "unlabelled"
 COUNTED_ONCE = "overlaps kept speech, and is counted there"
@@ -32,24 +33,29 @@ MOST_LABELS_SHOWN = 20
 def segments_of(
     by_file: Mapping[Path, Sequence[Span]], corpus: Corpus, has_media: bool = True
 ) -> list[Segment]:
-    _refuse_two_accounts(by_file)
-    spans = [span for own in by_file.values() for span in own]
-    roles = _roles({span.label for span in spans}, corpus)
-    spans = [span for span in spans if roles[span.label] or not span.is_dependent]
+    roles = _roles({span.label for own in by_file.values() for span in own}, corpus)
+    spans = one_account(
+        {
+            path: [span for span in own if roles[span.label] or not span.is_dependent]
+            for path, own in by_file.items()
+        },
+        roles,
+    )
     kept, children = kept_roles(corpus.trimming), child_roles(corpus.trimming)
     wanted = {label for label, role in roles.items() if {role.casefold(), label.casefold()} & kept}
     if not wanted:
         _refuse_unknown(next(iter(by_file)), sorted({s.label for s in spans}), roles)
-    # Before anything is transcribed, a mark such as `0.` only holds the place.
-    is_transcribed = any(_has_words(span.text) for span in spans if span.label in wanted)
+    # Until a recording is transcribed, a mark such as `0.` only holds the place.
+    texts = [s.text for s in spans if s.label in wanted and s.text.casefold() not in ("", *PAUSES)]
+    is_transcribed = 2 * sum(map(_has_words, texts)) >= len(texts)
     addressees = addressee_codes(",".join(corpus.addressees))
 
     segments, child_spans, seen = [], [], set()
     for span in spans:
-        role, (start, end) = roles[span.label], _times(span)
+        role, (start, end) = roles[span.label], span.times
         is_wordless = is_transcribed and bool(span.text) and not _has_words(span.text)
-        has_speech = not is_wordless and span.text.casefold() not in PAUSES
-        if role.casefold() in children and has_speech:
+        is_pause = span.text.casefold() in PAUSES
+        if role.casefold() in children and not is_pause:
             child_spans.append((start, end))
         codes = addressee_codes(span.addressee)
         reason = first_that_applies(
@@ -59,7 +65,7 @@ def segments_of(
                 and span.label not in wanted,
                 "role not kept": span.label not in wanted,
                 "not aligned": span.start_ms is None or span.end_ms is None,
-                "no speech": not has_speech,
+                "no speech": is_wordless or is_pause,
                 "addressee not annotated": bool(addressees) and not codes,
                 f"addressee {','.join(sorted(codes))[:20]}": bool(
                     addressees and codes - addressees
@@ -93,12 +99,8 @@ def _roles(labels: set[str], corpus: Corpus) -> dict[str, str]:
     return {label: role(label) for label in labels}
 
 
-def _times(span: Span) -> tuple[int, int]:
-    return (0, 0) if span.start_ms is None or span.end_ms is None else (span.start_ms, span.end_ms)
-
-
 def _has_words(text: str) -> bool:
-    return text.casefold() not in PAUSES and any(map(str.isalnum, NOT_SPEECH.sub("", text)))
+    return any(map(str.isalnum, NOT_SPEECH.sub("", text)))
 
 
 def _without_overlaps(segments: list[Segment], trimming: Trimming) -> list[Segment]:
@@ -120,22 +122,6 @@ def _without_overlaps(segments: list[Segment], trimming: Trimming) -> list[Segme
         found.append(segment)
         last = last if segment.reason else segment
     return found
-
-
-def _refuse_two_accounts(by_file: Mapping[Path, Sequence[Span]]) -> None:
-    """Files of one folder and format are parts of one account. An export is the same account."""
-    accounts: dict[tuple[Path, str], set[tuple[int, int]]] = {}
-    examples = {}
-    for path, spans in by_file.items():
-        origin = path.parent, path.suffix.lower()
-        accounts.setdefault(origin, set()).update(_times(s) for s in spans if not s.is_dependent)
-        examples[origin] = printable(str(path))
-    if len({frozenset(times) for times in accounts.values()}) > 1:
-        raise BrokenFileError(
-            next(iter(by_file)),
-            f"the recording is annotated twice, differently: in {some_of([*examples.values()])}. "
-            "Put all but one of these files, or their folders, in `exclude`",
-        )
 
 
 def _refuse_unknown(path: Path, labels: list[str], roles: Mapping[str, str]) -> None:

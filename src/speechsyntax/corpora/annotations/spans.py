@@ -20,6 +20,12 @@ class Span(NamedTuple):
     addressee: str = ""
     is_dependent: bool = False  # its tier says more about another's spans, as glosses do
 
+    @property
+    def times(self) -> tuple[int, int]:
+        if self.start_ms is None or self.end_ms is None:
+            return 0, 0
+        return self.start_ms, self.end_ms
+
 
 class Reader(NamedTuple):
     suffixes: tuple[str, ...]
@@ -33,7 +39,7 @@ def milliseconds(time: float, ms_in_a_unit: int) -> int:
 
 
 def check_unit(path: Path, spans: Sequence[Span], unit: str, ms_in_a_unit: int) -> None:
-    lengths = sorted(n for s in spans if (n := (s.end_ms or 0) - (s.start_ms or 0)) >= 0)
+    lengths = sorted(n for s in spans if (n := s.times[1] - s.times[0]) >= 0)
     if not lengths:
         return
     quarter = len(lengths) // 4

@@ -32,7 +32,7 @@ def spans_of(recording: str, tiers: Sequence[Tier]) -> list[Span]:
                 for start, end, code in tier.intervals
                 if start is not None and end is not None
             )
-        elif name in SPEAKER_TIERS:
+        elif name in SPEAKER_TIERS and not any(" " in text for _, _, text in tier.intervals):
             spans += [Span(recording, start, end, who) for start, end, who in tier.intervals]
         elif name not in BOOKKEEPING_TIERS:
             is_dependent = tier.is_dependent or "@" in name

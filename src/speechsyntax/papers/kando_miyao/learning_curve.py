@@ -33,6 +33,7 @@ from speechsyntax.store.records import load_record
 
 MEASURES = ("split", "phenomenon", "pairs", "accuracy", "low", "high")
 MOST_TICKS = 6
+CROSSES = " A cross marks an undertrained model, which predicts worse than copying does."
 
 
 class Line(NamedTuple):
@@ -128,15 +129,13 @@ class Curves:
         curves = {str(own.corpus): self.curves[shown.pair_set][own] for own in learners}
         heard = "; ".join(f"{name}: {self.about.corpora[name].caption}" for name in curves)
         model = self.about.apc if learners[0].name == "apc" else "Models"
-        held = [
-            f"{name}: " * (len(curves) > 1) + self._held_equal(name, own.steps.dropna())
-            for name, own in curves.items()
-        ]
+        held = {name: self._held_equal(name, own.steps.dropna()) for name, own in curves.items()}
+        each = " ".join(f"In {name}: {said}" for name, said in held.items())
+        training = each if len({*held.values()}) > 1 else next(iter(held.values()))
         rows = pd.concat(curves.values())
-        crosses = " A cross marks an undertrained model, which predicts worse than copying does."
         return (
-            f"{model} trained on nested subsets of {heard}. {' '.join(held)} Scored on "
-            f"{shown.stimuli}. Bands: {interval_note(rows)}{crosses * bool(rows.undertrained.any())}"
+            f"{model} trained on nested subsets of {heard}. {training} Scored on {shown.stimuli}. "
+            f"Bands: {interval_note(rows)}{CROSSES * bool(rows.undertrained.any())}"
         )
 
     def _held_equal(self, corpus: str, steps: pd.Series) -> str:
@@ -146,7 +145,9 @@ class Curves:
         fewest, most = int(steps.min()), int(steps.max())
         if fewest == self.max_steps:
             return f"Steps are held equal, at {most:,}, so a smaller subset is heard more often."
-        taken = f"{fewest:,} to {most:,} steps" if fewest < most else f"{most:,} steps"
+        if fewest == most:
+            return f"{epochs}."
+        taken = f"{fewest:,} to {most:,} steps"
         if most == self.max_steps:
             return f"Neither steps nor epochs are equal: max_steps ends some trainings ({taken})."
         return f"{epochs}, so more hours also mean more training ({taken})."

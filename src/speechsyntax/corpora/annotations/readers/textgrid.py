@@ -1,6 +1,7 @@
 """Praat's TextGrid, in its long or short text form: an interval tier for each speaker."""
 
 import codecs
+import re
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,8 @@ from speechsyntax.corpora.annotations.spans import Reader, Span, milliseconds
 from speechsyntax.corpora.annotations.tiers import Tier, spans_of
 from speechsyntax.settings.errors import BrokenFileError
 
+# A quoted text, a flag or a number. To Praat, all else in the file is a comment.
+VALUE = re.compile(r'"[^"]*(?:""[^"]*)*"|<exists>|(?<![^\s=])-?\.?\d[\d.e+-]*(?!\S)')
 WAY_OUT = "Open it in Praat, and choose 'Save as text file'"
 
 
@@ -20,14 +23,20 @@ def read(path: Path) -> list[Span]:
     # Praat itself turns to UTF-16 as soon as a label is not ASCII.
     is_wide = stored.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF16_LE))
     try:
-        lines = stored.decode("utf-16" if is_wide else "utf-8-sig").strip().splitlines()
-        parsed = parseTextgridStr("\n".join([*lines, ""]), includeEmptyIntervals=True)
+        text = stored.decode("utf-16" if is_wide else "utf-8-sig")
+        parsed = parseTextgridStr(_in_short_form(text), includeEmptyIntervals=True)
         tiers = [_tier(path, own) for own in parsed["tiers"] if own["class"] == INTERVAL_TIER]
     except UnicodeError as error:
         raise BrokenFileError(path, f"is not UTF-8 or UTF-16 text. {WAY_OUT}") from error
     except (PraatioException, ValueError, LookupError, AttributeError) as error:
         raise BrokenFileError(path, f"is not a whole TextGrid in text form. {WAY_OUT}") from error
     return spans_of("", tiers)
+
+
+def _in_short_form(text: str) -> str:
+    """Of the long form, praatio reads -0.5 as 0.5, and cannot read 2e-05."""
+    _file_type, kind, *values = VALUE.findall(text)
+    return "\n".join(['"ooTextFile short"', kind, "", *values, ""])
 
 
 def _tier(path: Path, tier: dict[str, Any]) -> Tier:
