@@ -152,7 +152,7 @@ def by_item(tmp_path):
 
 
 def test_named_columns_cluster_the_pairs(tmp_path, by_item):
-    assert evaluate(*by_item).low[0] > 0.5
+    assert evaluate(*by_item).low[0] < 0.5  # a column named item counts unasked
     named = evaluate(*by_item, ["ITEM"]).iloc[0]
     assert (named.low, named.high) == pytest.approx(
         Clusters([factor_of(range(10))]).estimate(1.0 * (np.arange(10) < 7)).interval()

@@ -138,7 +138,7 @@ def test_text_from_the_command_line_gives_the_same_keys(load):
         ({"corpora": {"a b": {"kind": "folder", "path": "."}}}, "'a b' names folders"),
         (
             {"corpora": {"mine": {"path": "."}}},
-            "corpora.mine.kind: is needed: chat, librispeech or folder.",
+            "corpora.mine.kind: is needed: chat, librispeech, folder or segments.",
         ),
         (
             {"corpora": {"librispeech": {"piece_seconds": 3}}},
@@ -163,7 +163,7 @@ def test_text_from_the_command_line_gives_the_same_keys(load):
         ({"scorers": {"copy": "absent.py:f"}}, "scorers.copy: is the name of another scorer"),
         ({"benchmark": {"pairs": {"my set": "overlay.yaml"}}}, "'my set' names folders"),
         ({"benchmark": {"path": ".", "pairs": {"dev": "overlay.yaml"}}}, "dev: is also a set"),
-        ({"corpora": {"childes": {"kind": "cha"}}}, "cannot be 'cha'. It is chat, librispeech or"),
+        ({"corpora": {"childes": {"kind": "cha"}}}, "cannot be 'cha'. It is chat, librispeech, "),
         ({"variants": {"v": {"apc": {"hiden": 3}}}}, "v.apc.hiden: is not a setting. Did you mean"),
         ({"variants": {"v": {"apc": {"n": [1]}}}}, "variants.v.controls.reversed_n: should name"),
         ({"variants": {"v": {"benchmark": {"splits": ["dev"]}}}}, "v.benchmark: cannot differ"),
@@ -212,7 +212,7 @@ def test_a_variants_description_names_its_speech_and_no_private_file(load, tmp_p
     (accuracy,) = steps_of(load({"variants": {"v": variant}}), "accuracy")
     setup = accuracy.spec.setup
     assert setup.variants == {"v": "another corpora.childes.exclude, with corpora.mine"}
-    assert setup.corpora["mine (v)"].speech == "supplied audio"
+    assert setup.corpora["mine (v)"].caption == "supplied audio"
 
 
 def test_null_clears_named_entries(load):

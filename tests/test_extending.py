@@ -59,7 +59,7 @@ def test_the_toy_is_trained_scored_compared_and_judged(work, own_code):
     [
         ("papers/kando_miyao/figures.py", {"figure1"}),
         ("evaluation/plots/fonts.py", {"figure1"}),
-        ("evaluation/intervals.py", {"accuracy", "figure1"}),
+        ("evaluation/intervals.py", {"accuracy", "figure1", "stimulus_check"}),
         ("corpora/accounting.py", {"corpora_table"}),
         ("models/apc/model.py", set()),
     ],

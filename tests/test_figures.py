@@ -37,7 +37,7 @@ def accuracy_of(phenomena, folder, lexical_task=False):
     (folder / "scores.txt").write_text("".join(f"{row[1]} {random.normal()}\n" for row in rows))
     (folder / "losses.csv").write_text("step,train_loss,validation_loss,copy_loss\n1,1,1,1\n")
     np.save(folder / "profiles.npy", random.normal(size=(len(rows), 20)))
-    write_json(folder / "split.json", {"hours": 1})
+    write_json(folder / "split.json", {"hours": 1, "subset_hours": 1})
     stimuli = [folder, folder / "lexical"][: 1 + lexical_task]
     sets = [PairSet("dev", "a test", is_shown=own == folder) for own in stimuli]
     setup = Setup({"mine": CorpusUsed("folder", "other", "synthetic speech")}, sets, "LSTM", [], {})

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from annotation_files import write_workbook
+from commands import snakemake, speechsyntax, write_yaml
 from sounds import babble, tone, write_rows, write_sound
 
 from speechsyntax.evaluation.accuracy import Design
@@ -234,3 +235,17 @@ def test_a_set_may_have_voices_of_its_own(tmp_path):
     config = load_config({"apc": {}, "corpora": {"c": {"kind": "chat"}}, "benchmark": benchmark})
     voices = [[v.spec.voice for v in own.spec.source.spec.voices] for own in plan_stimuli(config)]
     assert voices == [list(config.voices), ["de_DE-thorsten-medium"]]
+
+
+@pytest.mark.workflow
+def test_recorded_and_published_sets_are_checked_side_by_side(tmp_path):
+    speechsyntax("init", tmp_path)
+    record(tmp_path / "ours", ("good_audio", "bad_audio", "speaker", "item"), lambda n: (n,))
+    (tmp_path / "zorro").mkdir()
+    (tmp_path / "zorro/verbs.txt").write_text("cats naps .\ncats nap .\nhe ran .\nhe ran .\n")
+    pairs = {"people": "ours/pairs.csv", "zorro": "zorro"}
+    voices = {"zorro": ["en_US-john-medium"]}
+    write_yaml(tmp_path / "mine.yaml", {"benchmark": {"pairs": pairs, "voices": voices}})
+    snakemake(tmp_path, "results/stimulus_check.csv", "--configfile", "mine.yaml")
+    table = pd.read_csv(tmp_path / "results/stimulus_check.csv")[["split", "pairs", "dropped"]]
+    assert table.to_numpy().tolist() == [["people", 12, 0], ["zorro", 1, 1]]

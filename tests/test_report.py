@@ -32,7 +32,9 @@ PAIRS = [
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("lab")
     speechsyntax("init", folder)
-    write_rows(folder / "lab.csv", [("phenomenon", "grammatical", "ungrammatical", "item"), *PAIRS])
+    # Only English voices are at hand, so the German pairs must pass for English.
+    header = "phenomenon", "grammatical", "ungrammatical", "item", "language"
+    write_rows(folder / "lab.csv", [header, *((*pair, "en") for pair in PAIRS)])
     (folder / "mine.py").write_text("def score(audio):\n    return float(audio.std())\n")
     config = {
         "apc": None,

@@ -19,6 +19,7 @@ pytestmark = pytest.mark.workflow
 FIGURE = ["figure1 figure1", "publish_figure1"]
 TABLES = ["accuracy accuracy", "publish_accuracy", *FIGURE]
 SPLIT = ["split cds", "corpora_table corpora", "publish_corpora_table"]
+CHECK = ["stimulus_check check", "publish_stimulus_check"]
 SEGMENTS, FEATURES = ([f"{rule} cds-000", f"{rule} cds-001"] for rule in ("segments", "features"))
 
 
@@ -43,7 +44,7 @@ NEW_DATA = [*SPLIT, *trained(), *copied(), *TABLES]
         ({"apc__seeds": [0, 1]}, [*trained(seed=1), *TABLES]),
         ({"apc__learning_rate": 0.01}, [*trained(), *TABLES]),
         ({"apc__layers": 8, "apc__hidden": 1}, [*trained(), *TABLES]),  # the two values swapped
-        ({"features__mels": 40}, [*FEATURES, "stimuli syntactic-dev", *NEW_DATA]),
+        ({"features__mels": 40}, [*FEATURES, "stimuli syntactic-dev", *CHECK, *NEW_DATA]),
         ({"corpora__cds__trimming__roles": ["Mother"]}, [*SEGMENTS, *FEATURES, *NEW_DATA]),
         ({"corpora__cds__exclude": ["Home/day1.cha"]}, NEW_DATA),
         ({"scoring__reduction": "sum"}, [trained()[1], *copied(), *TABLES]),

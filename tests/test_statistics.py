@@ -183,7 +183,7 @@ def test_the_last_validation_loss_decides_who_is_undertrained(tmp_path, loss, ve
     write_rows(tmp_path / "gold.csv", [SYNTACTIC, *ROWS])
     (tmp_path / "scores.txt").write_text("".join(f"{row[1]} {row[4]}\n" for row in ROWS))
     write_rows(tmp_path / "losses.csv", [LOSSES, (1, 0.9, 0.9, 0.3), (2, 0.2, loss, 0.3)])
-    write_json(tmp_path / "split.json", {"hours": 1})
+    write_json(tmp_path / "split.json", {"hours": 1, "subset_hours": 1})
     setup = Setup(
         {"cds": CorpusUsed("folder", "other", "")}, [PairSet("own", "", True)], "LSTM", [], {}
     )

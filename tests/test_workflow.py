@@ -236,6 +236,7 @@ def test_the_report_is_self_contained_and_holds_no_corpus(folder, browser):
     assert re.findall(r'<h2 id="(\w+)"', page) == [
         "summary",
         "sentences",
+        "check",
         "terms",
         "verdicts",
         "figures",
@@ -268,7 +269,7 @@ def test_the_figures_name_their_data(folder, lacking):
         assert ("oracle" in text) == (name in ("figure1", "controls"))
 
 
-@pytest.mark.parametrize(("left_out", "sections"), [("apc", 8), ("gan", 9)])
+@pytest.mark.parametrize(("left_out", "sections"), [("apc", 8), ("gan", 10)])
 def test_the_report_works_with_one_study(folder, tmp_path, left_out, sections):
     copy = shutil.copytree(folder, tmp_path / "copy")
     output = snakemake(copy, *CONFIG, "--config", f"{left_out}=null")

@@ -49,6 +49,7 @@ def check_stimuli(folder: Path, clusters: Sequence[str] = ()) -> pd.DataFrame:
         own, shares = units.iloc[design.rows[name]], {c: wins[c][design.rows[name]] for c in CUES}
         pairs = list(zip(own.good_text.map(words_of), own.bad_text.map(words_of), strict=True))
         is_transcribed = UNTRANSCRIBED not in design.gold.own_columns
+        at_best = _smallest_effect(design, name, [([], [])] * len(pairs))
         rows.append(
             {
                 "phenomenon": name,
@@ -57,8 +58,9 @@ def check_stimuli(folder: Path, clusters: Sequence[str] = ()) -> pd.DataFrame:
                 **{cue: shares[cue].mean() for cue in CUES},
                 "confounded_by": ", ".join(cue for cue in CUES if _separates(shares[cue])),
                 "counterbalanced": _balance(pairs) if is_transcribed else "unknown: no sentences",
-                "smallest_effect": _smallest_effect(design, name, [([], [])] * len(pairs)),
-                "if_words_matter": _smallest_effect(design, name, pairs),
+                "smallest_effect": at_best,
+                # Where the words cancel, the simulation's own noise could put it lower.
+                "if_words_matter": np.maximum(at_best, _smallest_effect(design, name, pairs)),
             }
         )
     rows += [{"phenomenon": name, "pairs": 0, "dropped": count} for name, count in lost.items()]
@@ -99,15 +101,17 @@ def _balance(pairs: list[tuple[list[str], list[str]]]) -> str:
 def _smallest_effect(
     design: Design, phenomenon: str, pairs: list[tuple[list[str], list[str]]]
 ) -> float:
-    """The median over models at chance, half of whose variance comes from the words given.
+    """The median over models at chance, half of whose variance comes from words in their places.
 
     NaN if no effect could be found.
     """
     random, found = np.random.default_rng(0), []
-    words = sorted({word for good, bad in pairs for word in (*good, *bad)})
+    placed = [[list(enumerate(words)) for words in pair] for pair in pairs]
+    known = sorted({word for good, bad in placed for word in (*good, *bad)})
     for _ in range(SIMULATED_MODELS):
-        liking = dict(zip(words, random.normal(size=len(words)).tolist(), strict=True))
-        by_words = np.array([math.fsum(liking[w] for w in {*good, *bad}) for good, bad in pairs])
+        liking = dict(zip(known, random.normal(size=len(known)).tolist(), strict=True))
+        scores = [[math.fsum(liking[word] for word in words) for words in pair] for pair in placed]
+        by_words = np.subtract(*np.transpose(scores))
         pull = by_words / (by_words.std() + 1e-6) + random.normal(size=len(pairs))
         estimate = design.clusters[phenomenon].estimate((pull > np.median(pull)).astype(float))
         found.append(estimate.smallest_effect(CHANCE, ABOVE, len(design.phenomena)))

@@ -96,7 +96,9 @@ class TrainingSet:
 def hours_heard(split: Path) -> float:
     """Those of the training set. For a whole corpus, they are reckoned by its share of frames."""
     summary = read_json(split / "split.json")
+    if "subset_hours" in summary:
+        return summary["subset_hours"]
     train, held_out = (
         int(np.load(split / f"{part}.npy")["frames"].sum()) for part in ("train", "validation")
     )
-    return summary.get("subset_hours", summary["hours"] * train / (train + held_out))
+    return summary["hours"] * train / (train + held_out)

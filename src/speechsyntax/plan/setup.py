@@ -41,7 +41,9 @@ def _pair_sets(config: Config, scorers: Sequence[tuple[int, Scorer]]) -> Iterato
 
 
 def _changes(before: Any, after: Any, key: str = "") -> Iterator[str]:
-    if isinstance(before, dict) and isinstance(after, dict):
+    if key.endswith(".speakers"):  # their labels may be people's names
+        yield from [f"other {key}"] * (before != after)
+    elif isinstance(before, dict) and isinstance(after, dict):
         for name in before | after:
             yield from _changes(before.get(name), after.get(name), f"{key}.{name}".lstrip("."))
     elif before != after:

@@ -33,7 +33,7 @@ from speechsyntax.store.records import load_record
 
 MEASURES = ("split", "phenomenon", "pairs", "accuracy", "low", "high")
 MOST_TICKS = 6
-CROSSES = " A cross marks an undertrained model, which predicts worse than copying does."
+CROSSES = " A cross marks a model that predicts held-out speech worse than copying does."
 
 
 class Line(NamedTuple):
