@@ -58,5 +58,5 @@ def test_from_elan_and_a_spreadsheet_to_a_report(tmp_path, browser):
     report = tmp_path / "results/report.html"
     assert "private words" not in report.read_text()
     text = checked(browser, report).inner_text("main")
-    for said in ("of overheard speech", "Accuracy against hours heard", "Are the stimuli sound?"):
+    for said in ("of overheard speech", "Accuracy against hours heard", "too few pairs"):
         assert said in text

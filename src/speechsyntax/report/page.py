@@ -10,6 +10,7 @@ import pandas as pd
 from speechsyntax.corpora.inventory import GAN_EXAMPLES
 from speechsyntax.evaluation.comparisons import CONTROL
 from speechsyntax.evaluation.outcomes import load_sets
+from speechsyntax.evaluation.stimulus_check import CUES
 from speechsyntax.evaluation.tables import main_rows
 from speechsyntax.gan.calibration import FILES as CALIBRATIONS
 from speechsyntax.io.tables import read_result, read_text
@@ -57,7 +58,8 @@ def write_report(
         content["doubts"] += summary.doubts_on_pairs(about, over_seeds)
         content["doubts"].append(summary.on_ceiling(ceiling))
     if checked := results.get("stimulus_check"):
-        content["check"] = check = read_result(checked / "stimulus_check.csv")
+        check = read_result(checked / "stimulus_check.csv")
+        content["check"] = _check(check)
         content["doubts"] += summary.on_stimuli(check)
     if twins := results.get("twins_table"):
         about_twins, rows = load_record(twins / ABOUT, TwinsAbout), read_result(twins / "twins.csv")
@@ -109,6 +111,16 @@ def _pairs(
             "losses": drawn(loss_figures.apc_losses(losses, caption, style)),
         }
     return content
+
+
+def _check(check: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """As one table, it would not fit a page."""
+    named, cues = ["split", "phenomenon"], [*CUES, "confounded_by"]
+    effects = {
+        column: check[column].map("{:.2f}".format).replace("nan", "too few pairs")
+        for column in ("smallest_effect", "if_words_matter")
+    }
+    return {"cues": check[named + cues], "design": check.drop(columns=cues).assign(**effects)}
 
 
 def _by_corpus(table2: pd.DataFrame, about: About) -> dict[str, pd.DataFrame]:
