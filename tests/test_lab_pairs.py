@@ -10,7 +10,10 @@ from commands import snakemake, speechsyntax, write_yaml
 from sounds import babble, tone, write_rows, write_sound
 
 from speechsyntax.evaluation.accuracy import Design
-from speechsyntax.evaluation.stimulus_check import check_stimuli
+from speechsyntax.evaluation.outcomes import Outcomes
+from speechsyntax.evaluation.questions import open_questions
+from speechsyntax.evaluation.scorers import Role, Scorer
+from speechsyntax.evaluation.stimulus_check import add_confounds, check_stimuli, write_check
 from speechsyntax.plan.config import load_config
 from speechsyntax.plan.pair_sets import plan_stimuli
 from speechsyntax.settings.errors import UserError
@@ -39,7 +42,7 @@ GERMAN = [
 
 def checked(benchmark, folder):
     extract_stimuli(benchmark / "gold.csv", benchmark, Features(), folder)
-    return check_stimuli(folder).set_index("phenomenon")
+    return check_stimuli(folder)[0].set_index("phenomenon")
 
 
 def test_a_workbook_reads_as_its_csv_does(tmp_path):
@@ -165,6 +168,20 @@ def test_the_check_finds_a_planted_confound(tmp_path, cue, share, shape):
     assert row[cue or "duration"] == share
     assert (row.duration == 0.5) == (cue != "duration")
     assert row.counterbalanced == "unknown: no sentences"
+
+
+@pytest.mark.parametrize(("gain", "verdict"), [(1, "supported"), (2, "not supported")])
+def test_liking_quiet_clips_does_not_pass_for_syntax(tmp_path, gain, verdict):
+    header = "good_wav", "bad_wav", "speaker", "item"
+    out = record(tmp_path, header, lambda n: (n,), lambda audio, is_good: audio / gain**is_good)
+    checked(out, tmp_path / "stimuli")
+    write_check([("ours", (), tmp_path / "stimuli")], tmp_path / "check.csv")
+    outcomes = Outcomes(out / "gold.csv", "ours")
+    outcomes.add(Scorer("mine", Role.LEARNER), np.ones(24))
+    outcomes.add(Scorer("duration", Role.RIVAL, two_sided=True), np.full(24, 0.5))
+    add_confounds(outcomes, tmp_path)
+    ((_, _, found),) = open_questions(outcomes)
+    assert (found.verdict, found.explained_by) == (verdict, "loudness" * (gain > 1))
 
 
 def test_the_check_knows_counterbalancing_and_that_more_pairs_find_more(tmp_path):

@@ -188,7 +188,7 @@ def test_the_last_validation_loss_decides_who_is_undertrained(tmp_path, loss, ve
         {"cds": CorpusUsed("folder", "other", "")}, [PairSet("own", "", True)], "LSTM", [], {}
     )
     write_accuracy(setup, [tmp_path], [(0, SCORERS["apc"], tmp_path)], [tmp_path], tmp_path)
-    (claim,) = claims_on_pairs(tmp_path, [], None)
+    (claim,) = claims_on_pairs(tmp_path, tmp_path, [], None)
     assert claim.found.verdict == verdict
     assert ("Undertrained" in claim.scope) == (verdict == "undertrained")  # the figures' caption
 

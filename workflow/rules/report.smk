@@ -97,6 +97,7 @@ rule claims:
     """A verdict on each of the papers' claims, and on each learner and phenomenon."""
     input:
         accuracy=made_by("accuracy"),
+        confounds=made_by("stimulus_check"),
         trajectories=made_by("trajectory", "trajectory_on_test"),
         ceiling=made_by("ceiling_table"),
         gan_tables=made_by("gan_tables"),

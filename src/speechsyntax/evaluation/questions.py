@@ -16,8 +16,12 @@ QUESTION = "differs from chance, in either direction, beyond what controls show"
 WORSE_THAN_COPYING = (
     "with at least one seed, it predicts worse than copying the frame. Train longer"
 )
-# The two forms of `duration`, which is the one rival that counts either way round.
-DURATION_FORMS = {False: "the longer clip wins", True: "the shorter clip wins"}
+# Of the rivals that count either way round: as they are scored, and turned over.
+TWO_FORMS = {
+    "loudness": ("the louder clip wins", "the quieter clip wins"),
+    "edge_silence": ("more silence wins", "less silence wins"),
+}
+DURATION_FORMS = ("the longer clip wins", "the shorter clip wins")
 
 
 def open_questions(outcomes: Outcomes, tries: int = 1) -> Iterator[tuple[Scorer, str, Verdict]]:
@@ -139,7 +143,8 @@ def rivals_of(
         theirs, form = outcomes.by_seed(*strongest), ""
         if strongest[0].two_sided:
             is_turned = effect(*strongest) < 0
-            theirs, form = 1 - theirs if is_turned else theirs, DURATION_FORMS[is_turned]
+            theirs = 1 - theirs if is_turned else theirs
+            form = TWO_FORMS.get(name, DURATION_FORMS)[is_turned]
         elif chosen_among > 1 or len(by_point) < len(points) or name not in matched:
             form = "; ".join(dict.fromkeys(filter(None, (own.where for own in strongest))))
         ours = outcomes.by_seed(*by_point)

@@ -11,7 +11,9 @@ import pandas as pd
 from scipy.stats import binomtest
 
 from speechsyntax.evaluation.accuracy import Design
+from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.questions import CHANCE, MARGIN
+from speechsyntax.evaluation.scorers import VARIANT, Role, Scorer
 from speechsyntax.evaluation.verdicts import ABOVE
 from speechsyntax.evaluation.words import words_of
 from speechsyntax.io.tables import read_result, write_table
@@ -30,18 +32,39 @@ SIMULATED_MODELS = 21
 
 def write_check(sets: Sequence[tuple[str, Sequence[str], Path]], path: Path) -> None:
     """Each set has its name, the columns that cluster it, and its stored stimuli."""
-    checks = {name: check_stimuli(folder, clusters) for name, clusters, folder in sets}
+    checks = {}
+    for name, clusters, folder in sets:
+        checks[name], wins = check_stimuli(folder, clusters)
+        found = " ".join(checks[name].confounded_by.dropna())
+        # `duration` is a control already.
+        rivals = {cue: wins[cue] for cue in CUES if cue in found and cue != "duration"}
+        pd.DataFrame(rivals).to_parquet(_rivals_file(path.parent, name))
     table = pd.concat(checks, names=["split"]).reset_index("split")
     write_table(table, path)
     for row in table[table.confounded_by.fillna("") != ""].itertuples():
         log.warning("%s: %s is confounded by %s.", row.split, row.phenomenon, row.confounded_by)
 
 
-def check_stimuli(folder: Path, clusters: Sequence[str] = ()) -> pd.DataFrame:
+def add_confounds(outcomes: Outcomes, check: Path) -> None:
+    """A cue that confounds a set is a rival there, or liking loud clips would pass for syntax."""
+    # Not where no control ran: these alone would not rule out a shortcut.
+    for variant in dict.fromkeys(rival.axis(VARIANT) for rival in outcomes.pooled(Role.RIVAL)):
+        for cue, wins in pd.read_parquet(_rivals_file(check, outcomes.pair_set)).items():
+            scorer = Scorer(str(cue), Role.RIVAL, two_sided=True)
+            outcomes.add(scorer.at(variant=variant) if variant else scorer, wins.to_numpy())
+
+
+def _rivals_file(check: Path, pair_set: str) -> Path:
+    return check / f"rivals-{pair_set}.parquet"
+
+
+def check_stimuli(folder: Path, clusters: Sequence[str] = ()) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A row for each phenomenon; and for each trial, whether the good clip has more of each cue."""
     design, dropped = Design(folder / "gold.csv", clusters), folder / DROPPED
     trials, cues = design.gold.trials, _cues(Stimuli(folder))
     good, bad = (cues.loc[trials[side]].to_numpy() for side in ("good", "bad"))
-    wins = dict(zip(CUES, map(design.unit_means, (np.sign(good - bad).T + 1) / 2), strict=True))
+    by_trial = pd.DataFrame((np.sign(good - bad) + 1) / 2, columns=CUES)
+    wins = {cue: design.unit_means(by_trial[cue].to_numpy()) for cue in CUES}
     units = trials.drop_duplicates(["phenomenon", "unit"]).sort_values(["phenomenon", "unit"])
     lost = Counter(read_result(dropped).phenomenon if dropped.exists() else ())
     rows = []
@@ -64,7 +87,7 @@ def check_stimuli(folder: Path, clusters: Sequence[str] = ()) -> pd.DataFrame:
             }
         )
     rows += [{"phenomenon": name, "pairs": 0, "dropped": count} for name, count in lost.items()]
-    return pd.DataFrame(rows)
+    return pd.DataFrame(rows), by_trial
 
 
 def _cues(stimuli: Stimuli) -> pd.DataFrame:

@@ -6,7 +6,13 @@ from pathlib import Path
 from typing import Any, cast
 
 from speechsyntax.papers.begus_lu_wang.stages import GanTables
-from speechsyntax.papers.kando_miyao.stages import Accuracy, CeilingTable, ItemTable, Trajectory
+from speechsyntax.papers.kando_miyao.stages import (
+    Accuracy,
+    CeilingTable,
+    ItemTable,
+    StimulusCheck,
+    Trajectory,
+)
 from speechsyntax.report.stages import Claims, Methods, Report, Supplement
 from speechsyntax.report.used import Clips, Used
 from speechsyntax.settings.schema import Config
@@ -26,7 +32,9 @@ def plan_report(config: Config, results: list[Step[Result]]) -> list[Step[Result
         return next(iter(planned(stage)), None)
 
     accuracy, ceiling, gans = first(Accuracy), first(CeilingTable), first(GanTables)
-    claims = Step("claims", Claims(accuracy, planned(Trajectory), ceiling, gans))
+    claims = Step(
+        "claims", Claims(accuracy, first(StimulusCheck), planned(Trajectory), ceiling, gans)
+    )
     tables: list[Step[Result]] = [
         step for step in (accuracy, ceiling, gans, first(TwinsTable)) if step
     ]

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from speechsyntax.evaluation.outcomes import load_sets
+from speechsyntax.evaluation.stimulus_check import add_confounds
 from speechsyntax.evaluation.verdicts import NOT_TESTED, Claim, Measured
 from speechsyntax.gan.calibration import read_calibrations
 from speechsyntax.io.tables import read_result
@@ -37,9 +38,11 @@ class Judged:
 
 
 def claims_on_pairs(
-    accuracy: Path, trajectories: Sequence[Path], ceiling: Path | None
+    accuracy: Path, check: Path, trajectories: Sequence[Path], ceiling: Path | None
 ) -> Iterator[Claim]:
     sets, about = load_sets(accuracy), load_record(accuracy / "about.json", About)
+    for outcomes in by_set(sets).values():
+        add_confounds(outcomes, check)
     over_time = by_set([own for folder in trajectories for own in load_sets(folder)])
     claims = [*paper_claims(by_set(sets), over_time, about), *open_claims(sets, about)]
     table = read_result(ceiling / "ceiling.csv") if ceiling else None

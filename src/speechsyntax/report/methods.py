@@ -102,6 +102,7 @@ def _pairs(text: Paragraph, used: Used, about: About) -> Iterator[str]:
         reversed_n = listed([str(n) for n in used.reversed_n] or [""])
         controls = [CONTROLS.get(name, name).format(n=reversed_n) for name in about.rivals]
         yield f"The controls were {listed(controls)}."
+        yield "Loudness and edge silence were controls too, in any set that they confounded."
     yield from _statistics(used)
     for name, changes in about.variants.items():
         yield f"The variant {name} differed in this: {changes}."

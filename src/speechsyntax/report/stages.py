@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from speechsyntax.papers.begus_lu_wang.stages import GanResult, GanTables
-from speechsyntax.papers.kando_miyao.stages import Accuracy, CeilingTable, Trajectory
+from speechsyntax.papers.kando_miyao.stages import Accuracy, CeilingTable, StimulusCheck, Trajectory
 from speechsyntax.report.used import Clips, Used
 from speechsyntax.settings.schema import Figures
 from speechsyntax.store.stage import Job, Result, Stored
@@ -23,6 +23,7 @@ class Claims(Result):
     requires = "a study"
 
     accuracy: Stored[Accuracy] | None
+    check: Stored[StimulusCheck] | None
     trajectories: Sequence[Stored[Trajectory]]
     ceiling: Stored[CeilingTable] | None
     gan_tables: Stored[GanTables] | None
@@ -33,10 +34,12 @@ class Claims(Result):
         from speechsyntax.store.records import save_record
 
         found: list[claims.Claim] = []
-        if self.accuracy:
+        if self.accuracy and self.check:
             over_time = [own.folder for own in self.trajectories]
             ceiling = self.ceiling.folder if self.ceiling else None
-            found += claims.claims_on_pairs(self.accuracy.folder, over_time, ceiling)
+            found += claims.claims_on_pairs(
+                self.accuracy.folder, self.check.folder, over_time, ceiling
+            )
         if self.gan_tables:
             found += claims.claims_on_gans(self.gan_tables.folder)
         found = claims.in_order(found)
