@@ -77,7 +77,9 @@ def test_a_score_file_of_the_clips_length_is_explained_however_the_controls_are_
     write_yaml(work.folder / "config.yaml", config)
     snakemake(work.folder)
     claims = pd.read_csv(work.folder / "results/claims.csv")
-    assert set(zip(claims.run, claims.explained_by, strict=True)) == {("length", "plain-duration")}
+    assert set(zip(claims.run, claims.explained_by, strict=True)) == {
+        ("length", "plain-duration, edge_silence")
+    }
 
 
 def test_what_a_function_read_decides_whether_its_scores_still_stand(tmp_path, monkeypatch):

@@ -97,7 +97,9 @@ def test_the_page_opens_on_sentences_and_puts_each_verdicts_numbers_together(fol
     assert "mine shows no evidence of syntax" in opening and "19 dev pairs" in opening
     assert "synthetic voices" in opening and "The ceiling fails on “unheard”" in opening
     rows = page.locator(".claim").first.get_by_role("rowheader").all_inner_texts()
-    assert [row.split(" (")[0] for row in rows] == ["the model", "copy", "duration", "ceiling"]
+    names = [row.split(" (")[0] for row in rows]
+    assert (names[:3], names[-1]) == (["the model", "copy", "duration"], "ceiling")
+    assert set(names[3:-1]) <= {"loudness", "edge_silence"}  # if they confound these few pairs
     accuracy = result(folder, "accuracy.csv").set_index(["scorer", "phenomenon"]).accuracy
     assert f"{accuracy['copy', 'order']:.2f} [" in page.locator(".claim").first.inner_text()
     assert page.locator("audio").count() == 6
