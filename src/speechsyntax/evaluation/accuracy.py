@@ -36,7 +36,7 @@ class Design:
         named = column_factors(gold, columns, gold_file) if columns else []
         items = item_factors(gold)
         texts = zip(units.good_text, units.bad_text, strict=True)
-        pairs = [(words_of(good), words_of(bad)) for good, bad in texts]
+        self.words_of_unit = [(words_of(good), words_of(bad)) for good, bad in texts]
         self.clusters: dict[str, Clusters] = {}
         self._frame_words: list[str] = []
         for name, rows in self.rows.items():
@@ -49,7 +49,7 @@ class Design:
             elif gold.task == "lexical":
                 self.clusters[name] = Clusters([factor_of(rows)])
             else:
-                words = Words([pairs[row] for row in rows])
+                words = Words([self.words_of_unit[row] for row in rows])
                 by_item = [[factor[row] for row in rows.tolist()] for factor in items]
                 self.clusters[name] = Clusters([*words.factors, *by_item], strata, words.count)
                 self._frame_words += words.frame

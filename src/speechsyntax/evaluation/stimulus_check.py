@@ -15,7 +15,7 @@ from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.questions import CHANCE, MARGIN
 from speechsyntax.evaluation.scorers import VARIANT, Role, Scorer
 from speechsyntax.evaluation.verdicts import ABOVE
-from speechsyntax.evaluation.words import words_of
+from speechsyntax.evaluation.words import Pair
 from speechsyntax.io.tables import read_result, write_table
 from speechsyntax.settings.schema import Scoring
 from speechsyntax.stimuli.gold import UNTRANSCRIBED
@@ -65,13 +65,12 @@ def check_stimuli(folder: Path, clusters: Sequence[str] = ()) -> tuple[pd.DataFr
     good, bad = (cues.loc[trials[side]].to_numpy() for side in ("good", "bad"))
     by_trial = pd.DataFrame((np.sign(good - bad) + 1) / 2, columns=CUES)
     wins = {cue: design.unit_means(by_trial[cue].to_numpy()) for cue in CUES}
-    units = trials.drop_duplicates(["phenomenon", "unit"]).sort_values(["phenomenon", "unit"])
+    is_transcribed = UNTRANSCRIBED not in design.gold.own_columns
     lost = Counter(read_result(dropped).phenomenon if dropped.exists() else ())
     rows = []
     for name in design.phenomena:
-        own, shares = units.iloc[design.rows[name]], {c: wins[c][design.rows[name]] for c in CUES}
-        pairs = list(zip(own.good_text.map(words_of), own.bad_text.map(words_of), strict=True))
-        is_transcribed = UNTRANSCRIBED not in design.gold.own_columns
+        shares = {cue: wins[cue][design.rows[name]] for cue in CUES}
+        pairs = [design.words_of_unit[row] for row in design.rows[name]]
         at_best = _smallest_effect(design, name, [([], [])] * len(pairs))
         rows.append(
             {
@@ -109,7 +108,7 @@ def _separates(shares: np.ndarray) -> bool:
     return bool(distance >= PLAIN_CUE or binomtest(more, more + fewer).pvalue < 0.05 / len(CUES))
 
 
-def _balance(pairs: list[tuple[list[str], list[str]]]) -> str:
+def _balance(pairs: list[Pair]) -> str:
     """Whether each word that tells a pair's sentences apart is right as often as it is wrong."""
     right, wrong = Counter[str](), Counter[str]()
     for good, bad in pairs:
@@ -121,9 +120,7 @@ def _balance(pairs: list[tuple[list[str], list[str]]]) -> str:
     return "yes" if not unmatched else "nearly" if unmatched <= NEARLY_BALANCED else "no"
 
 
-def _smallest_effect(
-    design: Design, phenomenon: str, pairs: list[tuple[list[str], list[str]]]
-) -> float:
+def _smallest_effect(design: Design, phenomenon: str, pairs: list[Pair]) -> float:
     """The median over models at chance, half of whose variance comes from words in their places.
 
     NaN if no effect could be found.

@@ -48,9 +48,10 @@ def split_corpus(
         table.loc[train.index[heard:], "reason"] = BEYOND_HOURS
         train = train[:heard]
 
-    mean, std = moments(Utterances([Shard(shard) for shard in shards], _index_of(train)))
+    index = _index_of(train)
+    mean, std = moments(Utterances([Shard(shard) for shard in shards], index))
     np.save(folder / "validation.npy", _index_of(validation))
-    np.save(folder / "train.npy", _index_of(train))
+    np.save(folder / "train.npy", index)
     tally(table).to_parquet(folder / "accounting.parquet")
     summary = {
         "shards": [os.path.relpath(shard, folder) for shard in shards],

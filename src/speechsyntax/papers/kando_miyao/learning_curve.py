@@ -22,7 +22,7 @@ from speechsyntax.evaluation.plots.style import (
     shared_legend,
 )
 from speechsyntax.evaluation.scorers import HOURS, Role, Scorer, size_in_hours
-from speechsyntax.evaluation.tables import WHO, axes_of, base_rows, joined, labelled
+from speechsyntax.evaluation.tables import MEASURES, WHO, axes_of, base_rows, joined, labelled
 from speechsyntax.io.tables import read_result
 from speechsyntax.papers.kando_miyao.about import About, Shown
 from speechsyntax.papers.kando_miyao.controls_figure import DURATION_NOTE, NAMES, PANELS_ON_A_PAGE
@@ -31,7 +31,6 @@ from speechsyntax.settings.schema import BASE, CONTROLS, WHOLE, Figures
 from speechsyntax.stimuli.gold import OVERALL
 from speechsyntax.store.records import load_record
 
-MEASURES = ("split", "phenomenon", "pairs", "accuracy", "low", "high")
 MOST_TICKS = 6
 CROSSES = " A cross marks a model that predicts held-out speech worse than copying does."
 
