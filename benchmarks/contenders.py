@@ -135,7 +135,7 @@ class PlainGanLoop(Rival):
 class ApcRival(Rival):
     def __init__(self, workload: Workload, autocast: bool = False) -> None:
         super().__init__(workload, autocast)
-        self.model = self.trainer.apc
+        self.model = self.trainer.network
         self.adamw = torch.optim.AdamW(self.model.parameters())
 
     def batch(self, step: int) -> list[torch.Tensor]:

@@ -9,19 +9,19 @@ from sounds import prepare, write_sound
 from stores import random_walks, write_split
 
 from speechsyntax.features.shards import TrainingSet
-from speechsyntax.models.apc import batches
-from speechsyntax.models.apc.batches import (
-    frames_that_fit,
-    make_groups,
-    set_gradient,
-    utterance_errors,
-)
 from speechsyntax.models.apc.model import APC, load_model, untrained_model
 from speechsyntax.models.apc.settings import ApcTraining, Run
 from speechsyntax.models.apc.train import ApcTrainer, train_apc
 from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.schema import Compute, Corpus
 from speechsyntax.sources.demo_sentences import read_aloud
+from speechsyntax.training import batches
+from speechsyntax.training.batches import (
+    frames_that_fit,
+    make_groups,
+    set_gradient,
+    utterance_errors,
+)
 from speechsyntax.training.device import Hardware
 
 CPU = Hardware(torch.device("cpu"), torch.float32, 8e9)

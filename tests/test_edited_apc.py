@@ -8,11 +8,11 @@ from torch import nn
 
 from speechsyntax.features.shards import TrainingSet
 from speechsyntax.models.apc import model as model_file
-from speechsyntax.models.apc.batches import utterance_errors
 from speechsyntax.models.apc.model import APC, untrained_model
 from speechsyntax.models.apc.settings import ApcTraining, Run
 from speechsyntax.models.apc.train import ApcTrainer
 from speechsyntax.settings.errors import UserError
+from speechsyntax.training.batches import utterance_errors
 from speechsyntax.training.device import Hardware
 
 SMALL = ApcTraining(layers=2, hidden=16, batch_size=6, clip_norm=1e9)
@@ -65,7 +65,7 @@ def trainer_of(edited, folder, monkeypatch, dtype=torch.float32):
 def test_an_edit_changes_training(edited, dtype, tolerance, tmp_path, monkeypatch):
     unedited = trainer_of(APC, tmp_path, monkeypatch, dtype).step(0).item()
     trainer = trainer_of(edited, tmp_path, monkeypatch, dtype)
-    model, batch = trainer.apc, trainer.data.train.read(trainer.rows_of(0))
+    model, batch = trainer.network, trainer.data.train.read(trainer.rows_of(0))
     loss = torch.cat([model.errors(torch.tensor(x).float(), 2) for x in batch]).mean()
     gradients = torch.autograd.grad(loss, list(model.parameters()))
 

@@ -9,13 +9,13 @@ from torch.utils._pytree import tree_leaves
 
 from speechsyntax.features.shards import TrainingSet
 from speechsyntax.gan.train import GanTrainer
-from speechsyntax.models.apc.batches import group_errors, make_groups
-from speechsyntax.models.apc.lstm import cudnn_takes
 from speechsyntax.models.apc.model import APC
 from speechsyntax.models.apc.settings import ApcTraining, Run
 from speechsyntax.models.apc.train import ApcTrainer
 from speechsyntax.settings.schema import Code, GanTraining
+from speechsyntax.training.batches import group_errors, make_groups
 from speechsyntax.training.device import Hardware
+from speechsyntax.training.lstm import cudnn_takes
 
 META = torch.device("meta")
 pytestmark = pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])

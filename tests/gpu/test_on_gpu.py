@@ -10,14 +10,14 @@ from stores import random_walks, write_split
 
 from speechsyntax.features.shards import TrainingSet
 from speechsyntax.gan.train import GanTrainer
-from speechsyntax.models.apc.batches import utterance_errors
-from speechsyntax.models.apc.lstm import cudnn_takes
 from speechsyntax.models.apc.model import load_model, untrained_model
 from speechsyntax.models.apc.settings import ApcTraining, Run
 from speechsyntax.models.apc.train import ApcTrainer, train_apc
 from speechsyntax.settings.schema import Code, Compute, GanTraining
 from speechsyntax.training import loop
+from speechsyntax.training.batches import utterance_errors
 from speechsyntax.training.device import choose_hardware
+from speechsyntax.training.lstm import cudnn_takes
 
 pytestmark = pytest.mark.gpu
 ITEMS = np.random.default_rng(0).uniform(-1, 1, (6, 16_384)).astype("f")
@@ -35,12 +35,12 @@ def test_apcs_gradients_match_the_plain_loop_on_the_cpu(tmp_path, precision, tol
     trainer = ApcTrainer(data, settings, Run(3, 0, 1), on_gpu(precision), tmp_path)
     trainer.max_frames, model = 5000, untrained_model(8, 64, 3, 0)
     for step in range(3):
-        model.load_state_dict(trainer.apc.state_dict())
+        model.load_state_dict(trainer.network.state_dict())
         batch = [torch.tensor(x).float() for x in data.train.read(trainer.rows_of(step))]
         loss = apc_loss(model, batch, 3)
         expected = torch.autograd.grad(loss, list(model.parameters()))
         assert trainer.step(step).item() == pytest.approx(loss.item(), tolerance)
-        for weight, own in zip(trainer.apc.parameters(), expected, strict=True):
+        for weight, own in zip(trainer.network.parameters(), expected, strict=True):
             assert (weight.grad.cpu() - own).norm() < tolerance * own.norm()
 
 

@@ -9,7 +9,7 @@
 
 Training and scoring both run `forward` and `frame_errors`, so an edit to either changes both.
 They are given the frames of many utterances at once, and only an nn.LSTM is told which frame
-follows which. Every other operation must treat each frame by itself; `batches.py` checks that.
+follows which. Every other operation must treat each frame by itself; each run checks that.
 """
 
 from pathlib import Path
@@ -18,11 +18,11 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from speechsyntax.models.apc.lstm import run_by_layer, running_as
 from speechsyntax.training.checkpoints import load_checkpoint
+from speechsyntax.training.predictive import Predictive
 
 
-class APC(nn.Module):
+class APC(Predictive):
     def __init__(self, mels: int = 80, hidden: int = 512, layers: int = 3) -> None:
         super().__init__()
         self.lstm = nn.LSTM(mels, hidden, layers)
@@ -44,18 +44,6 @@ class APC(nn.Module):
     def score(self, x: Tensor, n: int) -> Tensor:
         """The paper's score. Score files pool the same errors as `scoring.reduction` says."""
         return -self.errors(x, n).mean()
-
-    def layer_states(self, x: Tensor) -> Tensor:
-        """One utterance, (T, mels) → each LSTM layer's output, (layers, T, hidden)."""
-        states: list[Tensor] = []
-
-        def keeping_each_layer(inputs: Tensor) -> Tensor:
-            states.extend(run_by_layer(self.lstm, inputs))
-            return states[-1]
-
-        with running_as(self.lstm, keeping_each_layer):
-            self(x)
-        return torch.stack(states)
 
 
 def untrained_model(mels: int, hidden: int, layers: int, seed: int) -> APC:

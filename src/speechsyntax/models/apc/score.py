@@ -6,13 +6,13 @@ import numpy as np
 import torch
 
 from speechsyntax.features.shards import TrainingSet
-from speechsyntax.models.apc.batches import utterance_errors
 from speechsyntax.models.apc.model import APC, load_model, untrained_model
 from speechsyntax.models.apc.settings import Untrained
 from speechsyntax.models.apc.snapshots import check_snapshots, saved_steps, snapshot_path, step_name
 from speechsyntax.models.predictor import Predictor, score_stimuli
 from speechsyntax.settings.schema import Normalisation, Scoring
 from speechsyntax.stimuli.stored import Stimuli
+from speechsyntax.training.batches import utterance_errors
 
 
 def trained_predictor(checkpoint: Path, device: torch.device) -> Predictor:

@@ -4,18 +4,12 @@ from dataclasses import dataclass
 
 from speechsyntax.settings.fields import limited, optional
 from speechsyntax.settings.schema import VALIDATION_SHARE, Normalisation
+from speechsyntax.training.settings import LstmTraining
 
 
 @dataclass(frozen=True)
-class ApcTraining:
-    layers: int = limited(3, ge=1, le=16)
-    hidden: int = limited(512, ge=1, le=8192)
-    batch_size: int = limited(256, ge=1)
-    learning_rate: float = limited(1e-3, gt=0)
-    weight_decay: float = limited(0.01, ge=0)
-    clip_norm: float = limited(5.0, gt=0)
+class ApcTraining(LstmTraining):
     normalisation: Normalisation = "corpus"
-    max_steps: int | None = limited(None, ge=1)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Laying out a batch of unequal lengths for `model.py`, with almost no work spent on padding.
+"""Laying out a batch of unequal lengths for a learner, with almost no work spent on padding.
 
 Utterances are sorted by length and laid out step by step, and each drops out once it has ended.
 On a GPU that is cuDNN's packed sequence. oneDNN needs rectangles, so on a CPU the steps are run in
@@ -13,10 +13,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from speechsyntax.models.apc.lstm import Slices, run_packed, run_sliced, running_as
-from speechsyntax.models.apc.model import APC
 from speechsyntax.settings.errors import UserError
 from speechsyntax.training.device import Hardware, computing_in, tensor_cores
+from speechsyntax.training.lstm import Slices, run_packed, run_sliced, running_as
+from speechsyntax.training.predictive import Predictive
 
 # Starting a slice costs about as much as this many frames, so it may waste as many on padding.
 SLICE_PADDING = 160
@@ -41,9 +41,9 @@ class Group:
     n: int
 
 
-def frames_that_fit(model: APC, hardware: Hardware) -> int:
+def frames_that_fit(model: Predictive, hardware: Hardware) -> int:
     units = model.lstm.num_layers * model.lstm.hidden_size
-    per_frame = KEPT_PER_UNIT * units * hardware.dtype.itemsize + 32 * model.lstm.input_size
+    per_frame = KEPT_PER_UNIT * units * hardware.dtype.itemsize + model.bytes_beside_lstm
     return int(max(hardware.memory_bytes - RESERVED_BYTES, 2.5e8) * 0.8 / per_frame)
 
 
@@ -85,9 +85,9 @@ def _slices(lengths: np.ndarray, padding: int) -> Slices:
     return slices
 
 
-def group_errors(model: APC, group: Group, dtype: torch.dtype) -> Tensor:
+def group_errors(model: Predictive, group: Group, dtype: torch.dtype) -> Tensor:
     """The error of every real prediction, step by step."""
-    device = _device_of(model)
+    device = model.device
     frames, sources, real = (
         tensor.to(device, non_blocking=True) for tensor in (group.frames, group.sources, group.real)
     )
@@ -95,8 +95,7 @@ def group_errors(model: APC, group: Group, dtype: torch.dtype) -> Tensor:
         for lstm in (part for part in model.modules() if isinstance(part, nn.LSTM)):
             stack.enter_context(running_as(lstm, partial(_run_lstm, lstm, group, dtype)))
         stack.enter_context(computing_in(dtype, device))
-        y = model(frames[sources])
-    return model.frame_errors(frames[sources + group.n], y.float())[real]
+        return model.errors_at(frames, sources, group.n)[real]
 
 
 def _run_lstm(lstm: nn.LSTM, group: Group, dtype: torch.dtype, x: Tensor) -> Tensor:
@@ -105,11 +104,11 @@ def _run_lstm(lstm: nn.LSTM, group: Group, dtype: torch.dtype, x: Tensor) -> Ten
         return run(lstm, x.to(dtype), group.slices)
 
 
-def set_gradient(model: APC, groups: list[Group], dtype: torch.dtype) -> Tensor:
+def set_gradient(model: Predictive, groups: list[Group], dtype: torch.dtype) -> Tensor:
     """Leave the gradient of the whole batch's loss in the model, and return that loss."""
     model.train().zero_grad()
     predictions = sum(int(group.lengths.sum()) for group in groups)
-    loss = torch.zeros((), device=_device_of(model))
+    loss = torch.zeros((), device=model.device)
     for group in groups:
         share = group_errors(model, group, dtype).sum() / predictions
         share.backward()
@@ -119,37 +118,42 @@ def set_gradient(model: APC, groups: list[Group], dtype: torch.dtype) -> Tensor:
 
 @torch.no_grad()
 def utterance_errors(
-    model: APC, utterances: list[np.ndarray], n: int, dtype: torch.dtype = torch.float32
+    model: Predictive, utterances: list[np.ndarray], n: int, dtype: torch.dtype = torch.float32
 ) -> list[np.ndarray]:
-    """`APC.errors` for each utterance."""
+    """`model.errors` for each utterance."""
     if not utterances:
         return []
-    check_batching(model, utterances[0].shape[1], n)
+    check_batching(model, utterances[0], n)
     with tensor_cores(dtype != torch.float32):
         return _batched_errors(model, utterances, n, dtype)
 
 
 @torch.no_grad()
-def check_batching(model: APC, mels: int, n: int) -> None:
-    """Refuse an edited model whose errors depend on what else is in the batch."""
+def check_batching(model: Predictive, like: np.ndarray, n: int) -> None:
+    """Refuse a model whose errors, on frames such as `like` has, depend on the batch."""
     random = np.random.default_rng(0)
-    utterances = [random.standard_normal((n + more, mels), np.float32) for more in (3, 6, 4)]
-    device = _device_of(model.eval())
+    shapes = [(n + more, *like.shape[1:]) for more in (3, 6, 4)]
+    if like.dtype.kind == "f":
+        utterances = [random.standard_normal(shape, np.float32) for shape in shapes]
+    else:
+        utterances = [random.choice(like.ravel(), shape) for shape in shapes]
+    device = model.eval().device
     with tensor_cores(False):
         alone = [model.errors(torch.tensor(x, device=device), n).cpu() for x in utterances]
         together = _batched_errors(model, utterances, n, torch.float32)
     if not np.allclose(torch.cat(alone), np.concatenate(together), 1e-4, 1e-5, equal_nan=True):
         raise UserError(
-            "APC gives other errors in a batch than for one utterance. In models/apc/model.py, "
-            "edit only `forward` and `frame_errors`, and let only an nn.LSTM look across frames."
+            f"{type(model).__name__} gives other errors in a batch than for one utterance. In its "
+            "model.py, edit only `forward` and `frame_errors`, and let only an nn.LSTM look across "
+            "frames."
         )
 
 
 def _batched_errors(
-    model: APC, utterances: list[np.ndarray], n: int, dtype: torch.dtype
+    model: Predictive, utterances: list[np.ndarray], n: int, dtype: torch.dtype
 ) -> list[np.ndarray]:
     found = [np.zeros(0, np.float32)] * len(utterances)
-    for group in make_groups(utterances, n, 2**31, packed=_device_of(model).type != "cpu"):
+    for group in make_groups(utterances, n, 2**31, packed=model.device.type != "cpu"):
         errors = group_errors(model.eval(), group, dtype).cpu().numpy()
         in_order = errors[np.argsort(group.sources[group.real].numpy())]
         for member, own in zip(
@@ -157,7 +161,3 @@ def _batched_errors(
         ):
             found[member] = own
     return found
-
-
-def _device_of(model: APC) -> torch.device:
-    return next(model.parameters()).device
