@@ -65,6 +65,21 @@ apc:
     every: 20 # paper: 100
     until: 6300 # paper: 6300
 
+# Two more learners: see docs/learners.md. `cpc: {}` or `units: {}` turns one on, with the values
+# below. Each also takes seeds, layers, hidden, batch_size, learning_rate and max_steps, which are
+# otherwise apc's. figure1.pdf trains neither; results/learners.pdf shows them.
+cpc: null
+#   n: 12 # it picks out each of the next n frames…
+#   negatives: 128 # …from so many others
+#   embedding: 64 # numbers that stand for a frame
+units: null
+#   source: log-mel # or apc, cpc, or a pretrained speech encoder's name or folder
+#   layer: null # of the source. null: the last
+#   apc_n: 3 # if the source is apc
+#   count: 50 # how many different units there are
+#   unit_ms: 40 # a unit is found in the mean of the frames of this long
+#   merge_repeats: true
+
 benchmark:
   path: null # a folder above BabySLM's unpacked archives
   tasks: [syntactic] # add lexical for the spot-the-word task
@@ -143,16 +158,24 @@ gan:
 # Twin languages with opposite rules, made when you ask for results/twins.pdf: see docs/twins.md.
 twins:
   in_report: false # true adds them to the report, and so to the default target
+  learners: [] # such as [apc]. Empty: apc, cpc and units, whether or not they are on above
   path: null # a folder with a folder of recordings for each word. null: voiced by Piper
   class_size: 16 # even, from 8 to 16. The languages need 6 × class_size + 4 words
   takes: 8 # recordings used of each word. A quarter of them are kept for the tests
   seeds: [0, 1, 2] # the null takes as many again: the ones that follow these
-  n: 3 # from here on as under apc, whose values the twins do not use
+  n: 3 # APC's. The rest are as under apc, and hold for every learner here
   layers: 2
   hidden: 128
   batch_size: 16
   learning_rate: 0.003
   steps: 1000
+
+# Can grammaticality be read out of a layer? Made when you ask for results/probes.pdf: see docs/probes.md.
+probes:
+  in_report: false # true adds them to the report, and so to the default target
+  n: [] # the APC models to probe. Empty: apc.trajectory.n. The other learners are probed if on
+  encoders: # any transformers speech encoders, by name or folder; null takes one out
+    whisper-tiny: openai/whisper-tiny
 
 demo:
   sentences: 200 # in each corpus

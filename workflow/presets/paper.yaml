@@ -80,5 +80,7 @@ gan:
   transcriber: {training_items: 4000, calibration_items: 200}
 twins:
   in_report: true
+probes:
+  in_report: true
 compute:
   threads: 4

@@ -1,4 +1,8 @@
 # Takes split corpora and stimuli. Gives trained models, and a score file for each scorer.
+#
+# Families other than APC have no rules here: families.smk makes them from their stages.
+
+from speechsyntax.store.stage import STAGES
 
 
 rule train_apc:
@@ -29,6 +33,21 @@ rule score_apc:
         stored("score_apc", "scores.txt"),
     log:
         log_of("score_apc"),
+    conda:
+        ENVIRONMENT
+    threads: wanted_threads
+    shell:
+        MAKE
+
+
+rule score_network:
+    """Score with another family's trained, reversed or untrained network."""
+    input:
+        stimuli_and_model=made_by(*STAGES),
+    output:
+        stored("score_network", "scores.txt"),
+    log:
+        log_of("score_network"),
     conda:
         ENVIRONMENT
     threads: wanted_threads

@@ -48,6 +48,22 @@ rule controls_figure:
         MAKE
 
 
+rule learners_figure:
+    """Every learner beside its rivals and the ceiling."""
+    input:
+        accuracy=made_by("accuracy"),
+        ceiling=made_by("ceiling_table"),
+    output:
+        stored("learners_figure", "learners.pdf"),
+    log:
+        log_of("learners_figure"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        MAKE
+
+
 rule variants_figure:
     """The variants side by side."""
     input:

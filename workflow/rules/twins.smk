@@ -86,7 +86,7 @@ rule twins_table:
         stimuli=made_by("stimuli"),
         scores=made_by(*stages_of(ScoringStage)),
     output:
-        stored("twins_table", "twins.csv", "twins_words.csv"),
+        stored("twins_table", "twins.csv", "twins_learners.csv", "twins_words.csv"),
     log:
         log_of("twins_table"),
     localrule: True

@@ -14,7 +14,7 @@ from speechsyntax.evaluation.verdicts import ABOVE, BELOW, Rival, Rule, Verdict
 CHANCE, MARGIN = 0.5, 0.05
 QUESTION = "differs from chance, in either direction, beyond what controls show"
 WORSE_THAN_COPYING = (
-    "with at least one seed, it predicts worse than copying the frame. Train longer"
+    "with at least one seed, it predicts worse than a trivial guess, such as copying. Train longer"
 )
 # Of the rivals that count either way round: as they are scored, and turned over.
 TWO_FORMS = {

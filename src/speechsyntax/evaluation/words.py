@@ -24,7 +24,10 @@ def words_of(sentence: str) -> list[str]:
 
 
 class Words:
-    """`factors` has one for each place. `frame` lists the words that are taken as given."""
+    """`factors` has one for each place. `frame` lists the words that are taken as given.
+
+    `content` has each pair's other words, with the names of their families.
+    """
 
     def __init__(self, pairs: Sequence[Pair]) -> None:
         family = _families(pairs)
@@ -49,6 +52,8 @@ class Words:
         }
         spelled = dict.fromkeys(word for good, bad in pairs for word in (*good, *bad))
         self.frame = [word for word in spelled if family.get(word, word) in frame]
+        content = [{*good, *bad}.difference(self.frame) for good, bad in pairs]
+        self.content = [own | {family.get(word, word) for word in own} for own in content]
         sampled = [[w for w in by_place[place] if w not in frame] for place in sorted(by_place)]
         self.factors = [_factor(words, holders, len(pairs)) for words in sampled or [[]]]
         # Words that vary within a pair are not added up: a liking for `is` wins every such pair.

@@ -102,3 +102,7 @@ def hours_heard(split: Path) -> float:
         int(np.load(split / f"{part}.npy")["frames"].sum()) for part in ("train", "validation")
     )
     return summary["hours"] * train / (train + held_out)
+
+
+def amount_of(hours: float) -> str:
+    return f"{hours * 60:.1f} min" if hours < 1 else f"{hours:,.1f} h"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Generic, NamedTuple, TypeVar
 
 from speechsyntax.evaluation.scorers import Scorer
 from speechsyntax.features.stages import SplitCorpus
@@ -10,8 +10,11 @@ from speechsyntax.settings.faults import Faults
 from speechsyntax.settings.schema import Config, Size, Twins
 from speechsyntax.stimuli.stages import ExtractStimuli
 from speechsyntax.store.input_files import InputFiles
-from speechsyntax.store.stage import Stage
+from speechsyntax.store.stage import Stage, Training
 from speechsyntax.store.steps import Step
+
+if TYPE_CHECKING:
+    from speechsyntax.training.predictive import Predictive
 
 Settings = TypeVar("Settings")
 
@@ -22,6 +25,31 @@ class ScoringStage(Stage):
     writes: ClassVar[tuple[str, ...]] = ("scores.txt",)
     gpu = True
     resources_like: ClassVar[str | None] = "score_apc"
+
+
+class NetworkTraining(Training):
+    """Its checkpoint opens as `Learned`."""
+
+    @staticmethod
+    def network_class() -> type["Predictive"]:
+        raise NotImplementedError
+
+
+class Network(NamedTuple):
+    """A trained learner, with the stimuli in the form that it hears."""
+
+    scorer: Scorer
+    training: Step[NetworkTraining]
+    stimuli: Step[Stage]
+
+
+@dataclass(frozen=True)
+class Described:
+    """A learner in words, for captions and the methods."""
+
+    what: str  # it follows "We trained"
+    size: str
+    references: tuple[str, ...] = ()
 
 
 class Scored(NamedTuple):
@@ -50,13 +78,16 @@ class Study:
     def scored(
         self, scorer: Scorer, stage: ScoringStage, inputs: InputFiles | None = None
     ) -> Scored:
+        step = Step(self.label_of(scorer), stage, inputs)
+        if sizes := self.sizes.get(scorer.corpus or ""):
+            scorer = scorer.at(hours=list(sizes)[-1])
+        return Scored(scorer, step)
+
+    def label_of(self, scorer: Scorer) -> str:
         axes = [f"{a}{v:02d}" if isinstance(v, int) else f"{a}{v}" for a, v in scorer.axes]
         seed = [] if scorer.seed is None else [f"seed{scorer.seed}"]
         corpus = self.corpora[scorer.corpus].label if scorer.corpus else ""
-        parts = [corpus, scorer.name, *axes, *seed, self.stimuli.label]
-        if sizes := self.sizes.get(scorer.corpus or ""):
-            scorer = scorer.at(hours=list(sizes)[-1])
-        return Scored(scorer, Step("-".join(filter(None, parts)), stage, inputs))
+        return "-".join(filter(None, [corpus, scorer.name, *axes, *seed, self.stimuli.label]))
 
 
 @dataclass(frozen=True)
@@ -67,8 +98,12 @@ class Family(Generic[Settings]):
     settings: type[Settings]
     scorers: Callable[[Settings, Study], Iterable[Scored]]  # the learners, and controls that suit
     faults: Callable[[Settings, Config], Faults] = lambda settings, config: iter(())
-    # Its settings for the twin languages, which it joins if it has this.
-    for_twins: Callable[[Twins], Settings] | None = None
+    # From its settings to those for the twin languages, which it joins if it has this.
+    for_twins: Callable[[Settings, Twins], Settings] | None = None
+    networks: Callable[[Settings, Study], Iterable[Network]] = (
+        lambda settings, study: ()
+    )  # to probe
+    described: Callable[[Settings, Config], Described] | None = None
 
     def settings_in(self, config: Config) -> Settings | None:
         return getattr(config, self.name)

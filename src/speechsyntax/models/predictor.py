@@ -12,11 +12,12 @@ from speechsyntax.settings.schema import Normalisation, Scoring
 from speechsyntax.stimuli.stored import Stimuli
 
 PROFILE_BINS = 20
+Errors = Callable[[list[np.ndarray]], list[np.ndarray]]  # utterances → T − n errors each
 
 
 @dataclass(frozen=True)
 class Predictor:
-    errors: Callable[[list[np.ndarray]], list[np.ndarray]]  # normalised frames → T − n errors each
+    errors: Errors  # of normalised frames
     n: int
     normalisation: Normalisation
     mean: np.ndarray
@@ -26,17 +27,31 @@ class Predictor:
 def score_stimuli(
     predictor: Predictor, stimuli: Stimuli, scoring: Scoring, folder: Path, profile: bool = False
 ) -> None:
+    statistics = predictor.normalisation, predictor.mean, predictor.std
+
+    def errors_of(chunk: list[np.ndarray]) -> list[np.ndarray]:
+        return predictor.errors([normalised(frames, *statistics) for frames in chunk])
+
+    score_errors(errors_of, predictor.n, stimuli, scoring, folder, profile)
+
+
+def score_errors(
+    errors_of: Errors,
+    n: int,
+    stimuli: Stimuli,
+    scoring: Scoring,
+    folder: Path,
+    profile: bool = False,
+) -> None:
     """With `profile`, also store each stimulus's error over its relative time."""
     scores = np.zeros(len(stimuli.utterances))
     profiles = np.zeros((len(scores), PROFILE_BINS), np.float32)
-    statistics = predictor.normalisation, predictor.mean, predictor.std
     for rows, chunk in stimuli.in_chunks(scoring):
-        errors = predictor.errors([normalised(frames, *statistics) for frames in chunk])
-        for row, own in zip(rows, errors, strict=True):
+        for row, own in zip(rows, errors_of(chunk), strict=True):
             if not len(own):
                 raise UserError(
-                    f"{stimuli.name_of(row)} has no more than n = {predictor.n} frames, so it "
-                    "has no score. Lower apc.n, or raise scoring.trim_silence_db."
+                    f"{stimuli.name_of(row)} has no more than n = {n} frames, so it "
+                    "has no score. Lower the model's n, or raise scoring.trim_silence_db."
                 )
             total = own.sum(dtype=np.float64)
             scores[row] = -total / len(own) if scoring.reduction == "mean" else -total

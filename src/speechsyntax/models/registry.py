@@ -6,13 +6,15 @@ from typing import Any
 
 from speechsyntax.models.apc import family as apc
 from speechsyntax.models.controls.family import corpus_free_controls
-from speechsyntax.models.family import Family, Scored, Study
+from speechsyntax.models.family import Described, Family, Scored, Study
 from speechsyntax.models.users.family import users_scorers
 from speechsyntax.settings.schema import Config
 
 # Each is a folder here, whose family.py defines FAMILY.
 FOLDERS = [
     "apc",
+    "cpc",
+    "units",
 ]
 FAMILIES: list[Family[Any]] = [import_module(f"{__package__}.{f}.family").FAMILY for f in FOLDERS]
 
@@ -21,6 +23,19 @@ def trained_in(config: Config) -> list[tuple[Family[Any], Any]]:
     """The families that a config turns on, each with its settings."""
     sections = [(family, family.settings_in(config)) for family in FAMILIES]
     return [(family, settings) for family, settings in sections if settings]
+
+
+def descriptions(config: Config) -> dict[str, Described]:
+    return {f.name: f.described(own, config) for f, own in trained_in(config) if f.described}
+
+
+def further_learners(config: Config) -> dict[str, Described]:
+    return {name: own for name, own in descriptions(config).items() if name != apc.FAMILY.name}
+
+
+def beyond_the_paper(config: Config) -> list[str]:
+    """The families other than APC that a config turns on."""
+    return [family.name for family, _ in trained_in(config) if family is not apc.FAMILY]
 
 
 def scorers_of(study: Study) -> Iterator[Scored]:

@@ -10,17 +10,30 @@ from typing import Any
 from speechsyntax.corpora.formats import FORMATS
 from speechsyntax.corpora.roles import ROLES, not_a_role
 from speechsyntax.evaluation.scorers import size_in_hours
-from speechsyntax.models.registry import FAMILIES, trained_in
+from speechsyntax.models.networks import REVERSED, UNTRAINED
+from speechsyntax.models.registry import FAMILIES, beyond_the_paper, trained_in
 from speechsyntax.models.users.family import PLAIN, function_faults
 from speechsyntax.plan.gan_checks import gan_faults
 from speechsyntax.plan.pair_sets import babyslm_sets, is_recorded, set_labels, sets_in
+from speechsyntax.probes.about import LOG_MEL
 from speechsyntax.settings.faults import Faults, distinct_within, misnamed, missing, repeated
 from speechsyntax.settings.loading import validated
-from speechsyntax.settings.schema import BASE, CONTROLS, Config, Corpus, Gan
+from speechsyntax.settings.schema import BASE, CONTROLS, Config, Corpus, Gan, Probes
+from speechsyntax.sources.whole_model import whole_model_faults
 
 STAND_INS = {"demo": ("chat", "librispeech"), "download": ("librispeech",)}
 # Variants are compared pair by pair, so they cannot change the pairs.
-SHARED_BY_VARIANTS = ("source", "voices", "benchmark", "ceiling", "demo", "gan", "twins", "figures")
+SHARED_BY_VARIANTS = (
+    "source",
+    "voices",
+    "benchmark",
+    "ceiling",
+    "demo",
+    "gan",
+    "twins",
+    "probes",
+    "figures",
+)
 MAX_VARIANTS, MAX_SIZES = 30, 30
 
 
@@ -49,7 +62,23 @@ def _faults(config: Config) -> Faults:
         yield from gan_faults(config, gan)
     if config.twins:
         yield from distinct_within("twins.seeds", config.twins.seeds, 0, 2**31 - 1)
+        joining = [family.name for family in FAMILIES if family.for_twins]
+        if not {*config.twins.learners} <= {*joining}:
+            yield "twins.learners", f"should list some of {', '.join(joining)}."
+    if config.probes:
+        yield from _probe_faults(config.probes)
     yield from _variant_faults(config)
+
+
+def _probe_faults(probes: Probes) -> Faults:
+    yield from distinct_within("probes.n", probes.n, 1, 100)
+    yield from misnamed("probes.encoders", probes.encoders)
+    taken = {LOG_MEL, *CONTROLS, *(family.name for family in FAMILIES)}
+    for name, model in probes.encoders.items():
+        key = f"probes.encoders.{name}"
+        yield from whole_model_faults(key, model)
+        if name in taken or name.endswith(UNTRAINED):
+            yield key, "is the name of another scorer. Choose a new one."
 
 
 def _voice_faults(key: str, voices: Sequence[str]) -> Faults:
@@ -74,7 +103,9 @@ def _scorer_faults(config: Config) -> Faults:
     yield from repeated("controls.scorers", config.controls.scorers)
     for name, address in config.scorers.items():
         yield from function_faults(f"scorers.{name}", address)
-    taken = {*CONTROLS, *(PLAIN + name for name in CONTROLS), *(family.name for family in FAMILIES)}
+    taken = {*CONTROLS, *(PLAIN + name for name in CONTROLS), "apc"}
+    # Only while it is on, so that a family that is added takes no user's name away.
+    taken |= {name + end for name in beyond_the_paper(config) for end in ("", UNTRAINED, REVERSED)}
     outside = config.benchmark.outside_scores
     for key, named in (("benchmark.outside_scores", outside), ("scorers", config.scorers)):
         yield from misnamed(key, named)

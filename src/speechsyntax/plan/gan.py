@@ -25,7 +25,6 @@ from speechsyntax.gan.stages import (
 from speechsyntax.gan.word_files import LeftOut, find_word_files, is_timit, word_of
 from speechsyntax.papers.begus_lu_wang.about import GanAbout, gan_departures
 from speechsyntax.papers.begus_lu_wang.stages import ConcatenationFigure, GanTables
-from speechsyntax.plan.pretrained import plan_whole_model
 from speechsyntax.plan.rechecks import changed_tokens, rechecked
 from speechsyntax.plan.stored_gans import StoredGan, items_of
 from speechsyntax.plan.voices import plan_voices
@@ -33,6 +32,7 @@ from speechsyntax.report.stages import ListeningPage
 from speechsyntax.settings.fields import each_of
 from speechsyntax.settings.schema import Code, Config, Experiment, Gan, GanTraining, Precision
 from speechsyntax.sources.stages import FetchModel, VoiceDemoWords
+from speechsyntax.sources.whole_model import plan_whole_model
 from speechsyntax.store.copies import later_copies
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.records import part_of

@@ -13,6 +13,7 @@ from speechsyntax.papers.kando_miyao.stages import (
     StimulusCheck,
     Trajectory,
 )
+from speechsyntax.probes.stages import ProbesTable
 from speechsyntax.report.stages import Claims, Methods, Report, Supplement
 from speechsyntax.report.used import Clips, Used
 from speechsyntax.settings.schema import Config
@@ -36,7 +37,7 @@ def plan_report(config: Config, results: list[Step[Result]]) -> list[Step[Result
         "claims", Claims(accuracy, first(StimulusCheck), planned(Trajectory), ceiling, gans)
     )
     tables: list[Step[Result]] = [
-        step for step in (accuracy, ceiling, gans, first(TwinsTable)) if step
+        step for step in (accuracy, ceiling, gans, first(TwinsTable), first(ProbesTable)) if step
     ]
     fetched = [s.spec for s in with_upstream(tables).values() if isinstance(s.spec, FetchModel)]
     used = Used.of(config, {own.voice for own in fetched if own.voice})

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.models.apc import family as apc_family
 from speechsyntax.models.apc.settings import Apc
 from speechsyntax.models.apc.stages import ScoreSnapshots
 from speechsyntax.models.family import Scored, Study
-from speechsyntax.models.registry import scorers_of, trained_in
+from speechsyntax.models.registry import beyond_the_paper, further_learners, scorers_of, trained_in
 from speechsyntax.papers.kando_miyao import stages
 from speechsyntax.papers.kando_miyao.setup import Setup
 from speechsyntax.plan.ceiling import plan_ceiling
@@ -62,18 +63,12 @@ class Speech:
         ]
 
 
-def plan_scoring(config: Config) -> Iterator[Step[Result]]:
-    speech, apc = Speech(), apc_family.FAMILY.settings_in(config)
-    studies = speech.studies(config)
+def plan_scoring(config: Config, speech: Speech) -> Iterator[Step[Result]]:
+    apc, studies = apc_family.FAMILY.settings_in(config), speech.studies(config)
     stimuli, corpora = [study.stimuli for study in studies], _all_corpora(config, speech)
     splits = [corpus.split for corpus in corpora.values()]
-    scorers, scores = [], []
-    for variant, by_set in _scored_by_variant(config, speech).items():
-        for number, scored in enumerate(by_set):
-            for scorer, step in scored:
-                scorers.append((number, scorer.at(variant=variant) if config.variants else scorer))
-                scores.append(step)
-    setup = plan_setup(config, corpora, scorers)
+    accuracy = _plan_accuracy(config, speech)
+    setup, scorers, scores = accuracy.spec.setup, accuracy.spec.scorers, accuracy.spec.scores
 
     if corpora:
         kinds = {name: corpus.used.speech for name, corpus in corpora.items()}
@@ -83,29 +78,58 @@ def plan_scoring(config: Config) -> Iterator[Step[Result]]:
     checked = [own.spec.pair_set for own in of_sentences]
     clusters = {name: config.benchmark.clusters.get(name, ()) for name in checked}
     yield Step("check", stages.StimulusCheck(clusters, of_sentences))
-    accuracy = Step("accuracy", stages.Accuracy(setup, scorers, stimuli, scores, splits))
     yield accuracy
     names = [pair_set.name for pair_set in setup.pair_sets]
     yield Step("items", stages.ItemTable(names, scorers, stimuli, scores))
-    yield Step("figure1", stages.Figure1(config.figures, accuracy))
     n = apc.trajectory.n if apc else None
-    yield Step("controls", stages.ControlsFigure(config.figures, n, accuracy))
+    if papers := _papers_accuracy(config, speech, accuracy):
+        yield Step("figure1", stages.Figure1(config.figures, papers))
+        yield Step("controls", stages.ControlsFigure(config.figures, n, papers))
     if config.variants:
         yield Step("variants", stages.VariantsFigure(config.figures, accuracy))
     if any(corpus.sizes and not corpus.used.variant for corpus in corpora.values()):
         epochs = {name: corpus.epochs for name, corpus in config.corpora.items()}
-        max_steps = apc.max_steps if apc else None
+        limits = [getattr(own, "max_steps", None) for _, own in trained_in(config)]
+        max_steps = [limit for limit in limits if limit]
         curve = stages.LearningCurve(config.figures, n, epochs, max_steps, accuracy)
         yield Step("learning_curve", curve)
+    ceiling = None
     if config.ceiling:
         sets = zip(setup.pair_sets, stimuli, strict=True)
-        yield plan_ceiling(config.ceiling, [(own, step) for own, step in sets if own.is_shown])
+        ceiling = plan_ceiling(config.ceiling, [(own, step) for own, step in sets if own.is_shown])
+        yield ceiling
+    further = further_learners(config)
+    yield Step("learners", stages.LearnersFigure(config.figures, n, further, accuracy, ceiling))
     if apc:
         trajectory = _plan_trajectory(stages.Trajectory, apc, studies, setup, 0)
         yield trajectory
         yield Step("figure2", stages.Figure2(config.figures, trajectory))
         if tuple(names[:2]) == BABYSLM_SETS:
             yield _plan_trajectory(stages.TrajectoryOnTest, apc, studies, setup, 1)
+
+
+def _plan_accuracy(config: Config, speech: Speech) -> Step[stages.Accuracy]:
+    scorers, scores = [], []
+    for variant, by_set in _scored_by_variant(config, speech).items():
+        for number, scored in enumerate(by_set):
+            for scorer, step in scored:
+                scorers.append((number, scorer.at(variant=variant) if config.variants else scorer))
+                scores.append(step)
+    corpora = _all_corpora(config, speech)
+    setup, splits = plan_setup(config, corpora, scorers), [own.split for own in corpora.values()]
+    return Step("accuracy", stages.Accuracy(setup, scorers, speech.stimuli(config), scores, splits))
+
+
+def _papers_accuracy(
+    config: Config, speech: Speech, of_all: Step[stages.Accuracy]
+) -> Step[stages.Accuracy] | None:
+    """Without the other families, so that the paper's figures never wait for their trainings."""
+    if not (others := beyond_the_paper(config)):
+        return of_all
+    off: dict[str, Any] = dict.fromkeys(others)
+    papers = replace(config, variants={}, **off)
+    has_learner = trained_in(papers) or papers.scorers or papers.benchmark.outside_scores
+    return _plan_accuracy(papers, speech) if has_learner else None
 
 
 def _all_corpora(config: Config, speech: Speech) -> dict[str, PlannedCorpus]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import Any
 
 from speechsyntax.corpora.stages import ListSegments, Reading
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.features.stages import ExtractFeatures, SplitCorpus
 from speechsyntax.gan.word_files import LeftOut
-from speechsyntax.models.family import Scored, Study
-from speechsyntax.models.registry import FAMILIES
+from speechsyntax.models.family import Family, Scored, Study
+from speechsyntax.models.registry import FAMILIES, descriptions
 from speechsyntax.plan.voices import plan_voices
 from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.schema import VALIDATION_SHARE, Config, Controls, Corpus, Twins
@@ -60,12 +61,11 @@ def plan_twins(config: Config, twins: Twins) -> Iterator[Step[Result]]:
     ]
     scored = [*on_both, *_other_seeds(study, twins)]
 
+    described = descriptions(_for_twins(config, twins))
     table = TwinsTable(
         data="recorded words, spliced" if twins.path else "synthetic speech (Piper words, spliced)",
-        training=(
-            f"{twins.steps:,} steps, {twins.layers} × {twins.hidden} units, predicting "
-            f"{twins.n * config.features.hop_ms} ms ahead"
-        ),
+        training=f"{twins.steps:,} steps, {twins.layers} × {twins.hidden} LSTM",
+        learners={f.name: described[f.name] for f in _learners(twins) if f.name in described},
         lexicon=lexicon,
         left_out=left_out,
         contrasts=[*contrasts, *nulls],
@@ -108,10 +108,24 @@ def _study(
     return Study(own_config, splits, stimuli, wants_profiles=False)
 
 
+def _for_twins(config: Config, twins: Twins) -> Config:
+    """With each family's section as the twins train it, whether or not the config has one."""
+    sections: dict[str, Any] = {
+        family.name: family.for_twins(family.settings_in(config) or family.settings(), twins)
+        for family in FAMILIES
+        if family.for_twins
+    }
+    return replace(config, **sections)
+
+
+def _learners(twins: Twins) -> list[Family[Any]]:
+    return [f for f in FAMILIES if f.for_twins and f.name in (twins.learners or [f.name])]
+
+
 def _models(study: Study, twins: Twins) -> Iterator[Scored]:
-    for family in FAMILIES:
-        if family.for_twins:
-            yield from family.scorers(family.for_twins(twins), study)
+    study = replace(study, config=_for_twins(study.config, twins))
+    for family in _learners(twins):
+        yield from family.scorers(family.settings_in(study.config), study)
 
 
 def _other_seeds(study: Study, twins: Twins) -> Iterator[Scored]:

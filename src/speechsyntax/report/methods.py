@@ -6,6 +6,7 @@ from pathlib import Path
 from speechsyntax.evaluation.questions import MARGIN
 from speechsyntax.io.tables import read_result
 from speechsyntax.models.apc.settings import Apc
+from speechsyntax.models.networks import REVERSED, UNTRAINED
 from speechsyntax.papers.begus_lu_wang.about import GanAbout
 from speechsyntax.papers.kando_miyao.about import About
 from speechsyntax.papers.kando_miyao.setup import CorpusUsed
@@ -59,6 +60,8 @@ def methods_of(used: Used, results: Mapping[str, Path]) -> tuple[str, list[str]]
         sentences += _gans(text, used.gan, load_record(gans / "about.json", GanAbout))
     if (twins := results.get("twins_table")) and used.twins:
         sentences += _twins(text, used.twins, load_record(twins / ABOUT, TwinsAbout))
+    if "probes_table" in results:
+        sentences += _probes(text, used.probed_encoders)
     if used.voices:
         sentences.append(
             f"Synthetic speech was made by Piper{text.cite('piper')}, as {listed(used.voices)}."
@@ -86,7 +89,9 @@ def _pairs(text: Paragraph, used: Used, about: About) -> Iterator[str]:
             )
     if used.apc:
         yield from _apc(text, used.apc, used)
-    if others := [name for name in about.learners if name != "apc"]:
+    for name, own in used.learners.items():
+        yield f"As {name}, we trained {own.what}{text.cite(*own.references)} ({own.size})."
+    if others := [name for name in about.learners if name not in ("apc", *used.learners)]:
         yield f"We {'also ' * bool(used.apc)}tested {listed(others)}."
     yield f"The stimuli were {listed(about.stimuli)}."
     if about.papers_sets:
@@ -100,12 +105,30 @@ def _pairs(text: Paragraph, used: Used, about: About) -> Iterator[str]:
     )
     if about.rivals:
         reversed_n = listed([str(n) for n in used.reversed_n] or [""])
-        controls = [CONTROLS.get(name, name).format(n=reversed_n) for name in about.rivals]
+        controls = [_control(name, reversed_n) for name in about.rivals]
         yield f"The controls were {listed(controls)}."
         yield "Loudness and edge silence were controls too, in any set that they confounded."
     yield from _statistics(used)
     for name, changes in about.variants.items():
         yield f"The variant {name} differed in this: {changes}."
+
+
+def _control(name: str, reversed_n: str) -> str:
+    if name.endswith(UNTRAINED):
+        return f"{name.removesuffix(UNTRAINED)} before training"
+    if name.endswith(REVERSED):
+        return f"{name.removesuffix(REVERSED)} trained on utterances in reverse"
+    return CONTROLS.get(name, name).format(n=reversed_n)
+
+
+def _probes(text: Paragraph, encoders: list[str]) -> Iterator[str]:
+    also = f", and of {listed([text.model(name) for name in encoders])}," if encoders else ""
+    yield (
+        f"Each layer of the trained networks{also} was probed with a ridge classifier on its mean "
+        "state. A probe was tested on pairs that shared no sentence with its training pairs, nor a "
+        "content word where the set allowed it, and had to lead the log-mels and the untrained "
+        "network."
+    )
 
 
 def _statistics(used: Used) -> Iterator[str]:
@@ -151,12 +174,12 @@ def _ceiling(text: Paragraph, ceiling: Ceiling, table: Path) -> Iterator[str]:
 
 
 def _twins(text: Paragraph, twins: Twins, about: TwinsAbout) -> Iterator[str]:
+    learners = "; ".join(own.what + text.cite(*own.references) for own in about.learners.values())
     yield (
         f"We also made two languages from the same {words_needed(twins.class_size)} words, with "
-        f"opposite rules of order and agreement, as {about.data}. On each we trained APC"
-        f"{text.cite('chung2019apc')} of {twins.layers} × {twins.hidden} units with n = {twins.n}, "
-        f"for {twins.steps:,} steps and with {_seeds(twins.seeds)}, and took the difference in "
-        "accuracy on the same unheard sentences."
+        f"opposite rules of order and agreement, as {about.data}. On each we trained {learners}. "
+        f"Each had a {twins.layers} × {twins.hidden} LSTM, {twins.steps:,} steps and "
+        f"{_seeds(twins.seeds)}. We took the difference in accuracy on the same unheard sentences."
     )
 
 

@@ -63,12 +63,14 @@ def write_report(
         content["doubts"] += summary.on_stimuli(check)
     if twins := results.get("twins_table"):
         about_twins, rows = load_record(twins / ABOUT, TwinsAbout), read_result(twins / "twins.csv")
-        content["twins"] = _twins(about_twins, rows)
+        content["twins"] = _twins(about_twins, rows, read_result(twins / "twins_learners.csv"))
         content["found"] += summary.on_twins(rows)
         content["data"].append(f"The twin languages are {about_twins.data}.")
         content["doubts"].append(
-            f"The twins have a test that APC must pass. {about_twins.positive_control}"
+            f"The twins have a test that each learner must pass. {about_twins.positive_control}"
         )
+    if probes := results.get("probes_table"):
+        content["found"] += summary.on_probes(read_result(probes / "probes.csv"))
     if corpora := results.get("corpora_table"):
         content["corpora"] = _corpora(read_result(corpora / "corpora.csv"))
     if tables := results.get("gan_tables"):
@@ -135,11 +137,12 @@ def _by_corpus(table2: pd.DataFrame, about: About) -> dict[str, pd.DataFrame]:
     }
 
 
-def _twins(about: TwinsAbout, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
+def _twins(about: TwinsAbout, rows: pd.DataFrame, leads: pd.DataFrame) -> dict[str, pd.DataFrame]:
     tests = pd.DataFrame(map(vars, about.cells)).rename(
         columns={"in_language": "in_the_language", "in_twin": "in_its_twin"}
     )
-    return {"tests": tests, "rows": rows.drop(columns=["data", "compared_with", "seeds"])}
+    rows = rows.drop(columns=["data", "compared_with", "seeds"])
+    return {"tests": tests, "rows": rows, "leads": leads.drop(columns=["data", "p"])}
 
 
 def _corpora(table: pd.DataFrame) -> dict[str, pd.DataFrame]:

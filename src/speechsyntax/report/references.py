@@ -16,6 +16,11 @@ REFERENCES: dict[str, tuple[str, dict[str, str]]] = {
         "title": "An Unsupervised Autoregressive Model for Speech Representation Learning",
         "booktitle": "Interspeech", "pages": "146--150", "year": "2019",
     }),
+    "oord2018cpc": ("misc", {
+        "author": "van den Oord, Aäron and Li, Yazhe and Vinyals, Oriol",
+        "title": "Representation Learning with Contrastive Predictive Coding",
+        "howpublished": "arXiv:1807.03748", "year": "2018",
+    }),
     "lavechin2023babyslm": ("inproceedings", {
         "author": "Lavechin, Marvin and Sy, Yaya and Titeux, Hadrien and Cruz Blandón, María "
         "Andrea and Räsänen, Okko and Bredin, Hervé and Dupoux, Emmanuel and Cristia, Alejandrina",

@@ -15,7 +15,7 @@ from speechsyntax.papers.kando_miyao.about import About
 from speechsyntax.papers.scope import AS_THE_PAPER
 from speechsyntax.settings.errors import some_of
 from speechsyntax.stimuli.gold import OVERALL
-from speechsyntax.twins.about import NULL, OTHER_SEEDS
+from speechsyntax.twins.about import learners_in, title_of
 
 MOST_MODELS, MOST_NAMED = 6, 4
 
@@ -68,12 +68,21 @@ def on_papers(claims: Sequence[Claim]) -> Iterator[str]:
 
 
 def on_twins(rows: pd.DataFrame) -> Iterator[str]:
-    """For each learner, which is a scorer that has a null."""
-    for name in rows.scorer[rows.compared_with == OTHER_SEEDS].str.removesuffix(NULL).unique():
+    for name in learners_in(rows.scorer):
         own = rows[rows.scorer == name]
         shown = [f"{row.rule} ({row.test})" for row in own[own.low > 0].itertuples()]
         found = f"{len(shown)} of {len(own)} tests" + (f": {listed(shown)}" if shown else "")
-        yield f"In made-up twin languages, {name.upper()} picked up the planted rule in {found}."
+        yield f"In made-up twin languages, {title_of(name)} picked up the planted rule in {found}."
+
+
+def on_probes(table: pd.DataFrame) -> Iterator[str]:
+    for name, own in table.dropna(subset="counts").groupby("scorer", sort=False):
+        found = own.phenomenon[own.counts.astype(bool) & (own.phenomenon != OVERALL)].tolist()
+        yield (
+            f"A probe reads {_phenomena(found)} out of some layer of {name}, beyond both baselines."
+            if found
+            else f"No probe of {name} clearly leads both baselines on any phenomenon."
+        )
 
 
 def on_ceiling(table: pd.DataFrame | None) -> str:

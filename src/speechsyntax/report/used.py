@@ -1,11 +1,13 @@
 """What the report is told of the config. It names no private file but the stimuli's folders."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from speechsyntax.models.apc.family import FAMILY
 from speechsyntax.models.apc.settings import Apc
+from speechsyntax.models.family import Described
+from speechsyntax.models.registry import further_learners
 from speechsyntax.settings.schema import Ceiling, Config, Features, Gan, Scoring, Size, Twins
+from speechsyntax.sources.whole_model import model_name
 
 
 @dataclass(frozen=True)
@@ -18,23 +20,26 @@ class Used:
     hours: dict[str, tuple[Size, ...]]
     clusters: dict[str, tuple[str, ...]]
     apc: Apc | None
+    learners: dict[str, Described]  # the other families
     reversed_n: list[int]
     ceiling: Ceiling | None
     gan: Gan | None
     twins: Twins | None
+    probed_encoders: list[str]
     voices: list[str]  # empty if nothing was voiced
 
     @classmethod
     def of(cls, config: Config, voices: set[str]) -> "Used":
         apc, gan, ceiling = FAMILY.settings_in(config), config.gan, config.ceiling
+        probes = config.probes
         if gan:
-            transcriber = replace(gan.transcriber, encoder=_model_name(gan.transcriber.encoder))
+            transcriber = replace(gan.transcriber, encoder=model_name(gan.transcriber.encoder))
             gan = replace(
                 gan,
                 path=None,
                 experiments={},  # the tables describe them
                 transcriber=transcriber,
-                recogniser=gan.recogniser and _model_name(gan.recogniser),
+                recogniser=gan.recogniser and model_name(gan.recogniser),
                 transcripts="typed" if gan.transcripts else None,
             )
         return cls(
@@ -44,10 +49,12 @@ class Used:
             {name: corpus.hours for name, corpus in config.corpora.items() if corpus.hours},
             config.benchmark.clusters,
             apc and replace(apc, n=tuple(sorted(apc.n)), seeds=tuple(sorted(apc.seeds))),
+            further_learners(config),
             sorted({*config.controls.reversed_n} & {*apc.n}) if apc else [],
-            ceiling and Ceiling(_model_name(ceiling.recogniser), _model_name(ceiling.text_model)),
+            ceiling and Ceiling(model_name(ceiling.recogniser), model_name(ceiling.text_model)),
             gan,
             replace(twins, path=None) if (twins := config.twins) and twins.in_report else None,
+            [*map(model_name, probes.encoders.values())] if probes and probes.in_report else [],
             sorted(voices),
         )
 
@@ -58,7 +65,3 @@ class Clips:
 
     folder: str
     is_ours: bool  # voiced by this run
-
-
-def _model_name(name_or_folder: str) -> str:
-    return Path(name_or_folder).name if Path(name_or_folder).is_dir() else name_or_folder

@@ -23,6 +23,7 @@ NAMED_ENTRIES = (
     "clusters",
     "scorers",
     "speakers",
+    "encoders",
     "variants",
 )
 STRICT = pydantic.ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)

@@ -158,6 +158,7 @@ class Gan(GanTraining):
 @dataclass(frozen=True)
 class Twins:
     in_report: bool = False
+    learners: tuple[str, ...] = ()  # empty: every family that can join
     path: str | None = None
     class_size: int = limited(16, ge=SMALLEST_TWIN_CLASS, le=16, multiple_of=2)
     takes: int = limited(8, ge=1, le=100)
@@ -168,6 +169,13 @@ class Twins:
     batch_size: int = limited(16, ge=1)
     learning_rate: float = limited(0.003, gt=0)
     steps: int = limited(1000, ge=1)
+
+
+@dataclass(frozen=True)
+class Probes:
+    in_report: bool = False
+    n: tuple[int, ...] = ()  # of APC. Empty: that of Figure 2
+    encoders: dict[str, str] = field(default_factory=dict)  # a model's name or folder, by ours
 
 
 @dataclass(frozen=True)
@@ -205,6 +213,7 @@ class Config:
     ceiling: Ceiling | None = None
     gan: Gan | None = None
     twins: Twins | None = Twins()
+    probes: Probes | None = field(default_factory=Probes)
     demo: Demo = Demo()
     figures: Figures = Figures()
     compute: Compute = Compute()

@@ -9,11 +9,11 @@ import transformers
 from speechsyntax.settings.errors import UserError
 
 
-def loaded(kind: Any, folder: Path, needed: str) -> Any:
+def loaded(kind: Any, folder: Path, needed: str, **options: Any) -> Any:
     """`kind` is one of transformers' Auto classes. `needed` tells the user what would load."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        return kind.from_pretrained(folder, trust_remote_code=False, dtype=torch.float32)
+        return kind.from_pretrained(folder, trust_remote_code=False, dtype=torch.float32, **options)
     except (OSError, ValueError, TypeError) as error:
         raise UserError(f"{folder}: cannot be loaded. {needed} ({error})") from error

@@ -27,6 +27,11 @@ class Stimuli:
             rows, order = order[: len(chunk)], order[len(chunk) :]
             yield rows, [x[scored_part(x, scoring.trim_silence_db)] for x in chunk]
 
+    def one_by_one(self, scoring: Scoring) -> Iterator[np.ndarray]:
+        """In the order of the rows."""
+        for chunk in self.utterances.in_chunks(np.arange(len(self.utterances)), CHUNK_FRAMES):
+            yield from (x[scored_part(x, scoring.trim_silence_db)] for x in chunk)
+
     def name_of(self, row: int) -> str:
         return self.names[int(np.argmax(self.rows == row))]
 

@@ -44,11 +44,11 @@ def run_packed(lstm: nn.LSTM, x: Tensor, slices: Slices) -> Tensor:
 
 
 def run_by_layer(lstm: nn.LSTM, x: Tensor) -> list[Tensor]:
-    """One utterance → each layer's output, of which nn.LSTM gives only the last."""
-    state = [x.new_zeros(1, 1, lstm.hidden_size)] * 2
+    """(steps, rows, inputs) → each layer's output, of which nn.LSTM gives only the last."""
+    state = [x.new_zeros(1, x.shape[1], lstm.hidden_size)] * 2
     outputs = [x]
     for weights in cast(list[list[Tensor]], lstm.all_weights):
-        outputs.append(run_rectangle(lstm, outputs[-1][:, None], state, weights)[0][:, 0])
+        outputs.append(run_rectangle(lstm, outputs[-1], state, weights)[0])
     return outputs[1:]
 
 

@@ -29,14 +29,18 @@ class Predictive(nn.Module):
 
     def layer_states(self, x: Tensor) -> Tensor:
         """One utterance of T frames → each LSTM layer's output, (layers, T, hidden)."""
+        return self.side_by_side_states(x[:, None])[:, :, 0]
+
+    def side_by_side_states(self, x: Tensor) -> Tensor:
+        """Utterances padded at their ends, (T, rows, …) → (layers, T, rows, hidden)."""
         states: list[Tensor] = []
 
         def keeping_each_layer(inputs: Tensor) -> Tensor:
-            states.extend(run_by_layer(self.lstm, inputs))
-            return states[-1]
+            states.extend(run_by_layer(self.lstm, inputs.unflatten(0, x.shape[:2])))
+            return states[-1].flatten(0, 1)
 
         with running_as(self.lstm, keeping_each_layer):
-            self(x)
+            self(x.flatten(0, 1))
         return torch.stack(states)
 
     @property

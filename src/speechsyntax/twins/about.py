@@ -1,8 +1,10 @@
 """What the twins' table compares, and the record that explains it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from speechsyntax.evaluation.scorers import Scorer
+from speechsyntax.models.family import Described
 
 ABOUT = "about.json"
 TWIN, OTHER_SEEDS = "the twin", "other seeds"
@@ -33,5 +35,15 @@ class CellAbout:
 class TwinsAbout:
     data: str  # what the speech is
     caption: str
-    positive_control: str  # whether it was met, in a sentence; the caption ends with it
+    positive_control: str  # whether it was met, in a sentence; the caption has it too
     cells: list[CellAbout]
+    learners: dict[str, Described]
+
+
+def learners_in(scorers: Iterable[str]) -> list[str]:
+    """Those that have a null."""
+    return [name.removesuffix(NULL) for name in dict.fromkeys(scorers) if name.endswith(NULL)]
+
+
+def title_of(learner: str) -> str:
+    return learner.upper() if len(learner) <= 3 else learner.capitalize()

@@ -2,15 +2,21 @@
 
 import pandas as pd
 
+from speechsyntax.models.family import Described
 from speechsyntax.twins import cells
-from speechsyntax.twins.about import CellAbout, TwinsAbout
+from speechsyntax.twins.about import CellAbout, TwinsAbout, learners_in, title_of
 from speechsyntax.twins.grammar import Versions, tested_pairs
 from speechsyntax.twins.lexicon import Lexicon
 from speechsyntax.twins.takes import BOTH
 
 
 def about_twins(
-    table: pd.DataFrame, word_fates: pd.DataFrame, lexicon: Lexicon, data: str, training: str
+    table: pd.DataFrame,
+    word_fates: pd.DataFrame,
+    lexicon: Lexicon,
+    data: str,
+    training: str,
+    learners: dict[str, Described],
 ) -> TwinsAbout:
     seeds, control = table.seeds.max(), _positive_control(table)
     single_takes = (word_fates.fate == BOTH).sum()
@@ -22,6 +28,7 @@ def about_twins(
         "follows its own rule, and 0 that the rule it heard made no difference. "
         f"Data: {data}; {len(lexicon.words)} words, tested in takes that were not heard"
         + (f", except for {single_takes} with only one take. " if single_takes else ". ")
+        + f"Learners: {'; '.join(own.what for own in learners.values())}. "
         + f"Training: {training}. 95% intervals over words"
         + (f" and {seeds} seeds. " if seeds > 1 else "; one seed. ")
         + control
@@ -33,18 +40,21 @@ def about_twins(
         CellAbout(*cell, description, *map(" ".join, examples[cell]))
         for cell, description in cells.DESCRIPTIONS.items()
     ]
-    return TwinsAbout(data, caption, control, explained)
+    return TwinsAbout(data, caption, control, explained, learners)
 
 
 def _positive_control(table: pd.DataFrame) -> str:
-    row = *cells.POSITIVE_CONTROL, cells.POSITIVE_CONTROL_SCORER
-    difference = table.set_index(["rule", "test", "scorer"]).difference[row]
-    found = (
-        f"APC's difference is {difference:.3f}, and must be {cells.POSITIVE_CONTROL_BAR} or more."
-    )
-    if difference >= cells.POSITIVE_CONTROL_BAR:
-        return f"The positive control is met: {found}"
-    return (
-        f"The positive control FAILED: {found} So a difference near 0 in another test says "
-        "nothing of that rule. Raise twins.steps, or use recordings that vary less."
-    )
+    found = table.set_index(["rule", "test", "scorer"]).difference
+    bar = cells.POSITIVE_CONTROL_BAR
+    differences = {
+        title_of(name): found[*cells.POSITIVE_CONTROL, name] for name in learners_in(table.scorer)
+    }
+    listed = ", ".join(f"{own:.3f} for {name}" for name, own in differences.items())
+    numbers = f"the difference must be {bar} or more, and is {listed}."
+    if failed := [name for name, own in differences.items() if own < bar]:
+        return (
+            f"The positive control FAILED for {' and '.join(failed)}: {numbers} So there, a "
+            "difference near 0 in another test says nothing of that rule. Raise twins.steps, or "
+            "use recordings that vary less."
+        )
+    return f"The positive control is met: {numbers}"

@@ -17,7 +17,7 @@ class Cell(NamedTuple):
 
 
 POSITIVE_CONTROL = Cell(ORDER, UNHEARD)
-POSITIVE_CONTROL_SCORER, POSITIVE_CONTROL_BAR = "apc", 0.3
+POSITIVE_CONTROL_BAR = 0.3
 DESCRIPTIONS = {
     Cell(ORDER, UNHEARD): (
         "The adjective comes before its noun; in the twin, after it. Both words were heard in "

@@ -11,16 +11,16 @@ from matplotlib.lines import Line2D
 
 from speechsyntax.evaluation.plots.style import COLOURS, MARKERS, characters_across, new_page
 from speechsyntax.io.tables import read_result
+from speechsyntax.models.networks import untrained_name
 from speechsyntax.settings.schema import Figures
 from speechsyntax.store.records import load_record
 from speechsyntax.twins import cells
-from speechsyntax.twins.about import ABOUT, NULL, TEXT, CellAbout, TwinsAbout
+from speechsyntax.twins.about import ABOUT, NULL, TEXT, CellAbout, TwinsAbout, learners_in, title_of
 
 Looks = dict[str, tuple[str, dict[str, Any]]]  # each scorer's label, and how it is drawn
-CONTROLS: Looks = {
-    "untrained": ("Untrained network", {"color": "0.45", "marker": "X"}),
-    TEXT: ("Simple learner of the text", {"color": "0.1", "marker": "D"}),
-}
+TEXT_LOOK = {"color": "0.1", "marker": "D", "markersize": 4}
+OTHER_LOOK = {"color": "0.55", "marker": "X", "markersize": 4}
+NULL_NOTE = "A null compares two sets of seeds on one language, so it should be 0."
 DIFFERENCE = "Accuracy if trained on the language, minus accuracy if trained on its twin"
 TESTS = {
     cells.UNHEARD: "words never heard together",
@@ -33,8 +33,8 @@ def twins_figure(folder: Path, style: Figures) -> SubFigure:
     looks = _looks(table.scorer.unique().tolist())
     characters = characters_across(style, 2)
     is_narrow = characters < 48  # so the texts wrap
-    band_inches = max(1.0 if is_narrow else 0.74, 0.15 * len(looks))
-    page = new_page(style, 1.0 + len(about.cells) * band_inches, about.caption)
+    band_inches = max(1.0 if is_narrow else 0.74, 0.105 * len(looks))
+    page = new_page(style, 1.2 + len(about.cells) * band_inches, f"{about.caption} {NULL_NOTE}")
     page.suptitle("Does a model follow the rule that it heard?", weight="bold", size="large")
     bands = page.subplots(len(about.cells), 2, sharex="col")
     for cell, (words, plot) in zip(about.cells, bands, strict=True):
@@ -51,21 +51,22 @@ def twins_figure(folder: Path, style: Figures) -> SubFigure:
     lowest.spines.bottom.set_visible(True)
     lowest.tick_params(bottom=True)
     keys = [Line2D([], [], label=label, **look) for label, look in looks.values()]
-    page.legend(handles=keys, loc="outside lower center", ncols=1 if is_narrow else 2)
+    page.legend(handles=keys, loc="outside lower center", ncols=2 if is_narrow else 4)
     return page
 
 
 def _looks(scorers: list[str]) -> Looks:
+    """A learner's null and its untrained network lie under it, and have its marker."""
     looks: Looks = {}
-    learners = [name for name in scorers if name not in CONTROLS and not name.endswith(NULL)]
-    for name, colour, marker in zip(learners, COLOURS, MARKERS, strict=False):
-        title = name.upper() if len(name) <= 3 else name.capitalize()
-        look: dict[str, Any] = {"color": colour, "marker": marker}
-        looks[name] = f"{title}, trained on the speech", look
-        if name + NULL in scorers:
-            label = f"Null: {title} on one language, with two sets of seeds"
-            looks[name + NULL] = label, look | {"markerfacecolor": "white", "linewidth": 0.7}
-    return looks | {name: look for name, look in CONTROLS.items() if name in scorers}
+    for name, colour, marker in zip(learners_in(scorers), COLOURS, MARKERS, strict=False):
+        title, look = title_of(name), {"color": colour, "marker": marker}
+        thin = look | {"linewidth": 0.6, "markersize": 3}
+        looks[name] = title, look | {"linewidth": 1.6, "markersize": 5}
+        looks[name + NULL] = f"{title}: null", thin | {"markerfacecolor": "white"}
+        if (untrained := untrained_name(name)) in scorers:
+            looks[untrained] = f"{title}: untrained", thin | {"color": "0.55"}
+    others = {name: (name, OTHER_LOOK) for name in scorers if name not in looks}
+    return looks | others | {TEXT: ("Learner of the text", TEXT_LOOK)}
 
 
 def _explain(axes: Axes, cell: CellAbout, characters: int) -> None:
@@ -91,7 +92,7 @@ def _draw(axes: Axes, rows: pd.DataFrame, looks: Looks) -> None:
     for place, (scorer, (_, look)) in enumerate(looks.items()):
         row = rows.loc[scorer]
         along = [row.low, row.difference, row.high]
-        axes.plot(along, [place] * 3, markevery=[1], markersize=4.5, **look)
+        axes.plot(along, [place] * 3, markevery=[1], **look)
     axes.set(ylim=(len(looks) - 0.4, -0.6), yticks=[])
     axes.spines[["left", "bottom"]].set_visible(False)
     axes.tick_params(bottom=False)

@@ -7,7 +7,7 @@ from pathlib import Path
 from speechsyntax.corpora.inventory import TWIN_CORPUS
 from speechsyntax.evaluation.scorers import Scorer
 from speechsyntax.gan.word_files import LeftOut
-from speechsyntax.models.family import ScoringStage
+from speechsyntax.models.family import Described, ScoringStage
 from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.schema import Figures
 from speechsyntax.sources.stages import FetchModel, SplicedSpeech, load_voices
@@ -123,12 +123,13 @@ class TwinsTable(Result):
     """Its folder also holds a `TwinsAbout`."""
 
     name = "twins_table"
-    writes = ("twins.csv", "twins_words.csv")
+    writes = ("twins.csv", "twins_learners.csv", "twins_words.csv")
     requires = TWINS_STUDY
     only_when_asked = True
 
     data: str
     training: str  # in words
+    learners: dict[str, Described]
     lexicon: Lexicon
     left_out: LeftOut
     contrasts: list[Contrast]
@@ -145,10 +146,13 @@ class TwinsTable(Result):
         from speechsyntax.twins.caption import about_twins
 
         scores = dict(zip(self.scorers, (own.folder for own in self.scores), strict=True))
-        table = tables.differences(self.stimuli.folder, scores, self.contrasts, self.data)
+        outcomes = tables.outcomes_of(self.stimuli.folder, scores)
+        table = tables.differences(outcomes, self.contrasts, self.data)
+        leads = tables.leads(outcomes, self.contrasts, self.data)
         words = tables.word_fates(self.lexicon, self.takes.folder, self.left_out)
-        about = about_twins(table, words, self.lexicon, self.data, self.training)
+        about = about_twins(table, words, self.lexicon, self.data, self.training, self.learners)
         write_table(table, job.folder / "twins.csv")
+        write_table(leads, job.folder / "twins_learners.csv")
         write_table(words, job.folder / "twins_words.csv")
         save_record(job.folder / ABOUT, about)
 

@@ -1,6 +1,7 @@
-"""twins.csv, and the count of what became of each word's recordings."""
+"""twins.csv, the learners' leads, and the count of what became of each word's recordings."""
 
 from collections.abc import Mapping, Sequence
+from itertools import combinations, product
 from pathlib import Path
 
 import pandas as pd
@@ -8,22 +9,27 @@ import pandas as pd
 from speechsyntax.corpora.inventory import name_of
 from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.score_files import read_stored
-from speechsyntax.evaluation.scorers import Scorer
+from speechsyntax.evaluation.scorers import Role, Scorer
+from speechsyntax.evaluation.tables import adjusted
 from speechsyntax.gan.word_files import LeftOut
 from speechsyntax.io.tables import read_table
-from speechsyntax.twins.about import Contrast
+from speechsyntax.twins.about import TWIN, Contrast
 from speechsyntax.twins.cells import CELLS
 from speechsyntax.twins.lexicon import Lexicon
 from speechsyntax.twins.takes import FATE_COLUMNS
 
+LEADS = ("rule", "test", "scorer", "over", "lead", "low", "high", "p")
 
-def differences(
-    stimuli: Path, scores: Mapping[Scorer, Path], contrasts: Sequence[Contrast], data: str
-) -> pd.DataFrame:
+
+def outcomes_of(stimuli: Path, scores: Mapping[Scorer, Path]) -> Outcomes:
     outcomes = Outcomes(stimuli / "gold.csv", "twins")
-    design = outcomes.design
     for scorer, folder in scores.items():
-        outcomes.add(scorer, read_stored(folder, design.gold).wins)
+        outcomes.add(scorer, read_stored(folder, outcomes.design.gold).wins)
+    return outcomes
+
+
+def differences(outcomes: Outcomes, contrasts: Sequence[Contrast], data: str) -> pd.DataFrame:
+    design = outcomes.design
     rows = []
     for cell in CELLS:
         for contrast in contrasts:
@@ -47,6 +53,23 @@ def differences(
                 }
             )
     return pd.DataFrame(rows)
+
+
+def leads(outcomes: Outcomes, contrasts: Sequence[Contrast], data: str) -> pd.DataFrame:
+    """For each two learners, the later one's difference minus the earlier one's, pair by pair."""
+    # The share of pairs in which a model follows its own language: (1 + the difference) / 2.
+    following = {
+        own.name: (outcomes.by_seed(own.first) + 1 - outcomes.by_seed(own.second)) / 2
+        for own in contrasts
+        if own.first.role == Role.LEARNER and own.compared_with == TWIN
+    }
+    rows = []
+    for cell, (other, name) in product(CELLS, combinations(following, 2)):
+        half = outcomes.design.difference(following[name], following[other], cell.phenomenon)
+        lead = [2 * own for own in (half.mean, *half.interval())]
+        rows.append((*cell, name, other, *lead, half.p_value(0)))
+    table = pd.DataFrame(rows, columns=LEADS)
+    return table.assign(p_holm=adjusted(table, ["scorer", "over"]), data=data)
 
 
 def word_fates(lexicon: Lexicon, takes: Path, left_out: LeftOut) -> pd.DataFrame:

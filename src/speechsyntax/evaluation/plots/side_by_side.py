@@ -31,12 +31,18 @@ NAME_CHARACTERS = 28
 def side_by_side(table: pd.DataFrame, by: str, caption: str, style: Figures) -> list[SubFigure]:
     """`table` has one set's rows of `accuracy_over_seeds.csv`. The column `by` gives the colour."""
     table = table.sort_values("role", key=lambda role: role != Role.LEARNER, kind="stable")
+    return in_given_order(table, by, caption, style)
+
+
+def in_given_order(
+    table: pd.DataFrame, by: str, caption: str, style: Figures, title: str = ""
+) -> list[SubFigure]:
     table = table.assign(name=names_in(table, without=[by]))
     phenomena = in_paper_order(table.phenomenon) + [OVERALL] * (OVERALL in set(table.phenomenon))
     marks_in_a_row = table.groupby("name")[by].nunique().max()
     caption = f"{caption} Bars: {interval_note(table)}"
     return [
-        _page(table, by, names, own, marks_in_a_row, caption, style)
+        _page(table, by, names, own, marks_in_a_row, caption, title, style)
         for names in in_pages(list(table.name.unique()), max(1, MARKS_IN_A_PANEL // marks_in_a_row))
         for own in in_pages(phenomena, PANELS_ON_A_PAGE)
     ]
@@ -49,6 +55,7 @@ def _page(
     phenomena: list[str],
     marks_in_a_row: int,
     caption: str,
+    title: str,
     style: Figures,
 ) -> SubFigure:
     columns = min(COLUMNS, len(phenomena))
@@ -56,6 +63,8 @@ def _page(
     labels = [textwrap.fill(name, NAME_CHARACTERS) for name in names]
     row_inches = 0.08 + 0.1 * max(marks_in_a_row, *(label.count("\n") + 1 for label in labels))
     page = new_page(style, rows * (0.75 + row_inches * len(names)) + 0.4, caption)
+    if title:
+        page.suptitle(title, weight="bold")
     panels = list(page.subplots(rows, columns, sharey=True, squeeze=False).flat)
     for axes in panels[len(phenomena) :]:
         axes.remove()

@@ -8,7 +8,7 @@ from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.models.apc.settings import Apc, ApcTraining, Run, Trajectory, Untrained
 from speechsyntax.models.apc.stages import ScoreApc, TrainApc
 from speechsyntax.models.controls.family import frame_predictors
-from speechsyntax.models.family import Family, Scored, Study
+from speechsyntax.models.family import Described, Family, Network, Scored, Study
 from speechsyntax.settings.faults import Faults, distinct_within
 from speechsyntax.settings.schema import Config, Twins
 from speechsyntax.store.records import part_of
@@ -32,11 +32,11 @@ def scorers(apc: Apc, study: Study) -> Iterator[Scored]:
     for corpus in study.corpora:
         for n in sorted(apc.n):
             for seed in sorted(apc.seeds):
-                yield from _networks(apc, study, corpus, n, seed)
+                yield from _with_controls(apc, study, corpus, n, seed)
             yield from frame_predictors(study, corpus, n, apc.normalisation)
 
 
-def _networks(apc: Apc, study: Study, corpus: str, n: int, seed: int) -> Iterator[Scored]:
+def _with_controls(apc: Apc, study: Study, corpus: str, n: int, seed: int) -> Iterator[Scored]:
     controls = study.config.controls
     score = partial(
         ScoreApc, profile=study.wants_profiles, scoring=study.config.scoring, stimuli=study.stimuli
@@ -54,6 +54,16 @@ def _networks(apc: Apc, study: Study, corpus: str, n: int, seed: int) -> Iterato
         yield study.scored(rival(name="reversed"), score("reversed", run=run))
 
 
+def networks(apc: Apc, study: Study) -> Iterator[Network]:
+    """All sixteen n would crowd the probes, so they take that of Figure 2 unless told."""
+    probes = study.config.probes
+    for corpus in study.corpora:
+        for n in sorted((probes and probes.n) or [apc.trajectory.n]):
+            for seed in sorted(apc.seeds):
+                scorer = Scorer("apc", Role.LEARNER, corpus, seed).at(n=n)
+                yield Network(scorer, training(apc, study, corpus, n, seed), study.stimuli)
+
+
 def faults(apc: Apc, config: Config) -> Faults:
     for key, numbers, lowest, highest in (
         ("apc.n", apc.n, 1, 100),
@@ -65,7 +75,7 @@ def faults(apc: Apc, config: Config) -> Faults:
         yield "controls.reversed_n", "should name one of apc.n. Or take reversed out of scorers."
 
 
-def for_twins(twins: Twins) -> Apc:
+def for_twins(_: Apc, twins: Twins) -> Apc:
     return Apc(
         n=(twins.n,),
         seeds=twins.seeds,
@@ -78,4 +88,10 @@ def for_twins(twins: Twins) -> Apc:
     )
 
 
-FAMILY = Family("apc", Apc, scorers, faults, for_twins)
+def described(apc: Apc, config: Config) -> Described:
+    ahead = "/".join(str(n * config.features.hop_ms) for n in sorted(apc.n))
+    size = f"{apc.layers}×{apc.hidden} LSTM"
+    return Described(f"APC, which predicts the frame {ahead} ms ahead", size, ("chung2019apc",))
+
+
+FAMILY = Family("apc", Apc, scorers, faults, for_twins, networks, described)

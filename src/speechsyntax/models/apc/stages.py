@@ -2,24 +2,34 @@
 
 import shutil
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from speechsyntax.features.stages import SplitCorpus, note_features
 from speechsyntax.models.apc.settings import ApcTraining, Run, Untrained
-from speechsyntax.models.family import ScoringStage
+from speechsyntax.models.family import NetworkTraining, ScoringStage
 from speechsyntax.settings.fields import optional
 from speechsyntax.settings.schema import Precision, Scoring
 from speechsyntax.stimuli.stages import ExtractStimuli
-from speechsyntax.store.stage import Job, Stage, Stored, Training
+from speechsyntax.store.stage import Job, Stage, Stored
+
+if TYPE_CHECKING:
+    from speechsyntax.models.apc.model import APC
 
 
 @dataclass(frozen=True)
-class TrainApc(Training):
+class TrainApc(NetworkTraining):
     name = "train_apc"
 
     run: Run
     training: ApcTraining
     precision: Precision
     split: Stored[SplitCorpus]
+
+    @staticmethod
+    def network_class() -> type["APC"]:
+        from speechsyntax.models.apc.model import APC
+
+        return APC
 
     def make(self, job: Job) -> None:
         from speechsyntax.models.apc.train import train_apc

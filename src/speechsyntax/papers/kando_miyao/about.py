@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.scorers import Role
-from speechsyntax.features.shards import hours_heard
+from speechsyntax.features.shards import amount_of, hours_heard
 from speechsyntax.io.files import read_json
 from speechsyntax.papers.kando_miyao import published
 from speechsyntax.papers.kando_miyao.setup import CorpusUsed, PairSet, Setup
@@ -104,10 +104,6 @@ def described(setup: Setup, splits: Sequence[Path], sets: Sequence[Outcomes]) ->
     )
 
 
-def amount_of(hours: float) -> str:
-    return f"{hours * 60:.1f} min" if hours < 1 else f"{hours:,.1f} h"
-
-
 def _is_the_papers(own: _Set) -> bool:
     """A copy of BabySLM may lack some phenomena. A user's own table must have exactly its six."""
     pair_set = own.pair_set
@@ -118,7 +114,7 @@ def _is_the_papers(own: _Set) -> bool:
 def _undertrained(outcomes: Outcomes) -> str:
     names = dict.fromkeys(scorer.pooled.in_words for scorer in outcomes.undertrained)
     return (
-        f" Undertrained, as a seed ended with a higher loss than copying: {'; '.join(names)}."
+        f" Undertrained, as a seed ended up worse than a trivial guess: {'; '.join(names)}."
         * bool(names)
     )
 

@@ -1,6 +1,6 @@
 """learning_curve.pdf: each phenomenon against the hours of speech heard."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,7 +45,9 @@ class Line(NamedTuple):
 class Curves:
     """A curve is a scorer at all of its sizes."""
 
-    def __init__(self, accuracy: Path, epochs: Mapping[str, int], max_steps: int | None) -> None:
+    def __init__(
+        self, accuracy: Path, epochs: Mapping[str, int], max_steps: Collection[int]
+    ) -> None:
         self.about = load_record(accuracy / "about.json", About)
         self.epochs, self.max_steps = epochs, max_steps
         self.losses = base_rows(read_result(accuracy / "losses.csv"))
@@ -142,12 +144,12 @@ class Curves:
         if steps.empty:
             return f"{epochs}."
         fewest, most = int(steps.min()), int(steps.max())
-        if fewest == self.max_steps:
+        if fewest in self.max_steps:
             return f"Steps are held equal, at {most:,}, so a smaller subset is heard more often."
         if fewest == most:
             return f"{epochs}."
         taken = f"{fewest:,} to {most:,} steps"
-        if most == self.max_steps:
+        if most in self.max_steps:
             return f"Neither steps nor epochs are equal: max_steps ends some trainings ({taken})."
         return f"{epochs}, so more hours also mean more training ({taken})."
 

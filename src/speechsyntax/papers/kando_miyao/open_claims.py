@@ -15,7 +15,6 @@ def open_claims(sets: list[Outcomes], about: About) -> Iterator[Claim]:
     for variant in [BASE, *about.variants]:
         # Each variant is one more try at finding an effect.
         tries = 1 if variant == BASE else 1 + len(about.variants)
-        figure = stages.ControlsFigure.name if variant == BASE else stages.VariantsFigure.name
         for shown in about.shown:
             judged = set()
             for outcomes in _test_first(sets, shown.pair_set):
@@ -25,9 +24,17 @@ def open_claims(sets: list[Outcomes], about: About) -> Iterator[Claim]:
                     if (run, claim) not in judged:
                         judged.add((run, claim))
                         subject, is_syntax = _subject(learner, run), task == "syntactic"
+                        figure = _figure_of(learner, variant)
                         yield Claim(
                             "controls", claim, run, "", verdict, scope, subject, figure, is_syntax
                         )
+
+
+def _figure_of(learner: Scorer, variant: str) -> str:
+    if variant != BASE:
+        return stages.VariantsFigure.name
+    is_further_family = learner.corpus and learner.name != "apc"
+    return (stages.LearnersFigure if is_further_family else stages.ControlsFigure).name
 
 
 def _test_first(sets: list[Outcomes], shown: str) -> list[Outcomes]:

@@ -8,13 +8,14 @@ from speechsyntax.evaluation.scorers import Scorer
 from speechsyntax.features.stages import SplitCorpus
 from speechsyntax.models.apc.stages import ScoreSnapshots, TrainApc
 from speechsyntax.models.ceiling.stages import ScoreCeiling
-from speechsyntax.models.family import ScoringStage
+from speechsyntax.models.family import Described, ScoringStage
 from speechsyntax.papers.kando_miyao.setup import PairSet, Setup
 from speechsyntax.settings.schema import Figures, Speech
 from speechsyntax.stimuli.stages import ExtractStimuli
 from speechsyntax.store.stage import Job, Result, Stored
 
-ANY_LEARNER = "the apc study, an entry in scorers, or outside_scores with the GANs off"
+PAPERS_LEARNER = "the apc study, an entry in scorers, or outside_scores with the GANs off"
+ANY_LEARNER = f"a learner such as cpc, {PAPERS_LEARNER}"
 APC_STUDY = "the apc study"
 
 
@@ -168,7 +169,8 @@ class TrajectoryOnTest(Trajectory):
 class Figure1(Result):
     name = "figure1"
     writes = ("figure1.pdf",)
-    requires = ANY_LEARNER
+    requires = PAPERS_LEARNER
+    brings = Accuracy.brings
 
     figures: Figures
     accuracy: Stored[Accuracy]
@@ -200,7 +202,7 @@ class Figure2(Result):
 class ControlsFigure(Result):
     name = "controls_figure"
     writes = ("controls.pdf",)
-    requires = ANY_LEARNER
+    requires = PAPERS_LEARNER
 
     figures: Figures
     n: int | None  # at which it shows where the errors differ
@@ -215,6 +217,28 @@ class ControlsFigure(Result):
 
 
 @dataclass(frozen=True)
+class LearnersFigure(Result):
+    name = "learners_figure"
+    writes = ("learners.pdf",)
+    requires = ANY_LEARNER
+    only_when_asked = True
+
+    figures: Figures
+    n: int | None  # at which it shows APC
+    further: dict[str, Described]  # the other families
+    accuracy: Stored[Accuracy]
+    ceiling: Stored[CeilingTable] | None
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.evaluation.plots.style import save_pages
+        from speechsyntax.papers.kando_miyao.learners_figure import learners_figure
+
+        ceiling = self.ceiling.folder if self.ceiling else None
+        pages = learners_figure(self.accuracy.folder, ceiling, self.n, self.further, self.figures)
+        save_pages(pages, job.folder / "learners.pdf")
+
+
+@dataclass(frozen=True)
 class LearningCurve(Result):
     name = "learning_curve"
     writes = ("learning_curve.pdf", "learning_curve.csv")
@@ -223,7 +247,7 @@ class LearningCurve(Result):
     figures: Figures
     n: int | None  # whose pages come first
     epochs: dict[str, int]
-    max_steps: int | None
+    max_steps: list[int]  # of the families that have one
     accuracy: Stored[Accuracy]
 
     def make(self, job: Job) -> None:

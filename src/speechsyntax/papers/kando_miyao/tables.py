@@ -68,7 +68,7 @@ def write_accuracy(
         "voices": tables.joined(
             voices, [*tables.WHO, "split", "voice", "phenomenon", "accuracy", *axes]
         ),
-        "losses": tables.joined(losses, [*tables.WHO, *LOSSES, *axes]),
+        "losses": tables.joined(losses, [*tables.WHO, *_loss_columns(losses), *axes]),
         "profiles": tables.joined(gaps, [*tables.WHO, "split", *GAPS, *axes]),
     }
     for name, table in made.items():
@@ -99,12 +99,18 @@ def write_trajectory(
     save_record(folder / "about.json", described(setup, splits, [outcomes]))
 
 
+def _loss_columns(losses: Sequence[pd.DataFrame]) -> list[str]:
+    found = [name for table in losses for name in table if name.endswith("_loss")]
+    return list(dict.fromkeys([*LOSSES, *found]))
+
+
 def _is_undertrained(folder: Path) -> bool:
-    """Whether its training ended with a higher validation loss than copying the frame has."""
+    """Whether its training ended with a higher validation loss than a trivial guess has."""
     if not (folder / "losses.csv").exists():
         return False
     last = read_result(folder / "losses.csv").iloc[-1]
-    return "copy_loss" in last and bool(last.validation_loss > last.copy_loss)
+    trivial = [name for name in last.index if name.endswith("_loss") and name not in LOSSES[:3]]
+    return "validation_loss" in last and any(last.validation_loss > last[name] for name in trivial)
 
 
 def chosen_n_table(over_seeds: pd.DataFrame) -> pd.DataFrame:

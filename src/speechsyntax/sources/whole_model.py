@@ -1,7 +1,10 @@
 """The step that fetches a whole pretrained model."""
 
+import re
+from collections.abc import Sequence
 from pathlib import Path
 
+from speechsyntax.settings.faults import Faults
 from speechsyntax.sources.stages import FetchModel
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.steps import Step
@@ -14,3 +17,14 @@ def plan_whole_model(label: str, model: str) -> Step[FetchModel]:
 
     files = {name: [str(file)] for name, file in whole_model_in(Path(model)).items()}
     return Step(label, FetchModel(), InputFiles(files))
+
+
+def model_name(name_or_folder: str) -> str:
+    """For a report, which names no private path."""
+    return Path(name_or_folder).name if Path(name_or_folder).is_dir() else name_or_folder
+
+
+def whole_model_faults(key: str, model: str, others: Sequence[str] = ()) -> Faults:
+    if not Path(model).is_dir() and not re.fullmatch(r"\w[\w.-]*/[\w.-]+", model):
+        allowed = "".join(f"{other}, " for other in others)
+        yield key, f"'{model}' is not {allowed}a folder, or a name like openai/whisper-tiny."

@@ -1,0 +1,26 @@
+"""The sound behind a shard's stored utterances, for an encoder that does not take log-mels."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from speechsyntax.corpora.segments import load_segments
+from speechsyntax.features.extract import Cutter
+from speechsyntax.features.stages import ExtractFeatures
+from speechsyntax.io.audio import stream_audio
+from speechsyntax.settings.schema import PER_MS
+from speechsyntax.store.recipes import stored_record
+from speechsyntax.store.stage import Job
+
+
+def clips_in(shard: Path, job: Job, offsets: np.ndarray) -> Iterator[np.ndarray]:
+    """For the utterances at `offsets`, which ascend. Each recording is decoded once."""
+    recordings = ExtractFeatures.from_record(stored_record(shard)).recordings(job)
+    table, _ = load_segments(shard)
+    spans = table[table.reason == ""].set_index("offset").loc[offsets]
+    media = {name: Path(files[-1]) for name, files in recordings}
+    for name, own in spans.groupby("recording", sort=False):
+        cutter = Cutter(stream_audio(media[str(name)]))
+        for start, end in zip(own.start_ms, own.end_ms, strict=True):
+            yield cutter.cut(start * PER_MS, end * PER_MS)

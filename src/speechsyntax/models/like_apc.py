@@ -1,0 +1,48 @@
+"""Settings that follow APC's unless they are given, so that learners differ only where meant."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Self
+
+from speechsyntax.models.apc.family import FAMILY
+from speechsyntax.models.apc.settings import Apc
+from speechsyntax.settings.faults import Faults, distinct_within
+from speechsyntax.settings.fields import limited
+from speechsyntax.settings.schema import Config
+from speechsyntax.store.records import part_of
+from speechsyntax.training.settings import LstmTraining
+
+
+def apc_in(config: Config) -> Apc:
+    """With `apc: null`, the paper's values."""
+    return FAMILY.settings_in(config) or Apc()
+
+
+@dataclass(frozen=True)
+class LikeApc:
+    seeds: tuple[int, ...] | None = limited(None, min_length=1)
+    layers: int | None = limited(None, ge=1, le=16)
+    hidden: int | None = limited(None, ge=1, le=8192)
+    batch_size: int | None = limited(None, ge=1)
+    learning_rate: float | None = limited(None, gt=0)
+    max_steps: int | None = limited(None, ge=1)
+
+    def seeds_in(self, config: Config) -> list[int]:
+        return sorted(self.seeds or apc_in(config).seeds)
+
+    def training_in(self, config: Config) -> LstmTraining:
+        given = {name: value for name, value in vars(part_of(self, LikeApc)).items() if value}
+        return part_of(replace(apc_in(config), **given), LstmTraining)
+
+    def following_apc(self) -> Self:
+        return replace(self, **{field.name: None for field in fields(LikeApc)})
+
+    def seed_faults(self, section: str) -> Faults:
+        return distinct_within(f"{section}.seeds", self.seeds or (), 0, 2**32 - 1)
+
+    def size_in_words(self, config: Config) -> str:
+        own, seeds = self.training_in(config), len(self.seeds_in(config))
+        steps = f", at most {own.max_steps:,} steps" if own.max_steps else ""
+        return (
+            f"{own.layers}×{own.hidden} LSTM, batches of {own.batch_size}, learning rate "
+            f"{own.learning_rate:g}{steps}, {seeds} seed{'s' * (seeds > 1)}"
+        )

@@ -1,0 +1,1 @@
+"""Discrete units found by k-means, and a language model over them."""

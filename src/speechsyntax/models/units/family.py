@@ -1,0 +1,131 @@
+"""Units as a family: for each corpus and seed, a set of units and a language model over them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from speechsyntax.evaluation.scorers import Role, Scorer
+from speechsyntax.features.stages import SplitCorpus
+from speechsyntax.models.apc import family as apc_family
+from speechsyntax.models.cpc import family as cpc_family
+from speechsyntax.models.family import Described, Family, Network, NetworkTraining, Scored, Study
+from speechsyntax.models.like_apc import apc_in
+from speechsyntax.models.networks import with_controls
+from speechsyntax.models.units.settings import LOG_MEL, OWN_SOURCES, Quantising, Run, Units
+from speechsyntax.models.units.stages import CorpusUnits, StimulusUnits, TrainUnits, UnitStage
+from speechsyntax.settings.faults import Faults
+from speechsyntax.settings.schema import Config, Scoring, Twins
+from speechsyntax.sources.whole_model import model_name, plan_whole_model, whole_model_faults
+from speechsyntax.store.input_files import InputFiles
+from speechsyntax.store.records import part_of
+from speechsyntax.store.stage import Stage
+from speechsyntax.store.steps import Step
+
+
+def scorers(units: Units, study: Study) -> Iterator[Scored]:
+    scoring = replace(study.config.scoring, trim_silence_db=None)  # the units are made trimmed
+    for corpus, found in _corpus_units(units, study):
+        network, on_reversed = (_network(units, study, corpus, found, r) for r in (False, True))
+        yield from with_controls(network, on_reversed, study, scoring)
+
+
+def networks(units: Units, study: Study) -> Iterator[Network]:
+    return (_network(units, study, corpus, found) for corpus, found in _corpus_units(units, study))
+
+
+def _corpus_units(units: Units, study: Study) -> Iterator[tuple[str, Step[CorpusUnits]]]:
+    config, is_pretrained = study.config, units.source not in OWN_SOURCES
+    for corpus, split in study.corpora.items():
+        audio, files = _audio_of(split) if is_pretrained else ([], None)
+        for seed in units.seeds_in(config):
+            stage = CorpusUnits(
+                part_of(units, Quantising),
+                config.features,
+                apc_in(config).normalisation,
+                split,
+                _source_network(units, study, corpus, seed),
+                plan_whole_model("encoder", units.source) if is_pretrained else None,
+                seed,
+                audio,
+            )
+            yield corpus, Step(f"{split.label}-seed{seed}", stage, files)
+
+
+def _network(
+    units: Units, study: Study, corpus: str, found: Step[CorpusUnits], reverse: bool = False
+) -> Network:
+    config, pairs, ending = study.config, study.stimuli.spec, "-reversed" * reverse
+    scorer = Scorer("units", Role.LEARNER, corpus, found.spec.seed)
+    run = Run(found.spec.seed, config.corpora[corpus].epochs, reverse)
+    stage = TrainUnits(run, units.training_in(config), config.compute.precision, found)
+    training = Step(found.label + ending, stage)
+
+    hears_audio = found.spec.pretrained is not None
+    encoding = StimulusUnits(
+        **vars(part_of(found.spec, UnitStage)),
+        task=pairs.task,
+        pair_set=pairs.pair_set,
+        source=pairs.source if hears_audio else None,
+        scoring=Scoring(trim_silence_db=config.scoring.trim_silence_db),
+        training=training,
+        stimuli=study.stimuli,
+    )
+    clips = study.stimuli.inputs if hears_audio else None
+    return Network(scorer, training, Step(study.label_of(scorer) + ending, encoding, clips))
+
+
+def _source_network(
+    units: Units, study: Study, corpus: str, seed: int
+) -> Step[NetworkTraining] | None:
+    if units.source == "apc":
+        return apc_family.training(apc_in(study.config), study, corpus, units.apc_n, seed)
+    if units.source == "cpc":
+        return cpc_family.training(_cpc_in(study.config), study, corpus, seed)
+    return None
+
+
+def _cpc_in(config: Config) -> cpc_family.Cpc:
+    return cpc_family.FAMILY.settings_in(config) or cpc_family.Cpc()
+
+
+def _audio_of(split: Step[SplitCorpus]) -> tuple[list[Step[Stage]], InputFiles | None]:
+    """The steps that hold a corpus's recordings, or else the user's own files."""
+    shards = split.needs["shards"]
+    sources = {step.key: step for shard in shards for step in shard.needs["source"]}
+    files = {n: own for shard in shards if shard.inputs for n, own in shard.inputs.files.items()}
+    return list(sources.values()), InputFiles(files) if files else None
+
+
+def faults(units: Units, config: Config) -> Faults:
+    yield from units.seed_faults("units")
+    if units.source not in OWN_SOURCES:
+        yield from whole_model_faults("units.source", units.source, OWN_SOURCES)
+        return
+    if units.unit_ms % config.features.hop_ms:
+        yield "units.unit_ms", f"should be a multiple of features.hop_ms, {config.features.hop_ms}."
+    layers = {"apc": apc_in(config).layers, "cpc": _cpc_in(config).training_in(config).layers}
+    if units.layer is not None and not 1 <= units.layer <= layers.get(units.source, 0):
+        among = f"from 1 to {layers[units.source]}, or " if units.source in layers else ""
+        yield "units.layer", f"should be {among}null, for {units.source}."
+
+
+def for_twins(units: Units, twins: Twins) -> Units:
+    """The twins' networks may have fewer layers than the config's."""
+    is_deeper = units.source in OWN_SOURCES and (units.layer or 0) >= twins.layers
+    return replace(units.following_apc(), apc_n=twins.n, layer=None if is_deeper else units.layer)
+
+
+def described(units: Units, config: Config) -> Described:
+    names = {LOG_MEL: "the log-mels", "apc": f"APC (n = {units.apc_n})", "cpc": "CPC"}
+    source = names.get(units.source) or f"the pretrained {model_name(units.source)}"
+    if units.source != LOG_MEL:
+        source = (
+            f"{'the last layer' if units.layer is None else f'layer {units.layer}'} of {source}"
+        )
+    what = (
+        f"a language model over {units.count} k-means units of {source}, one every "
+        f"{units.unit_ms} ms{', with repeats merged' * units.merge_repeats}"
+    )
+    return Described(what, units.size_in_words(config))
+
+
+FAMILY = Family("units", Units, scorers, faults, for_twins, networks, described)

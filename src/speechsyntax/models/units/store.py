@@ -1,0 +1,82 @@
+"""A corpus and the stimuli as units, stored in the form that their log-mels have."""
+
+import hashlib
+import logging
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from speechsyntax.features.shards import INDEX, Shard, ShardWriter, TrainingSet, Utterances
+from speechsyntax.io.files import write_json
+from speechsyntax.models.units.quantise import FITTED_VECTORS, fit_centres, units_of
+from speechsyntax.models.units.settings import Quantising
+
+log = logging.getLogger(__name__)
+CENTRES = "centres.npy"
+# Rows of one shard's index → each row's place among them, and its vectors. In any order.
+Vectors = Callable[[np.ndarray], Iterator[tuple[int, np.ndarray]]]
+
+
+def write_corpus(
+    data: TrainingSet, vectors: Vectors, settings: Quantising, hop_ms: int, seed: int, folder: Path
+) -> None:
+    """The utterances keep their order, so a seed draws the same batches as it does for APC."""
+    sample = sample_of(data.train.index, FITTED_VECTORS * settings.unit_ms // hop_ms)
+    found = (own for rows in _by_shard(sample) for _, own in vectors(sample[rows]))
+    centres = fit_centres(found, settings.count, seed)
+    np.save(folder / CENTRES, centres)
+
+    # A stopped job keeps the shards that it finished, if the centres come out the same.
+    own_shards = f"units-{hashlib.sha256(centres.tobytes()).hexdigest()[:10]}"
+    for outdated in set(folder.glob("units-*")) - {folder / own_shards}:
+        shutil.rmtree(outdated)
+    index = np.concatenate([data.validation.index, data.train.index])
+    by_shard, names = _by_shard(index), []
+    for number, rows in enumerate(by_shard):
+        names.append(f"{own_shards}/{number:03d}")
+        shard = folder / names[-1]
+        if not (shard / "frames.json").exists():
+            log.info("shard %d of %d", number + 1, len(by_shard))
+            write_units(vectors(index[rows]), len(rows), centres, settings, shard)
+        index[rows] = np.load(shard / "index.npy")
+        index["shard"][rows] = number
+
+    validation, train = np.split(index, [len(data.validation)])
+    np.save(folder / "validation.npy", validation)
+    np.save(folder / "train.npy", train)
+    counts = _counts(Utterances([Shard(folder / name) for name in names], train), settings.count)
+    write_json(folder / "split.json", {"shards": names, "counts": counts, "mean": [], "std": []})
+
+
+def sample_of(index: np.ndarray, frames: int) -> np.ndarray:
+    """The first utterances, up to so many frames. The index is in random order."""
+    return index[: 1 + np.searchsorted(np.cumsum(index["frames"], dtype=np.int64), frames)]
+
+
+def write_units(
+    vectors: Iterable[tuple[int, np.ndarray]],
+    utterances: int,
+    centres: np.ndarray,
+    settings: Quantising,
+    folder: Path,
+) -> None:
+    index = np.zeros(utterances, INDEX)
+    with ShardWriter(folder, 1, "<u2") as writer:
+        for row, own in vectors:
+            units = units_of(own, centres, settings.merge_repeats)
+            index[row] = 0, writer.add(units), len(units)
+        np.save(folder / "index.npy", index)
+
+
+def _by_shard(index: np.ndarray) -> list[np.ndarray]:
+    return [np.flatnonzero(index["shard"] == shard) for shard in np.unique(index["shard"])]
+
+
+def _counts(train: Utterances, units: int) -> list[int]:
+    """How often each unit, and then the closing mark, has to be predicted."""
+    counts = np.zeros(units + 1, int)
+    for chunk in train.in_chunks(np.arange(len(train)), 1_000_000):
+        counts += np.bincount(np.concatenate([x[1:, 0] for x in chunk]), minlength=units + 1)
+    return counts.tolist()

@@ -1,0 +1,34 @@
+"""Each layer's state, averaged over a clip."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from speechsyntax.models.learned import Learned
+from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.schema import Scoring
+from speechsyntax.stimuli.stored import Stimuli
+
+PADDED_FRAMES = 20_000
+
+
+def of_stimuli(stimuli: Stimuli, scoring: Scoring, learned: Learned | None) -> list[np.ndarray]:
+    """(layers, features) for each of its rows: of a network or, without one, of the log-mels."""
+    means: dict[int, np.ndarray] = {}
+    for rows, chunk in stimuli.in_chunks(scoring):
+        together = max(1, PADDED_FRAMES // max(map(len, chunk)))
+        for start in range(0, len(chunk), together):
+            own = chunk[start : start + together]
+            states = learned.states(own) if learned else [frames[None] for frames in own]
+            means.update(zip(rows[start:].tolist(), (x.mean(1) for x in states), strict=False))
+    return [means[row] for row in range(len(means))]
+
+
+def save_states(
+    by_row: Iterable[Sequence[np.ndarray] | np.ndarray], first_layer: int, folder: Path
+) -> None:
+    layers = {str(n): np.stack(own) for n, own in enumerate(zip(*by_row, strict=True), first_layer)}
+    if not all(np.isfinite(own).all() for own in layers.values()):
+        raise UserError("A layer's state is NaN or infinite, so it cannot be probed.")
+    np.savez(folder / "states.npz", allow_pickle=False, **layers)

@@ -1,0 +1,110 @@
+"""probes.csv: each layer's accuracy, and its leads over the two baselines."""
+
+import logging
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from speechsyntax.evaluation.intervals import Estimate
+from speechsyntax.evaluation.outcomes import Outcomes
+from speechsyntax.evaluation.questions import CHANCE
+from speechsyntax.evaluation.scorers import Role, Scorer
+from speechsyntax.models.networks import untrained_name
+from speechsyntax.probes.about import LAYER, LOG_MEL, ProbedSet
+from speechsyntax.probes.fit import probe_wins
+from speechsyntax.probes.folds import folds_of
+from speechsyntax.stimuli.gold import OVERALL
+from speechsyntax.stimuli.stored import Stimuli
+
+log = logging.getLogger(__name__)
+TOO_FEW = "too few pairs"
+BASELINES = ("log_mel", "untrained")
+COLUMNS = (
+    "scorer", "corpus", "n", LAYER, "split", "phenomenon", "accuracy", "low", "high",
+    *(f"{part}_{name}" for name in BASELINES for part in ("lead_over", "low_over", "high_over")),
+    "counts", "role", "seeds", "pairs", "held_out", "folds", "data",
+)  # fmt: skip
+
+
+class ProbedPairs:
+    """One set of pairs. Every layer meets the same folds, so their outcomes can be paired."""
+
+    def __init__(self, pair_set: ProbedSet, stimuli: Path) -> None:
+        self.outcomes = Outcomes(stimuli / "gold.csv", pair_set.name, pair_set.clusters)
+        self.design = design = self.outcomes.design
+        self.folds = {name: folds_of(design, name) for name in design.phenomena}
+        self.data = (
+            f"{design.pairs[OVERALL]:,} {pair_set.name} pairs from {pair_set.origin}, in "
+            f"{design.gold.voices_in_words}"
+        )
+        stored = Stimuli(stimuli)
+        row_of = pd.Series(stored.rows, stored.names)
+        self.good, self.bad = (row_of[design.gold.trials[side]] for side in ("good", "bad"))
+
+    def probe(self, scorer: Scorer, states: Path) -> None:
+        log.info("probing %s", scorer.in_words)
+        folds = [fold for own in self.folds.values() if own for fold in own.folds]
+        with np.load(states / "states.npz") as layers, threadpool_limits(1):
+            for layer, means in layers.items():
+                wins = probe_wins(
+                    means[self.good], means[self.bad], self.design.unit_of_trial, folds
+                )
+                self.outcomes.add(scorer.at(layer=int(layer)), wins)
+
+    def table(self) -> pd.DataFrame:
+        probed = [name for name, own in self.folds.items() if own]
+        probed += [OVERALL] * (len(probed) == len(self.folds))
+        scorers, rows = self.outcomes.pooled(), []
+        for scorer in scorers:
+            tries = len(probed) * sum(own.name == scorer.name for own in scorers)
+            for name in self.design.rows:
+                row = scorer.labels | self._facts(scorer, name)
+                rows.append(row | (self._measures(scorer, name, tries) if name in probed else {}))
+        table = pd.DataFrame(rows, columns=COLUMNS)
+        return table.astype({"n": "Int64", "folds": "Int64"})
+
+    def _facts(self, scorer: Scorer, phenomenon: str) -> dict[str, object]:
+        facts = {
+            "split": self.outcomes.pair_set,
+            "phenomenon": phenomenon,
+            "role": str(scorer.role),
+            "seeds": len(self.outcomes.by_seed(scorer)),
+            "pairs": self.design.pairs[phenomenon],
+            "data": self.data,
+        }
+        if folds := self.folds.get(phenomenon):
+            return facts | {"held_out": folds.held_out, "folds": len(folds.folds)}
+        is_mean = phenomenon == OVERALL and all(self.folds.values())
+        return facts | {"held_out": None if is_mean else TOO_FEW}
+
+    def _measures(self, scorer: Scorer, phenomenon: str, tries: int) -> dict[str, object]:
+        ours = self.outcomes.by_seed(scorer)
+        found = cross_validated(self.design.estimate(ours, phenomenon))
+        low, high = found.interval()
+        row: dict[str, object] = {"accuracy": found.mean, "low": low, "high": high}
+        if scorer.role != Role.LEARNER:
+            return row
+        baselines = (
+            Scorer(LOG_MEL, Role.BASELINE).at(layer=0),
+            replace(scorer, name=untrained_name(scorer.name), role=Role.BASELINE),
+        )
+        counts = found.interval(tries)[0] > CHANCE
+        for name, baseline in zip(BASELINES, baselines, strict=True):
+            theirs = self.outcomes.by_seed(baseline)
+            lead = cross_validated(self.design.difference(ours, theirs, phenomenon))
+            low, high = lead.interval()
+            row |= {
+                f"lead_over_{name}": lead.mean,
+                f"low_over_{name}": low,
+                f"high_over_{name}": high,
+            }
+            counts &= lead.interval(tries)[0] > 0
+        return row | {"counts": bool(counts)}
+
+
+def cross_validated(found: Estimate) -> Estimate:
+    """Two pairs that agree by luck each teach the other's probe, so that luck counts twice."""
+    return replace(found, items=found.items._replace(variance=2 * found.items.variance))
