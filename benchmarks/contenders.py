@@ -10,15 +10,20 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from plain_loops import PlainGan, add_fair_gradient, apc_loss, sorted_sub_batches
-from stores import write_split
+from plain_loops import PlainGan, add_fair_gradient, batch_loss, sorted_sub_batches
+from stores import write_split, write_unit_split
 
 from speechsyntax.features.shards import TrainingSet
 from speechsyntax.gan.train import GanTrainer
 from speechsyntax.models.apc.settings import ApcTraining, Run
 from speechsyntax.models.apc.train import ApcTrainer
+from speechsyntax.models.cpc import settings as cpc
+from speechsyntax.models.cpc.train import CpcTrainer
+from speechsyntax.models.units.settings import Run as UnitRun
+from speechsyntax.models.units.train import UnitTrainer
 from speechsyntax.settings.schema import Code, Compute, GanTraining
 from speechsyntax.training.device import Hardware, choose_hardware
+from speechsyntax.training.utterance_trainer import UtteranceTrainer
 
 N = 3
 SAMPLE_EVERY = 16
@@ -46,19 +51,34 @@ class Workload:
     apc: ApcTraining = field(default_factory=ApcTraining)
     gan: GanTraining = field(default_factory=GanTraining)
 
+    @property
+    def learner(self) -> str:
+        return self.name.partition("-")[0]
+
     def write_data(self, steps: int) -> None:
-        if self.name != "gan":
-            random = np.random.default_rng(0)
-            draw = audiobook_seconds if self.name == "apc-audiobook" else child_directed_seconds
-            noise = random.standard_normal((3000, 80), np.float32).astype(np.float16)
-            lengths = (100 * draw(random, self.apc.batch_size * steps + 1)).astype(int) - 2
+        if self.name == "gan":
+            return
+        random = np.random.default_rng(0)
+        draw = audiobook_seconds if self.name.endswith("audiobook") else child_directed_seconds
+        noise = random.standard_normal((3000, 80), np.float32).astype(np.float16)
+        lengths = (100 * draw(random, self.apc.batch_size * steps + 1)).astype(int) - 2
+        if self.learner == "units":  # one every 40 ms, and two boundary marks
+            units = random.integers(50, size=(3000, 1))
+            write_unit_split(self.folder, [units[: n // 4 + 2] for n in lengths], held_out=1)
+        else:
             write_split(self.folder, [noise[:length] for length in lengths], held_out=1)
 
-    def trainer(self, hardware: Hardware) -> ApcTrainer | GanTrainer:
+    def trainer(self, hardware: Hardware) -> UtteranceTrainer | GanTrainer:
         if self.name == "gan":
             items = np.random.default_rng(0).uniform(-1, 1, (500, 16_384)).astype(np.float32)
             return GanTrainer(items, Code(), self.gan, 10**6, hardware, self.folder)
-        return ApcTrainer(TrainingSet(self.folder), self.apc, Run(N, 0, 2), hardware, self.folder)
+        if self.learner == "units":
+            return UnitTrainer(self.folder, self.apc, UnitRun(0, 2, False), hardware)
+        data = TrainingSet(self.folder)
+        if self.learner == "cpc":
+            run = cpc.Run(0, 2, False, "corpus")
+            return CpcTrainer(data, cpc.Objective(), self.apc, run, hardware)
+        return ApcTrainer(data, self.apc, Run(N, 0, 2), hardware, self.folder)
 
 
 def clock() -> float:
@@ -67,8 +87,8 @@ def clock() -> float:
     return time.perf_counter()
 
 
-def work_in(trainer: ApcTrainer | GanTrainer, steps: range) -> int:
-    """Real frames for APC, and steps for the GAN."""
+def work_in(trainer: UtteranceTrainer | GanTrainer, steps: range) -> int:
+    """Real frames or units for an LSTM, and steps for the GAN."""
     if isinstance(trainer, GanTrainer):
         return len(steps)
     return sum(int(trainer.data.train.index["frames"][trainer.rows_of(s)].sum()) for s in steps)
@@ -132,15 +152,17 @@ class PlainGanLoop(Rival):
         return lambda: self.plain.step(*drawn, autocast=self.autocast)
 
 
-class ApcRival(Rival):
+class LstmRival(Rival):
     def __init__(self, workload: Workload, autocast: bool = False) -> None:
         super().__init__(workload, autocast)
-        self.model = self.trainer.network
+        self.model, self.n = self.trainer.network, self.trainer.n
+        if workload.learner == "cpc":  # any frames cost as much as the batch's own
+            self.model.from_batch = self.model.bank
         self.adamw = torch.optim.AdamW(self.model.parameters())
 
     def batch(self, step: int) -> list[torch.Tensor]:
         read = self.trainer.data.train.read(self.trainer.rows_of(step))
-        return [torch.tensor(x).float() for x in sorted(read, key=len, reverse=True)]
+        return [torch.tensor(x) for x in sorted(self.trainer.prepared(read), key=len, reverse=True)]
 
     def update(self, add_gradient: Callable[[], object]) -> None:
         self.adamw.zero_grad()
@@ -149,15 +171,17 @@ class ApcRival(Rival):
         self.adamw.step()
 
 
-class FairLoop(ApcRival):
+class FairLoop(LstmRival):
     def prepared(self, step: int) -> Callable[[], object]:
-        parts = sorted_sub_batches(self.batch(step), N)
+        parts = sorted_sub_batches(self.batch(step), self.n)
         if ON_GPU:
             parts = [(frames.pin_memory(), weights.pin_memory()) for frames, weights in parts]
-        return lambda: self.update(lambda: add_fair_gradient(self.model, parts, N, self.autocast))
+        return lambda: self.update(
+            lambda: add_fair_gradient(self.model, parts, self.n, self.autocast)
+        )
 
 
-class WholeBatchLoop(ApcRival):
+class WholeBatchLoop(LstmRival):
     """Where a whole batch does not fit, every so many of its utterances, the longest among them."""
 
     def __init__(self, workload: Workload, packed: bool) -> None:
@@ -173,7 +197,7 @@ class WholeBatchLoop(ApcRival):
 
         def add_gradient() -> None:
             sent = [x.to(self.trainer.hardware.device) for x in sample]
-            apc_loss(self.model, sent, N, self.packed).backward()
+            batch_loss(self.model, sent, self.n, self.packed).backward()
 
         return lambda: self.update(add_gradient)
 

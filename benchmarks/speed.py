@@ -32,8 +32,19 @@ from speechsyntax.settings.schema import Compute  # noqa: E402
 from speechsyntax.training.device import has_bfloat16  # noqa: E402
 
 # Steps in each round, on a CPU and on a GPU.
-STEPS = {"apc-child-directed": (3, 20), "apc-audiobook": (1, 8), "gan": (1, 10)}
-APC_FLOPS_PER_FRAME = 6 * 5_460_048
+STEPS = {
+    "apc-child-directed": (3, 20),
+    "apc-audiobook": (1, 8),
+    "cpc-child-directed": (3, 20),
+    "units-child-directed": (6, 40),
+    "gan": (1, 10),
+}
+# Six operations for each weight that multiplies, and for CPC each number of its 12 × 129 matches.
+FLOPS_PER_FRAME = {
+    "apc": 6 * 5_460_048,
+    "cpc": 6 * (5_831_616 + 12 * 129 * 64),
+    "units": 6 * 5_543_475,
+}
 # A pass through one of the three networks. The least that a step can do: five critic updates of
 # 11 passes each, and 10 passes for the generator and Q.
 GAN_FLOPS_PER_STEP = 2 * 25 * (4096 * 64 + 4 * 1024 * 64 * 128) * 64 * (5 * 11 + 10)
@@ -121,7 +132,7 @@ def write_table(rows: list[dict[str, Any]], path: Path) -> None:
     # The best product of the whole run: one timed in a slow moment would flatter us.
     limit = max(row["limit_gflops"] for row in rows)
     for row in rows:
-        flops = GAN_FLOPS_PER_STEP if row["workload"] == "gan" else APC_FLOPS_PER_FRAME
+        flops = FLOPS_PER_FRAME.get(row["workload"].partition("-")[0], GAN_FLOPS_PER_STEP)
         gflops = row["ours"] * flops / 1e9
         row |= {"gflops": gflops, "share_of_limit": gflops / limit, "limit_gflops": limit}
         row |= {"cpu": processor(), "torch": torch.__version__}

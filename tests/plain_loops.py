@@ -11,16 +11,41 @@ from torch.nn import functional
 from torch.nn.utils import rnn
 
 
-def apc_loss(model, utterances, n, packed=False):
-    padded = rnn.pad_sequence(utterances, batch_first=True)
+def apc_errors(model, padded, n, lstm):
+    """Each takes frames as (T, rows, …) and a way to run the LSTM, and gives (T − n, rows)."""
+    return (model.output(lstm(padded)) - padded[n:]).abs().mean(2)
+
+
+def cpc_errors(model, padded, n, lstm):
+    context, targets = lstm(padded), model.g(padded)
+    negatives, total = model.g(model.from_batch if model.training else model.bank), 0
+    for k, prediction in enumerate(model.w(context).chunk(n, dim=2), 1):
+        true = (prediction * targets[k : k + len(context)]).sum(2, keepdim=True)
+        matches = torch.cat([true, prediction @ negatives.T], 2).float() / model.embedding**0.5
+        total = total + matches.logsumexp(2) - matches[:, :, 0]
+    return total / n
+
+
+def unit_errors(model, padded, n, lstm):
+    log_odds = model.output(lstm(model.embedding(padded[:, :, 0]))).float()
+    return -log_odds.log_softmax(2).gather(2, padded[n:])[:, :, 0]
+
+
+ERRORS = {"APC": apc_errors, "CPC": cpc_errors, "UnitModel": unit_errors}
+
+
+def batch_loss(model, utterances, n, packed=False):
+    padded = rnn.pad_sequence(utterances)
     lengths = torch.tensor([len(utterance) for utterance in utterances])
-    if packed:
-        sequence = rnn.pack_padded_sequence(padded, lengths, True, enforce_sorted=False)
-        hidden, _ = rnn.pad_packed_sequence(model.lstm(sequence)[0], batch_first=True)
-    else:
-        hidden = model.lstm(padded.transpose(0, 1))[0].transpose(0, 1)
-    error = (model.output(hidden)[:, :-n] - padded[:, n:]).abs().mean(2)
-    real = (torch.arange(error.shape[1]) < lengths[:, None] - n).to(error.device)
+
+    def lstm(x):
+        if not packed:
+            return model.lstm(x)[0][:-n]
+        sequence = rnn.pack_padded_sequence(x, lengths, enforce_sorted=False)
+        return rnn.pad_packed_sequence(model.lstm(sequence)[0])[0][:-n]
+
+    error = ERRORS[type(model).__name__](model, padded, n, lstm)
+    real = (torch.arange(len(error))[:, None] < lengths - n).to(error.device)
     return (error * real).sum() / real.sum()
 
 
@@ -39,12 +64,12 @@ def sorted_sub_batches(utterances, n, count=8):
 
 
 def add_fair_gradient(model, sub_batches, n, autocast=False):
-    device = model.output.weight.device
+    device = model.device
     for sub_batch in sub_batches:
         padded, weights = (tensor.to(device, non_blocking=True) for tensor in sub_batch)
         with torch.autocast(device.type, torch.bfloat16, enabled=autocast):
-            predictions = model.output(model.lstm(padded[:-n])[0])
-        ((predictions - padded[n:]).abs().mean(2) * weights).sum().backward()
+            errors = ERRORS[type(model).__name__](model, padded, n, lambda x: model.lstm(x[:-n])[0])
+        (errors * weights).sum().backward()
 
 
 def phase_shuffle(x, shift):

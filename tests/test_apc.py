@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import torch
-from plain_loops import apc_loss
+from plain_loops import batch_loss
 from sounds import prepare, write_sound
 from stores import random_walks, write_split
 
@@ -55,7 +55,7 @@ def test_no_prediction_sees_the_future(n):
 def test_loss_and_gradient_match_the_plain_loop(seed, packed, max_frames, monkeypatch):
     monkeypatch.setattr(batches, "SLICE_PADDING", 20)
     model, utterances, n = untrained_model(8, 16, 3, seed), random_walks(seed), 1 + 4 * seed
-    expected = apc_loss(model, [torch.tensor(x) for x in utterances], n)
+    expected = batch_loss(model, [torch.tensor(x) for x in utterances], n)
     gradients = torch.autograd.grad(expected, list(model.parameters()))
     groups = make_groups(utterances, n, max_frames, packed)
     assert (len(groups) > 1) == (max_frames == 100)
@@ -126,7 +126,7 @@ def test_training_matches_the_plain_loop_on_reversed_speech(tmp_path):
     for step in range(4):
         batch = [torch.tensor(x).float().flip(0) for x in data.train.read(trainer.rows_of(step))]
         adamw.zero_grad()
-        loss = apc_loss(model, batch, 2)
+        loss = batch_loss(model, batch, 2)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 5)
         adamw.step()

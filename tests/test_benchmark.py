@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 import torch
-from plain_loops import add_fair_gradient, apc_loss, sorted_sub_batches
+from plain_loops import add_fair_gradient, batch_loss, sorted_sub_batches
 from stores import random_walks
 
 from speechsyntax.models.apc.model import untrained_model
@@ -23,7 +23,7 @@ def speed(monkeypatch):
 @pytest.mark.parametrize("n", [1, 20])
 def test_the_fair_loop_has_the_plain_loops_gradient(n):
     model, utterances = untrained_model(8, 16, 2, 0), [torch.tensor(x) for x in random_walks(0)]
-    expected = torch.autograd.grad(apc_loss(model, utterances, n), list(model.parameters()))
+    expected = torch.autograd.grad(batch_loss(model, utterances, n), list(model.parameters()))
     add_fair_gradient(model, sorted_sub_batches(utterances, n), n)
     torch.testing.assert_close([weight.grad for weight in model.parameters()], list(expected))
 
@@ -53,9 +53,9 @@ def test_a_baseline_that_runs_out_of_memory_times_fewer_utterances(speed, tmp_pa
     def on_a_small_card(model, utterances, *more):
         if len(utterances) > 2:
             raise torch.OutOfMemoryError
-        return apc_loss(model, utterances, *more)
+        return batch_loss(model, utterances, *more)
 
-    monkeypatch.setattr(sys.modules["contenders"], "apc_loss", on_a_small_card)
+    monkeypatch.setattr(sys.modules["contenders"], "batch_loss", on_a_small_card)
     small = ApcTraining(layers=1, hidden=8, batch_size=64)
     workload = speed["Workload"]("apc-child-directed", Compute(), tmp_path, small)
     workload.write_data(1)

@@ -9,6 +9,7 @@ from sounds import tone, write_recording, write_sound, write_timit
 
 from speechsyntax.gan.codes import sweep_codes
 from speechsyntax.models.apc import settings as apc
+from speechsyntax.models.registry import FAMILIES
 from speechsyntax.papers.begus_lu_wang.about import gan_departures
 from speechsyntax.papers.begus_lu_wang.published import EXPERIMENTS
 from speechsyntax.papers.kando_miyao.setup import apc_departures
@@ -40,8 +41,10 @@ def steps_of(config, stage):
 
 
 def test_config_yaml_shows_every_setting():
-    text = (ROOT / "config.yaml").read_text()
-    for kind in filter(dataclasses.is_dataclass, [*vars(schema).values(), apc.Apc, apc.Trajectory]):
+    text, sections = (ROOT / "config.yaml").read_text(), [own.settings for own in FAMILIES]
+    for kind in filter(
+        dataclasses.is_dataclass, [*vars(schema).values(), apc.Trajectory, *sections]
+    ):
         for field in dataclasses.fields(kind):
             assert re.search(rf"\b{field.name}:", text), field.name
 

@@ -120,7 +120,7 @@ def test_memory_follows_the_slurm_allocation(monkeypatch):
     [
         (["plan.dag"], {"torch", "snakemake", "pandas"}),
         (
-            ["models.apc.train", "gan.train"],
+            ["models.apc.train", "models.cpc.train", "models.units.train", "gan.train"],
             {"pydantic", "pandas", "av", "soundfile", "snakemake", "torchaudio"},
         ),
     ],

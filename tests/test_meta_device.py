@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import torch
+from learners import TRAINERS
 from stores import random_walks, write_split
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
@@ -46,6 +47,16 @@ def test_apc_trains(dtype, tmp_path):
     data = TrainingSet(write_split(tmp_path, random_walks(0, longest=8)))
     settings, hardware = ApcTraining(layers=2, hidden=8, batch_size=6), Hardware(META, dtype, 8e9)
     assert_steps_on_the_device(ApcTrainer(data, settings, Run(1, 0, 1), hardware, tmp_path))
+
+
+@pytest.mark.parametrize("trainer_in", TRAINERS)
+def test_the_other_learners_train_and_score(dtype, trainer_in, tmp_path):
+    trainer = trainer_in(tmp_path, Hardware(META, dtype, 8e9), longest=8)
+    assert_steps_on_the_device(trainer)
+    (group,) = trainer.batch(1)
+    with torch.no_grad():
+        errors = group_errors(trainer.network.eval(), group, dtype)
+    assert (errors.device, errors.dtype, len(errors)) == (META, torch.float32, group.lengths.sum())
 
 
 def test_an_lstm_that_runs_step_by_step_is_noticed(dtype):

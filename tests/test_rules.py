@@ -5,9 +5,11 @@ from itertools import pairwise
 
 import pytest
 from commands import ROOT, replace_snakefile, snakemake, speechsyntax, write_yaml
+from sounds import tone, write_sound
 from test_extending import add_the_toy
 
 from speechsyntax.models.family import ScoringStage
+from speechsyntax.models.registry import FOLDERS
 from speechsyntax.plan.config import load_config
 from speechsyntax.plan.graph import Graph
 from speechsyntax.plan.results import plan_results
@@ -24,18 +26,34 @@ RULES = dict(
         re.M | re.S,
     )
 )
+# Their rules are made in families.smk, so that a family is one folder.
+OF_FAMILIES = {
+    name
+    for name, stage in STAGES.items()
+    if any(f"models.{folder}." in stage.__module__ for folder in FOLDERS[1:])
+}
 EVERYTHING = {
     "scorers": {"mine": "mine.py:score"},
-    "benchmark": {"outside_scores": {"theirs": {"syntactic-dev": "mine.py"}}},
+    "benchmark": {
+        "outside_scores": {"theirs": {"syntactic-spoken": "mine.py"}},
+        "pairs": {"spoken": "spoken.csv"},
+    },
     "corpora": {"my-librispeech": {"kind": "librispeech"}},  # its shards' names end in another's
     "ceiling": {},
     "gan": {"recogniser": "facebook/wav2vec2-base-960h"},
+    "cpc": {},
+    "units": {"source": "openai/whisper-tiny"},
+    "twins": {"in_report": True},
+    "probes": {"in_report": True, "encoders": {"whisper": "openai/whisper-tiny"}},
     "variants": {"summed": {"scoring": {"reduction": "sum"}}},
 }
 
 
 def write_everything(folder):
     (folder / "mine.py").touch()
+    for name in ("a.wav", "b.wav"):
+        write_sound(folder / name, tone(0.2))
+    (folder / "spoken.csv").write_text("grammatical,ungrammatical,speaker\na.wav,b.wav,Ann\n")
     write_yaml(folder / "everything.yaml", EVERYTHING)
 
 
@@ -48,7 +66,7 @@ def planned(request, tmp_path, monkeypatch):
     return config, with_upstream(plan_results(config))
 
 
-@pytest.mark.parametrize("name", STAGES)
+@pytest.mark.parametrize("name", sorted(STAGES.keys() - OF_FAMILIES))
 def test_a_rule_names_the_files_that_its_stage_writes(name):
     listed = re.findall(r'"([^"]+)"', re.search(r"stored\((.*?)\)", RULES[name], re.S)[1])
     # Snakemake deletes a job's outputs before it starts, and when it fails.
@@ -58,10 +76,13 @@ def test_a_rule_names_the_files_that_its_stage_writes(name):
 
 def test_a_rule_names_every_step_that_its_jobs_need(planned):
     for step in planned[1].values():
+        if step.stage in OF_FAMILIES:
+            continue
         inputs = RULES[step.stage].partition("    output:")[0].partition("    input:")[2]
         named = {*re.findall(r'"(\w+)"', inputs)}
         named |= {*stages_of(ScoringStage)} if "ScoringStage" in inputs else set()
         named |= {*stages_of(Result)} if "(Result)" in inputs else set()
+        named |= {*STAGES} if "*STAGES" in inputs else set()
         assert {need.stage for needs in step.needs.values() for need in needs} <= named, step.stage
 
 
@@ -126,7 +147,7 @@ def test_a_released_profile_gives_later_rules_their_resources(tmp_path, released
     for rule in on_gpus:
         own = granted[rule]
         assert (own["mem_mb"], own["slurm_partition"]) == ("16000", "a100")
-        minutes = "720" if rule.startswith("train_") else "120"
+        minutes = "720" if rule.startswith(("train_", "corpus_units")) else "120"
         assert own["runtime"] == ("7" if rule == "score_function" else minutes)
     assert granted["item_table"]["mem_mb"] == granted["accuracy"]["mem_mb"] == "8000"
     assert granted["features"]["runtime"] == "240"

@@ -2,6 +2,7 @@
 
 import shutil
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -89,12 +90,22 @@ def test_synthetic_takes_differ_and_hold_no_babble(voice):
     assert len(first) != len(second) and max(len(first), len(second)) < 16_000
 
 
-def test_nine_models_are_trained_and_none_twice():
-    table = planned({})["twins_table"]
-    runs = {(step.spec.split.label, step.spec.run.seed) for step in behind(table, "train_apc")}
-    expected = {("twins-language", seed) for seed in range(6)}
-    assert runs == expected | {("twins-opposite", seed) for seed in range(3)}
-    assert len(behind(table, "train_apc")) == 9
+@pytest.mark.parametrize("learner", ["apc", "cpc", "units"])
+def test_nine_models_are_trained_and_none_twice(learner):
+    trainings = behind(planned({})["twins_table"], f"train_{learner}")
+    runs = [(step.label.split("-")[1], step.spec.run.seed) for step in trainings]
+    assert sorted(runs) == [*product(["language"], range(6)), *product(["opposite"], range(3))]
+    assert {(own.spec.training.hidden, own.spec.training.max_steps) for own in trainings} == {
+        (128, 1000)
+    }
+
+
+def test_a_learners_own_settings_reach_the_twins_but_not_its_size():
+    overlay = {"units": {"source": "cpc", "hidden": 999}, "twins": {"learners": ["units"]}}
+    table = planned(overlay)["twins_table"]
+    trainings = behind(table, "train_cpc") + behind(table, "train_units")
+    assert [own.spec.training.hidden for own in trainings] == [128] * 18
+    assert not behind(table, "train_apc")
 
 
 def test_the_other_studies_settings_do_not_reach_the_twins():
@@ -186,15 +197,17 @@ def test_a_word_with_no_usable_take_is_named(seconds, cause):
         cut_takes(Path("words"), own.files, own.lexicon, Path())
 
 
-@pytest.mark.parametrize(("on_twin", "verdict"), [(0.5, "is met"), (1, "FAILED")])
+@pytest.mark.parametrize(("on_twin", "verdict"), [(0.5, "is met"), (1, "FAILED for APC:")])
 def test_each_row_is_the_contrast_that_it_names(on_twin, verdict):
-    spec = planned({"twins": {"class_size": 8}})["twins_table"].spec
+    spec = planned({"twins": {"class_size": 8, "learners": ["apc", "units"]}})["twins_table"].spec
     write_stimuli(LEXICON, numbered_takes([1] * 52).tests, Path("pairs"))
     trials = read_gold(Path("pairs/gold.csv")).trials
     accuracies = {
         ("apc", "twins-language"): 1,
         ("apc", "twins-opposite"): on_twin,
         ("apc-null", "twins-language"): 0,
+        ("units", "twins-language"): 1,
+        ("units", "twins-opposite"): 0,
         ("text", "twins-opposite"): 1,
     }
     scores = {scorer: Path(f"scores{number}") for number, scorer in enumerate(spec.scorers)}
@@ -204,18 +217,27 @@ def test_each_row_is_the_contrast_that_it_names(on_twin, verdict):
         lines = [f"{t.good} {accuracy}\n{t.bad} 0.5\n" for t in trials.itertuples()]
         (folder / "scores.txt").write_text("".join(lines))
 
-    table = tables.differences(Path("pairs"), scores, spec.contrasts, spec.data)
+    outcomes = tables.outcomes_of(Path("pairs"), scores)
+    table = tables.differences(outcomes, spec.contrasts, spec.data)
     columns = ["scorer", "difference", "accuracy", "compared_accuracy", "compared_with", "seeds"]
     assert Counter(table[columns].itertuples(index=False)) == {
         ("apc", 1 - on_twin, 1, on_twin, "the twin", 3): 6,
         ("untrained", 0, 0.5, 0.5, "the twin", 3): 6,
         ("text", -0.5, 0.5, 1, "the twin", 1): 6,
         ("apc-null", 1, 1, 0, "other seeds", 3): 6,
+        ("units", 1, 1, 0, "the twin", 3): 6,
+        ("units-untrained", 0, 0.5, 0.5, "the twin", 3): 6,
+        ("units-null", 0.5, 1, 0.5, "other seeds", 3): 6,
     }
+    leads = tables.leads(outcomes, spec.contrasts, spec.data)
+    assert Counter(leads[["scorer", "over", "lead"]].itertuples(index=False)) == {
+        ("units", "apc", on_twin): 6
+    }
+    assert (leads.low < leads.lead).all() and (leads.lead < leads.high).all()
     assert (table.low < table.difference).all() and (table.difference <= table.high).all()
     assert table.data.str.startswith("synthetic speech").all()
     fates = table.iloc[:2].assign(fate=BOTH)
-    caption = about_twins(table, fates, LEXICON, spec.data, spec.training).caption
+    caption = about_twins(table, fates, LEXICON, spec.data, spec.training, spec.learners).caption
     assert verdict in caption and "except for 2 with only one take" in caption
 
 
@@ -230,9 +252,11 @@ def test_own_recordings_give_the_table_and_the_figure(tmp_path, browser):
 
     snakemake(tmp_path, "results/twins.pdf", "--configfile", "tiny.yaml")
     made = {path.name for path in Path("results").glob("*.*")} - {"README.md"}
-    assert made == {"twins.pdf", "twins.csv", "twins_words.csv"}
+    assert made == {"twins.pdf", "twins.csv", "twins_learners.csv", "twins_words.csv"}
     table = read_result(Path("results/twins.csv"))
-    assert Counter(table.scorer) == dict.fromkeys(["apc", "untrained", "text", "apc-null"], 6)
+    others = [name + end for name in ("cpc", "units") for end in ("", "-untrained", "-null")]
+    names = ["apc", "untrained", "apc-null", *others, "text"]
+    assert Counter(table.scorer) == dict.fromkeys(names, 6)
     assert (table.low < table.high).all() and set(table.data) == {"recorded words, spliced"}
     by_text = table[table.scorer == "text"]
     assert (by_text.difference == 1).all() and (by_text.low > 0).all()

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from plain_loops import PlainGan, apc_loss
+from plain_loops import PlainGan, batch_loss
 from stores import random_walks, write_split
 
 from speechsyntax.features.shards import TrainingSet
@@ -37,7 +37,7 @@ def test_apcs_gradients_match_the_plain_loop_on_the_cpu(tmp_path, precision, tol
     for step in range(3):
         model.load_state_dict(trainer.network.state_dict())
         batch = [torch.tensor(x).float() for x in data.train.read(trainer.rows_of(step))]
-        loss = apc_loss(model, batch, 3)
+        loss = batch_loss(model, batch, 3)
         expected = torch.autograd.grad(loss, list(model.parameters()))
         assert trainer.step(step).item() == pytest.approx(loss.item(), tolerance)
         for weight, own in zip(trainer.network.parameters(), expected, strict=True):

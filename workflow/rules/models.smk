@@ -92,7 +92,7 @@ rule score_function:
     """Score with a user's own function."""
     input:
         stimuli=made_by("stimuli"),
-        audio=made_by("download", "voice_pairs"),  # or the user's own files
+        audio=made_by("download", "voice_pairs", "recorded_pairs"),  # or the user's own files
     output:
         stored("score_function", "scores.txt"),
     log:
@@ -123,7 +123,7 @@ rule outside_scores:
 rule score_ceiling:
     """Transcribe each clip, and score the transcript with a text model."""
     input:
-        audio=made_by("download", "voice_pairs"),
+        audio=made_by("download", "voice_pairs", "recorded_pairs"),
         models=made_by("fetch_model"),
     output:
         stored("score_ceiling", "scores.txt", "transcripts.csv", "english.csv"),

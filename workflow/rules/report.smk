@@ -131,7 +131,7 @@ rule claims:
 rule methods:
     """A paragraph on what was done, and what to cite."""
     input:
-        tables=made_by("accuracy", "ceiling_table", "gan_tables", "twins_table"),
+        tables=made_by("accuracy", "ceiling_table", "gan_tables", "twins_table", "probes_table"),
     output:
         stored("methods", "methods.txt", "references.bib"),
     log:
@@ -152,8 +152,10 @@ rule report:
         ),
         tables=made_by("accuracy", "ceiling_table", "corpora_table", "gan_tables"),
         hours=made_by("learning_curve"),
+        learners=made_by("learners_figure"),
         check=made_by("stimulus_check"),
         twins=made_by("twins_table", "twins_figure"),  # with twins.in_report
+        probes=made_by("probes_table", "probes_figure"),  # with probes.in_report
         methods=made_by("methods"),
     output:
         stored("report", "report.html"),

@@ -130,7 +130,8 @@ def _explained(error: Mapping[str, Any], config: type) -> tuple[str, str]:
     key = ".".join(map(str, place))
     if error["type"] == "unexpected_keyword_argument":
         known = [field.name for field in dataclasses.fields(_type_at(place[:-1], config))]
-        close = difflib.get_close_matches(str(place[-1]), known, 1)
+        shuffled = [name for name in known if sorted(name) == sorted(str(place[-1]))]
+        close = shuffled or difflib.get_close_matches(str(place[-1]), known, 1)
         section, dot, inner = str(place[-1]).partition(".")
         if dot and section in known:
             return key, f"is not a setting. Nest it, as in {section}: {{{inner}: …}}."

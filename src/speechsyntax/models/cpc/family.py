@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.features.stages import SplitCorpus
+from speechsyntax.models.cpc.settings import Objective, Run
 from speechsyntax.models.family import Described, Family, Network, NetworkTraining, Scored, Study
 from speechsyntax.models.like_apc import LikeApc, apc_in
 from speechsyntax.models.networks import with_controls
-from speechsyntax.settings.fields import limited
-from speechsyntax.settings.schema import Config, Normalisation, Precision
+from speechsyntax.settings.schema import Config, Precision
 from speechsyntax.store.records import part_of
 from speechsyntax.store.stage import Job, Stored
 from speechsyntax.store.steps import Step
@@ -21,23 +21,8 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Objective:
-    n: int = limited(12, ge=1, le=30)
-    negatives: int = limited(128, ge=1, le=4096)
-    embedding: int = limited(64, ge=1, le=1024)
-
-
-@dataclass(frozen=True)
 class Cpc(Objective, LikeApc):
     """The section `cpc` of the config."""
-
-
-@dataclass(frozen=True)
-class Run:
-    seed: int
-    epochs: int
-    reverse: bool
-    normalisation: Normalisation
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ import torch
 
 from speechsyntax.features.normalise import normalised
 from speechsyntax.features.shards import TrainingSet
-from speechsyntax.models.cpc.family import Objective, Run
 from speechsyntax.models.cpc.model import CPC
+from speechsyntax.models.cpc.settings import Objective, Run
 from speechsyntax.training.batches import Group
 from speechsyntax.training.device import Hardware
 from speechsyntax.training.settings import LstmTraining

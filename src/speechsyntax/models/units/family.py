@@ -1,24 +1,36 @@
 """Units as a family: for each corpus and seed, a set of units and a language model over them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.features.stages import SplitCorpus
 from speechsyntax.models.apc import family as apc_family
 from speechsyntax.models.cpc import family as cpc_family
 from speechsyntax.models.family import Described, Family, Network, NetworkTraining, Scored, Study
-from speechsyntax.models.like_apc import apc_in
+from speechsyntax.models.like_apc import LikeApc, apc_in
 from speechsyntax.models.networks import with_controls
-from speechsyntax.models.units.settings import LOG_MEL, OWN_SOURCES, Quantising, Run, Units
+from speechsyntax.models.units.settings import Quantising, Run
 from speechsyntax.models.units.stages import CorpusUnits, StimulusUnits, TrainUnits, UnitStage
 from speechsyntax.settings.faults import Faults
+from speechsyntax.settings.fields import limited
 from speechsyntax.settings.schema import Config, Scoring, Twins
 from speechsyntax.sources.whole_model import model_name, plan_whole_model, whole_model_faults
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.records import part_of
 from speechsyntax.store.stage import Stage
 from speechsyntax.store.steps import Step
+
+LOG_MEL = "log-mel"
+OWN_SOURCES = (LOG_MEL, "apc", "cpc")
+
+
+@dataclass(frozen=True)
+class Units(Quantising, LikeApc):
+    """The section `units` of the config."""
+
+    source: str = LOG_MEL  # or another of OWN_SOURCES, or a pretrained encoder's name or folder
+    apc_n: int = limited(3, ge=1, le=100)
 
 
 def scorers(units: Units, study: Study) -> Iterator[Scored]:

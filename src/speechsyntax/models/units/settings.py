@@ -1,12 +1,8 @@
-"""The `units` section of the config."""
+"""How speech is cut into units, and what sets one training on them apart."""
 
 from dataclasses import dataclass
 
-from speechsyntax.models.like_apc import LikeApc
 from speechsyntax.settings.fields import limited
-
-LOG_MEL = "log-mel"
-OWN_SOURCES = (LOG_MEL, "apc", "cpc")
 
 
 @dataclass(frozen=True)
@@ -15,12 +11,6 @@ class Quantising:
     unit_ms: int = limited(40, ge=1, le=1000)
     count: int = limited(50, ge=2, le=4096)
     merge_repeats: bool = True
-
-
-@dataclass(frozen=True)
-class Units(Quantising, LikeApc):
-    source: str = LOG_MEL  # or another of OWN_SOURCES, or a pretrained encoder's name or folder
-    apc_n: int = limited(3, ge=1, le=100)
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ class UnitStage(Stage):
     quantising: Quantising
     features: Features
     normalisation: Normalisation
-    split: Stored[SplitCorpus]
+    corpus: Stored[SplitCorpus]
     network: Stored[NetworkTraining] | None
     pretrained: Stored[FetchModel] | None
 
@@ -34,7 +34,7 @@ class UnitStage(Stage):
         from speechsyntax.models.units.source import Source
         from speechsyntax.training.device import scoring_device
 
-        data = TrainingSet(self.split.folder)
+        data = TrainingSet(self.corpus.folder)
         return Source(
             self.quantising,
             self.features.hop_ms,
@@ -64,7 +64,7 @@ class CorpusUnits(UnitStage):
         from speechsyntax.models.units.source import corpus_vectors
         from speechsyntax.models.units.store import write_corpus
 
-        data = TrainingSet(self.split.folder)
+        data = TrainingSet(self.corpus.folder)
         vectors = partial(corpus_vectors, self.opened_source(job), data.train.shards, job)
         write_corpus(data, vectors, self.quantising, self.features.hop_ms, self.seed, job.folder)
 
