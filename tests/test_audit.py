@@ -74,6 +74,16 @@ def test_with_the_audio_the_planted_shortcut_is_named(gold, tmp_path):
     assert claims.explained_by.str.contains("duration").all()
 
 
+def test_with_the_audio_liking_loud_clips_does_not_pass_for_syntax(gold, tmp_path):
+    for row in pd.read_csv(gold).itertuples():
+        clip = sounds.babble(0.3, 0) / (2 - row.correct)
+        sounds.write_sound(gold.parent / f"{row.filename}.wav", clip)
+    audit(gold, ["oracle.txt"], [], gold.parent, tmp_path / "out")
+    claims = tables_in(tmp_path / "out")[3]
+    assert claims.explained_by.str.contains("loudness").all()
+    assert not claims.evidence_of_syntax.any()
+
+
 def test_a_clear_lead_over_the_users_own_control_is_supported(gold, tmp_path):
     audit(gold, ["oracle.txt"], ["untrained=contrary.txt"], None, tmp_path / "out")
     claims = tables_in(tmp_path / "out")[3]

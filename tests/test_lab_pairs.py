@@ -171,13 +171,14 @@ def test_the_check_finds_a_planted_confound(tmp_path, cue, share, shape):
 
 
 @pytest.mark.parametrize(("gain", "verdict"), [(1, "supported"), (2, "not supported")])
-def test_liking_quiet_clips_does_not_pass_for_syntax(tmp_path, gain, verdict):
+@pytest.mark.parametrize("name", ["mine", "loudness"])
+def test_liking_quiet_clips_does_not_pass_for_syntax(tmp_path, gain, verdict, name):
     header = "good_wav", "bad_wav", "speaker", "item"
     out = record(tmp_path, header, lambda n: (n,), lambda audio, is_good: audio / gain**is_good)
     checked(out, tmp_path / "stimuli")
     write_check([("ours", (), tmp_path / "stimuli")], tmp_path / "check.csv")
     outcomes = Outcomes(out / "gold.csv", "ours")
-    outcomes.add(Scorer("mine", Role.LEARNER), np.ones(24))
+    outcomes.add(Scorer(name, Role.LEARNER), np.ones(24))
     outcomes.add(Scorer("duration", Role.RIVAL, two_sided=True), np.full(24, 0.5))
     add_confounds(outcomes, tmp_path)
     ((_, _, found),) = open_questions(outcomes)

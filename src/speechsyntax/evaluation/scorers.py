@@ -73,5 +73,7 @@ class Scorer:
         return (
             self.role != Role.LEARNER
             and (not self.control_for or learner.name in self.control_for)
-            and self.differs_from(learner) == {"scorer"}
+            and learner.role == Role.LEARNER
+            # A user's model may share a rival's name, such as `loudness`.
+            and self.differs_from(learner) <= {"scorer"}
         )

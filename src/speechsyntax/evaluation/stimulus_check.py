@@ -13,6 +13,7 @@ from scipy.stats import binomtest
 from speechsyntax.evaluation.accuracy import Design
 from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.questions import CHANCE, MARGIN
+from speechsyntax.evaluation.score_files import TrialScores
 from speechsyntax.evaluation.scorers import VARIANT, Role, Scorer
 from speechsyntax.evaluation.verdicts import ABOVE
 from speechsyntax.evaluation.words import Pair
@@ -24,6 +25,7 @@ from speechsyntax.stimuli.stored import Stimuli, scored_part
 
 log = logging.getLogger(__name__)
 CUES = ("duration", "loudness", "edge_silence")
+RIVALS = CUES[1:]  # `duration` is a control already
 SILENCE_DB = 30  # below the loudest frame. A quiet room lies further down than that
 PLAIN_CUE = 0.25  # from chance: it gives the answer away, however few the pairs are
 NEARLY_BALANCED = 0.2
@@ -34,10 +36,8 @@ def write_check(sets: Sequence[tuple[str, Sequence[str], Path]], path: Path) -> 
     """Each set has its name, the columns that cluster it, and its stored stimuli."""
     checks = {}
     for name, clusters, folder in sets:
-        checks[name], wins = check_stimuli(folder, clusters)
-        found = " ".join(checks[name].confounded_by.dropna())
-        # `duration` is a control already.
-        rivals = {cue: wins[cue] for cue in CUES if cue in found and cue != "duration"}
+        checks[name], confounds = check_stimuli(folder, clusters)
+        rivals = {cue: own.wins for cue, own in confounds.items()}
         pd.DataFrame(rivals).to_parquet(_rivals_file(path.parent, name))
     table = pd.concat(checks, names=["split"]).reset_index("split")
     write_table(table, path)
@@ -58,13 +58,15 @@ def _rivals_file(check: Path, pair_set: str) -> Path:
     return check / f"rivals-{pair_set}.parquet"
 
 
-def check_stimuli(folder: Path, clusters: Sequence[str] = ()) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A row for each phenomenon; and for each trial, whether the good clip has more of each cue."""
+def check_stimuli(
+    folder: Path, clusters: Sequence[str] = ()
+) -> tuple[pd.DataFrame, dict[str, TrialScores]]:
+    """A row for each phenomenon; and as scores, each of RIVALS that confounds any of them."""
     design, dropped = Design(folder / "gold.csv", clusters), folder / DROPPED
     trials, cues = design.gold.trials, _cues(Stimuli(folder))
-    good, bad = (cues.loc[trials[side]].to_numpy() for side in ("good", "bad"))
-    by_trial = pd.DataFrame((np.sign(good - bad) + 1) / 2, columns=CUES)
-    wins = {cue: design.unit_means(by_trial[cue].to_numpy()) for cue in CUES}
+    good, bad = (cues.loc[trials[side]].to_numpy().T for side in ("good", "bad"))
+    scores = dict(zip(CUES, map(TrialScores, good, bad), strict=True))
+    wins = {cue: design.unit_means(own.wins) for cue, own in scores.items()}
     is_transcribed = UNTRANSCRIBED not in design.gold.own_columns
     lost = Counter(read_result(dropped).phenomenon if dropped.exists() else ())
     rows = []
@@ -86,7 +88,10 @@ def check_stimuli(folder: Path, clusters: Sequence[str] = ()) -> tuple[pd.DataFr
             }
         )
     rows += [{"phenomenon": name, "pairs": 0, "dropped": count} for name, count in lost.items()]
-    return pd.DataFrame(rows), by_trial
+    table = pd.DataFrame(rows)
+    return table, {
+        cue: scores[cue] for cue in RIVALS if table.confounded_by.str.contains(cue).any()
+    }
 
 
 def _cues(stimuli: Stimuli) -> pd.DataFrame:

@@ -15,6 +15,7 @@ from speechsyntax.evaluation.plots.side_by_side import side_by_side
 from speechsyntax.evaluation.questions import open_questions
 from speechsyntax.evaluation.score_files import TrialScores, read_stored, read_trials
 from speechsyntax.evaluation.scorers import Role, Scorer
+from speechsyntax.evaluation.stimulus_check import CUES, check_stimuli
 from speechsyntax.evaluation.tables import accuracy_table, over_seeds_table
 from speechsyntax.evaluation.verdicts import Claim
 from speechsyntax.io.files import file_digest
@@ -49,7 +50,7 @@ def audit(
     clusters: Sequence[str] = (),
 ) -> None:
     """`models` and `controls` are score files, each as PATH or NAME=PATH."""
-    files = _named([*models, *controls], taken=("copy", "duration") if audio else ())
+    files = _named([*models, *controls], taken=("copy", *CUES) if audio else ())
     _check_out(out, [gold_file, *files.values()])
     outcomes = Outcomes(gold_file, printable(gold_file.resolve().parent.name), clusters)
     gold = outcomes.design.gold
@@ -59,7 +60,7 @@ def audit(
         for (name, file), role in zip(files.items(), roles, strict=True)
     }
     if audio:
-        scores |= _corpus_free_controls(gold_file, gold, audio)
+        scores |= _corpus_free_controls(gold_file, gold, audio, clusters)
     for scorer, own in scores.items():
         outcomes.add(scorer, own.wins)
 
@@ -150,7 +151,9 @@ def _check_out(out: Path, inputs: Sequence[Path]) -> None:
         raise UserError(f"{out / own[0]}: is not from an audit. Give --out another folder.")
 
 
-def _corpus_free_controls(gold_file: Path, gold: Gold, audio: Path) -> Scores:
+def _corpus_free_controls(
+    gold_file: Path, gold: Gold, audio: Path, clusters: Sequence[str]
+) -> Scores:
     from speechsyntax.stimuli.extract import extract_stimuli  # torch, which takes seconds to load
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -159,7 +162,8 @@ def _corpus_free_controls(gold_file: Path, gold: Gold, audio: Path) -> Scores:
         for scorer, stage in needing_no_corpus(Stored(folder), Scoring()):
             stage.make(Job(folder / scorer.name, Compute(), files={}))
             scores[scorer] = read_stored(folder / scorer.name, gold)
-        return scores
+        confounds = check_stimuli(folder, clusters)[1] if gold.task == "syntactic" else {}
+        return scores | {Scorer(cue, Role.RIVAL, two_sided=True): s for cue, s in confounds.items()}
 
 
 def _controls_in_words(scores: Scores) -> str:
