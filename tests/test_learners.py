@@ -164,6 +164,19 @@ def test_no_learner_is_judged_by_anothers_networks(planned):
         assert rivals == {f"{name}-untrained", f"{name}-reversed", "copy", "linear", "duration"}
 
 
+def test_a_variant_holds_only_the_learners_that_it_reaches(planned):
+    results = planned({"cpc": {}, "units": {}, "variants": {"more": {"units": {"count": 99}}}})
+    varied = {
+        own.name for _, own in results["accuracy"].spec.scorers if own.axis("variant") == "more"
+    }
+    assert varied == {"units", "units-untrained", "units-reversed", "copy", "linear", "duration"}
+
+
+def test_the_twins_units_are_whole_frames(planned):
+    (units, *_) = behind(planned({"features": {"hop_ms": 15}})["twins_table"], "corpus_units")
+    assert units.spec.quantising.unit_ms == 45
+
+
 def test_stelas_units_come_from_the_cpc_that_is_scored(planned):
     accuracy = planned({}, "mini", "stela")["accuracy"]
     (units,) = behind(accuracy, "corpus_units")
@@ -191,6 +204,11 @@ def test_a_users_model_keeps_the_name_cpc_until_ours_is_on(planned):
         ({"units": {"source": "cpc", "layer": 3}}, "units.layer: should be from 1 to 2, or null"),
         ({"units": {"layer": 1}}, "units.layer: should be null, for log-mel"),
         ({"units": {"unit_ms": 25}}, "units.unit_ms: should be a multiple"),
+        (
+            {"apc": None, "cpc": {"hidden": 9}},
+            "cpc: takes its layers, batch_size, learning_rate from",
+        ),
+        ({"apc": None, "units": {"source": "apc"}}, "units.source: is apc, which is off"),
         ({"cpc": {"seeds": [1, 1]}}, "cpc.seeds: lists a value twice"),
         ({"twins": {"learners": ["hubert"]}}, "twins.learners: should list some of apc, cpc"),
         ({"probes": {"encoders": {"log-mel": "a/b"}}}, "is the name of another scorer"),

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 import sounds
-from commands import jobs_in, snakemake
+from commands import jobs_in, snakemake, write_yaml
 from encoders import write_encoder
 from pages import checked
 
@@ -60,9 +60,17 @@ def test_the_learners_are_scored_judged_probed_and_reported(work, browser):
     assert "private" not in page.content() and b"oord2018cpc" in work.read("references.bib")
 
 
+def test_an_empty_section_turns_a_learner_on(work):
+    work.change(cpc=None, units=None)
+    write_yaml(work.folder / "on.yaml", {"cpc": {}})
+    options = ["-n", "--configfile", "on.yaml", "--config", "units={}"]
+    jobs = jobs_in(snakemake(work.folder, "results/learners.pdf", *options))
+    assert {"train_cpc cds-seed0", "train_units cds-seed0"} < set(jobs)
+
+
 def test_units_of_a_pretrained_encoder_need_no_apc(work):
     write_encoder(work.folder / "encoder")
-    sizes = {"layers": 1, "hidden": 6, "batch_size": 4}
+    sizes = {"layers": 1, "hidden": 6, "batch_size": 4, "learning_rate": 0.01}
     work.change(apc=None, units={"source": "encoder", "layer": 1, "count": 5, **sizes})
     snakemake(work.folder, "results/learners.pdf")
     assert set(pd.read_csv(work.folder / "results/accuracy.csv").scorer) == {"units", "copy"}

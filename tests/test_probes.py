@@ -3,6 +3,7 @@
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from sounds import write_rows
 
@@ -12,7 +13,7 @@ from speechsyntax.features.shards import INDEX, ShardWriter
 from speechsyntax.io.files import write_json
 from speechsyntax.probes.about import ProbedSet
 from speechsyntax.probes.fit import probe_wins
-from speechsyntax.probes.folds import SENTENCES, WORDS, disjoint_folds, folds_of
+from speechsyntax.probes.folds import CLIPS, SENTENCES, WORDS, disjoint_folds, folds_of
 from speechsyntax.probes.states import save_states
 from speechsyntax.probes.table import TOO_FEW, ProbedPairs, cross_validated
 from speechsyntax.stimuli.gold import read_gold
@@ -67,6 +68,7 @@ def test_a_planted_cue_is_found_in_its_layer_alone(tmp_path):
     table = probed(tmp_path, order_pairs(20), trained=[0, 12, 0])
     assert table.counts["apc"].tolist() == [False, True, False]
     assert table.accuracy["apc", 2] > 0.95 and set(table.held_out) == {WORDS}
+    assert set(table.shared_words) == {"the"}
 
 
 @pytest.mark.parametrize("baseline", ["untrained", "log_mel"])
@@ -145,6 +147,17 @@ def test_where_words_cannot_be_held_out_sentences_still_are(tmp_path):
     for fold in found.folds:
         taught, tested = ({tuple(design.words_of_unit[u][0]) for u in own} for own in fold)
         assert taught.isdisjoint(tested)
+
+
+def test_the_users_clusters_are_held_out_and_unknown_sentences_are_owned_up_to(tmp_path):
+    write_pairs(tmp_path, [(f"good{n}", f"bad{n}") for n in range(80)])
+    gold = pd.read_csv(tmp_path / "gold.csv")
+    gold.assign(verb=gold.id % 10, text_is_file_name=1).to_csv(tmp_path / "gold.csv", index=False)
+    design = Design(tmp_path / "gold.csv", ["verb"])
+    verbs = np.array([int(good[0].removeprefix("good")) % 10 for good, _ in design.words_of_unit])
+    found = folds_of(design, "rule")
+    assert found.held_out == CLIPS
+    assert all({*verbs[taught]}.isdisjoint(verbs[tested]) for taught, tested in found.folds)
 
 
 def test_too_few_pairs_give_a_row_that_says_so(tmp_path):

@@ -41,7 +41,7 @@ def test_units_are_the_nearest_centres(seed):
         assert found[:, 0].tolist() == plain_units(frames, centres, 1 + seed, merge_repeats)
 
 
-def as_units(folder, utterances, seed=0, seen=None):
+def as_units(folder, utterances, made_from="a", seen=None):
     data = TrainingSet(write_split(folder / "mels", utterances))
     source = Source(FIVE, 10, ("corpus", data.mean, data.std), None, None, CPU)
     own = partial(corpus_vectors, source, data.train.shards, None)
@@ -51,7 +51,7 @@ def as_units(folder, utterances, seed=0, seen=None):
         return own(index)
 
     (folder / "units").mkdir(exist_ok=True)
-    store.write_corpus(data, vectors, FIVE, 10, seed, folder / "units")
+    store.write_corpus(data, vectors, FIVE, 10, 0, made_from, folder / "units")
     return data, TrainingSet(folder / "units"), np.load(folder / "units/centres.npy")
 
 
@@ -77,11 +77,17 @@ def test_a_hundred_times_the_speech_is_fitted_on_no_more(tmp_path, monkeypatch):
         assert 300 <= seen[0] < 360
 
 
-def test_a_finished_shard_is_kept_only_if_the_centres_are_the_same(tmp_path):
-    as_units(tmp_path, random_walks(0))
-    as_units(tmp_path, random_walks(0), seen=(again := []))
-    as_units(tmp_path, random_walks(0), seed=1, seen=(other := []))
-    assert (len(again), len(other), len(list(tmp_path.glob("units/units-*")))) == (1, 2, 1)
+@pytest.mark.parametrize(
+    ("is_stopped", "made_from", "passes"), [(True, "a", 0), (True, "b", 2), (False, "a", 2)]
+)
+def test_only_a_stopped_job_on_the_same_data_keeps_its_work(
+    is_stopped, made_from, passes, tmp_path
+):
+    first = as_units(tmp_path, random_walks(0))[1].summary["counts"]
+    if is_stopped:
+        (tmp_path / "units/split.json").unlink()
+    second = as_units(tmp_path, random_walks(0), made_from, seen := [])[1].summary["counts"]
+    assert (len(seen), len(list(tmp_path.glob("units/units-*"))), second) == (passes, 1, first)
 
 
 def test_more_units_than_sounds_are_refused():

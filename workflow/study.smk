@@ -12,7 +12,11 @@ if workflow.is_main_process:
 
 
 # Dag validates the config, and plans every job. A job on a compute node does not read the config.
-dag = Dag(config, workflow.configfiles) if workflow.is_main_process else None
+dag = (
+    Dag(config, workflow.configfiles, workflow.config_settings)
+    if workflow.is_main_process
+    else None
+)
 graph = dag.graph if dag else Graph(planned={})
 
 

@@ -35,6 +35,7 @@ class Design:
             self.pairs[OVERALL] = sum(self.pairs.values())
         named = column_factors(gold, columns, gold_file) if columns else []
         items = item_factors(gold)
+        self.shared_columns = [*named, *items]  # each has a set of labels for each unit
         texts = zip(units.good_text, units.bad_text, strict=True)
         self.words_of_unit = [(words_of(good), words_of(bad)) for good, bad in texts]
         self.clusters: dict[str, Clusters] = {}

@@ -11,6 +11,8 @@ from speechsyntax.settings.schema import Config
 from speechsyntax.store.records import part_of
 from speechsyntax.training.settings import LstmTraining
 
+SIZES = ("layers", "hidden", "batch_size", "learning_rate")
+
 
 def apc_in(config: Config) -> Apc:
     """With `apc: null`, the paper's values."""
@@ -36,8 +38,12 @@ class LikeApc:
     def following_apc(self) -> Self:
         return replace(self, **{field.name: None for field in fields(LikeApc)})
 
-    def seed_faults(self, section: str) -> Faults:
-        return distinct_within(f"{section}.seeds", self.seeds or (), 0, 2**32 - 1)
+    def faults_in(self, config: Config, section: str) -> Faults:
+        yield from distinct_within(f"{section}.seeds", self.seeds or (), 0, 2**32 - 1)
+        # Or turning APC off would quietly change this learner's size.
+        unset = [name for name in SIZES if getattr(self, name) is None]
+        if unset and not FAMILY.settings_in(config):
+            yield section, f"takes its {', '.join(unset)} from apc, which is off. Give them here."
 
     def size_in_words(self, config: Config) -> str:
         own, seeds = self.training_in(config), len(self.seeds_in(config))

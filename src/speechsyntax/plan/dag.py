@@ -10,6 +10,7 @@ from speechsyntax.plan.config import load_config
 from speechsyntax.plan.graph import Graph
 from speechsyntax.plan.results import plan_results
 from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.loading import with_empty_sections
 from speechsyntax.store.publish import clear_away, is_published, published_paths
 from speechsyntax.store.recipes import write_recipe
 from speechsyntax.store.remaking import supersede, with_downstream
@@ -20,8 +21,10 @@ CLOCK = Path(".snakemake/speechsyntax-clock")
 
 
 class Dag:
-    def __init__(self, raw: Mapping[str, Any], files: Sequence[str]) -> None:
+    def __init__(self, raw: Mapping[str, Any], files: Sequence[str], given: Any) -> None:
+        """`given` is what Snakemake keeps of --configfile and --config."""
         try:
+            raw = with_empty_sections(raw, given.configfiles, given.config)
             self.config = load_config(raw, files)
             self.results = {step.stage: step for step in plan_results(self.config)}
         except UserError as error:

@@ -13,7 +13,7 @@ from speechsyntax.plan.scoring import Speech
 from speechsyntax.probes.about import LOG_MEL, ProbedSet
 from speechsyntax.probes.stages import EncoderStates, MeanStates, ProbesFigure, ProbesTable
 from speechsyntax.settings.schema import BABYSLM_SETS, Config, Probes, Scoring
-from speechsyntax.sources.whole_model import model_name, plan_whole_model
+from speechsyntax.sources.whole_model import encoder_in_words, plan_whole_model
 from speechsyntax.store.stage import Result
 from speechsyntax.store.steps import Step
 
@@ -34,7 +34,9 @@ def plan_probes(config: Config, probes: Probes, speech: Speech) -> Iterator[Step
         return
     corpora, sets = speech.corpora(config), [study.stimuli.spec.pair_set for study in studies]
     ours = [f"{name}: {own.size}." for name, own in descriptions(config).items() if name in names]
-    theirs = [f"{name}: pretrained {model_name(own)}." for name, own in probes.encoders.items()]
+    theirs = [
+        f"{name}: pretrained {encoder_in_words(own)}." for name, own in probes.encoders.items()
+    ]
     table = ProbesTable(
         [ProbedSet(s, origin_of(config, s), config.benchmark.clusters.get(s, ())) for s in sets],
         {name: corpus.used.caption for name, corpus in corpora.items()},

@@ -156,13 +156,23 @@ def _scored_by_variant(config: Config, speech: Speech) -> dict[str, list[list[Sc
 
 
 def _varied(scored: list[Scored], base: list[Scored]) -> list[Scored]:
-    """Without the users' models that a variant cannot reach: they would seem to withstand it."""
-    unchanged = {
-        step.key for scorer, step in base if scorer.role == Role.LEARNER and not scorer.corpus
+    """Without the models that a variant does not reach: they would seem to withstand it."""
+    in_base = {step.key for _, step in base}
+    changed = [scorer for scorer, step in scored if step.key not in in_base]
+    learners = [scorer for scorer, _ in scored if scorer.role == Role.LEARNER]
+    reached = {
+        own.name
+        for own in learners
+        if own in changed or (own.corpus and any(other.is_control_of(own) for other in changed))
     }
-    kept = [own for own in scored if own.step.key not in unchanged]
-    names = {scorer.name for scorer, _ in kept}
-    return [own for own in kept if not own.scorer.control_for or names & {*own.scorer.control_for}]
+    # A variant that only takes something away leaves every trained model as it was.
+    names = reached or {own.name for own in learners if own.corpus}
+    return [
+        own
+        for own in scored
+        if (own.scorer.role != Role.LEARNER or own.scorer.name in names)
+        and (not own.scorer.control_for or names & {*own.scorer.control_for})
+    ]
 
 
 def _plan_trajectory(

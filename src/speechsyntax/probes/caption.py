@@ -1,13 +1,14 @@
 """The words that go with the probes' figure."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
 
 from speechsyntax.evaluation.plots.style import in_words, interval_note
 from speechsyntax.features.shards import amount_of, hours_heard
-from speechsyntax.probes.folds import SENTENCES
+from speechsyntax.probes.folds import CLIPS, SENTENCES, WORDS
+from speechsyntax.settings.errors import some_of
 
 
 def corpora_in_words(corpora: Mapping[str, str], splits: Sequence[Path]) -> str:
@@ -19,12 +20,27 @@ def corpora_in_words(corpora: Mapping[str, str], splits: Sequence[Path]) -> str:
 
 
 def caption_of(table: pd.DataFrame, models: Sequence[str], heard: str) -> str:
-    weaker = table.phenomenon[table.held_out == SENTENCES].unique()
-    return (
+    sentences = [
         "A probe is taught to pick the grammatical clip from a layer's mean state, and is tested "
-        "on pairs that share no sentence or content word with those that taught it. "
-        + (f"In {in_words(', '.join(weaker))}, they do share words. " if len(weaker) else "")
-        + "A ringed layer is above chance and leads both baselines, allowing for the number of "
-        f"layers and phenomena. {' '.join(models)} {heard}Probed with {table.data.iloc[0]}. "
-        f"Bars: {interval_note(table)}"
-    )
+        "on other pairs.",
+        *_on_folds(table),
+        "A ringed layer is above chance and leads both baselines, allowing for the number of "
+        "layers and phenomena.",
+        *models,
+        f"{heard}Probed with {table.data.iloc[0]}. Bars: {interval_note(table)}",
+    ]
+    return " ".join(sentences)
+
+
+def _on_folds(table: pd.DataFrame) -> Iterator[str]:
+    shared = dict.fromkeys(" ".join(table.shared_words.dropna()).split())
+    but = f" but {some_of([f'“{word}”' for word in shared], 8)}" if shared else ""
+    sentences = {
+        WORDS: f"those share no word with the ones that taught it{but}.",
+        SENTENCES: "those share words with the ones that taught it, but no sentence.",
+        CLIPS: "the sentences are not known, so those may be the same sentences in other clips.",
+    }
+    kinds = table[table.held_out.isin(sentences)].groupby("held_out").phenomenon.unique()
+    for held_out, phenomena in kinds.items():
+        where = in_words(", ".join(phenomena)) if len(kinds) > 1 else "every panel"
+        yield f"In {where}, {sentences[str(held_out)]}"

@@ -15,6 +15,7 @@ from speechsyntax.evaluation.plots.style import (
     in_pages,
     in_paper_order,
     mark_chance,
+    names_in,
     new_page,
     panels_for,
     shared_legend,
@@ -32,46 +33,30 @@ PANELS_ON_A_PAGE, MODELS_ON_A_PAGE = 9, 4
 def probes_figure(folder: Path, style: Figures) -> list[SubFigure]:
     about, pages = load_record(folder / ABOUT, ProbesAbout), []
     table = read_result(folder / "probes.csv")
-    table["where"] = table.corpus.fillna("").astype(str) + table.n.map(_at_n)
+    table["model"] = names_in(table[["scorer", "corpus", "n", "role"]])
     for pair_set, caption in about.captions.items():
         own = table[table.split == pair_set]
-        learners = own[own.role == Role.LEARNER].drop_duplicates(["scorer", "where"])
-        models = dict(
-            zip(
-                learners.scorer + learners["where"].map(_after_comma),
-                learners.itertuples(),
-                strict=True,
-            )
-        )
+        learners = list(own.model[own.role == Role.LEARNER].unique())
         pages += [
-            _page(own, {name: models[name] for name in names}, phenomena, caption, style)
-            for names in in_pages(list(models), MODELS_ON_A_PAGE)
+            _page(own, models, phenomena, caption, style)
+            for models in in_pages(learners, MODELS_ON_A_PAGE)
             for phenomena in in_pages(in_paper_order(own.phenomenon), PANELS_ON_A_PAGE)
         ]
     return pages
 
 
-def _at_n(n: float) -> str:
-    return "" if pd.isna(n) else f", n = {n:g}"
-
-
-def _after_comma(where: str) -> str:
-    return f", {where}" if where else ""
-
-
 def _page(
-    table: pd.DataFrame, models: dict[str, Any], phenomena: list[str], caption: str, style: Figures
+    table: pd.DataFrame, models: list[str], phenomena: list[str], caption: str, style: Figures
 ) -> SubFigure:
     page = new_page(style, 1.1 + 1.7 * -(-len(phenomena) // PANELS_ACROSS), caption)
     page.suptitle("Can grammaticality be read out of a layer?", weight="bold", size="large")
     panels = panels_for(page, phenomena, style, "Layer", "The probe’s accuracy")
     for axes, phenomenon in zip(panels, phenomena, strict=True):
         rows = table[table.phenomenon == phenomenon]
-        for place, (name, model) in enumerate(models.items()):
+        for place, model in enumerate(models):
             dodge = (place - (len(models) - 1) / 2) * 0.14
-            own = rows[rows["where"] == model.where].assign(x=rows.layer + dodge)
             look = {"color": COLOURS[place], "marker": MARKERS[place]}
-            _draw(axes, own, model.scorer, name, look)
+            _draw(axes, rows.assign(x=rows.layer + dodge), model, look)
         log_mel = rows.accuracy[rows.scorer == LOG_MEL].iloc[0]
         axes.axhline(log_mel, color="0.45", linewidth=1.2, zorder=1, label="Log-mels")
         axes.plot([], [], "--", color="0.45", linewidth=0.7, label="The same network, untrained")
@@ -84,10 +69,12 @@ def _page(
     return page
 
 
-def _draw(axes: Axes, rows: pd.DataFrame, scorer: str, label: str, look: dict[str, Any]) -> None:
-    trained, untrained = (rows[rows.scorer == name] for name in (scorer, untrained_name(scorer)))
+def _draw(axes: Axes, rows: pd.DataFrame, model: str, look: dict[str, Any]) -> None:
+    scorer, comma, rest = model.partition(",")
+    before = untrained_name(scorer) + comma + rest
+    trained, untrained = rows[rows.model == model], rows[rows.model == before]
     axes.plot(untrained.x, untrained.accuracy, "--", color=look["color"], linewidth=0.7)
     axes.vlines(trained.x, trained.low, trained.high, color=look["color"], linewidth=0.6, alpha=0.5)
-    axes.plot(trained.x, trained.accuracy, markersize=3, linewidth=1.2, label=label, **look)
+    axes.plot(trained.x, trained.accuracy, markersize=3, linewidth=1.2, label=model, **look)
     counted = trained[trained.counts.eq(True)]
     axes.plot(counted.x, counted.accuracy, "o", color="0.1", fillstyle="none", markersize=7.5)

@@ -8,14 +8,14 @@ import numpy as np
 from scipy import sparse
 
 from speechsyntax.evaluation.accuracy import Design
-from speechsyntax.evaluation.columns import item_factors
 from speechsyntax.evaluation.words import Words
+from speechsyntax.stimuli.gold import UNTRANSCRIBED
 
-WORDS, SENTENCES = "content words", "sentences"
+WORDS, SENTENCES, CLIPS = "content words", "sentences", "clips"
 # A fold grows until its probe would be taught with less than this share of the pairs.
-TAUGHT_SHARE = {WORDS: 1 / 3, SENTENCES: 4 / 5}
+TAUGHT_SHARE = {WORDS: 1 / 3, SENTENCES: 4 / 5, CLIPS: 4 / 5}
 FEWEST_TAUGHT, LEAST_SHARE, MOST_FOLDS = 8, 0.1, 200
-SHORTEST_STEM, LONGEST_ENDING = 3, 2
+SHORTEST_STEM, LONGEST_ENDING = 3, 4
 
 
 class Fold(NamedTuple):
@@ -25,7 +25,8 @@ class Fold(NamedTuple):
 
 @dataclass(frozen=True)
 class Folds:
-    held_out: str  # WORDS, or else only SENTENCES
+    held_out: str  # WORDS, or else only SENTENCES; or CLIPS, if the sentences are not known
+    frame: list[str]  # the words that are in too many pairs to be held out
     folds: list[Fold]
 
 
@@ -34,14 +35,18 @@ def folds_of(design: Design, phenomenon: str) -> Folds | None:
     rows = design.rows[phenomenon]
     pairs = [design.words_of_unit[row] for row in rows]
     sentences = _sentences(design, rows)
-    content = Words(pairs).content
+    found_words = Words(pairs)
+    content = found_words.content
     stems = _stems({word for own in content for word in own})
     words = [own | {stems[word] for word in of} for own, of in zip(sentences, content, strict=True)]
-    for held_out, marks in ((WORDS, words), (SENTENCES, sentences)):
+    is_transcribed = UNTRANSCRIBED not in design.gold.own_columns
+    tries = {WORDS: words, SENTENCES: sentences} if is_transcribed else {CLIPS: sentences}
+    for held_out, marks in tries.items():
         found = disjoint_folds(marks, TAUGHT_SHARE[held_out])
         fewest = max(FEWEST_TAUGHT, LEAST_SHARE * len(rows))
         if found and all(len(fold.taught) >= fewest for fold in found):
-            return Folds(held_out, [Fold(rows[taught], rows[tested]) for taught, tested in found])
+            folds = [Fold(rows[taught], rows[tested]) for taught, tested in found]
+            return Folds(held_out, found_words.frame if held_out == WORDS else [], folds)
     return None
 
 
@@ -81,16 +86,15 @@ def _grown_fold(has: sparse.csr_array, waiting: np.ndarray, fewest_taught: float
 
 
 def _sentences(design: Design, rows: np.ndarray) -> list[set[Hashable]]:
-    """For each unit: its sentences, its clips, and the item that a lab built it from."""
+    """For each unit: its sentences, its clips, its item, and the clusters that the user named."""
     trials = design.gold.trials
     marks: dict[int, set[Hashable]] = {row: set() for row in rows.tolist()}
     for unit, good, bad in zip(design.unit_of_trial, trials.good, trials.bad, strict=True):
         if unit in marks:
             marks[unit] |= {("clip", good), ("clip", bad)}
-    items = item_factors(design.gold)
     for unit, own in marks.items():
         own |= {("sentence", *words) for words in design.words_of_unit[unit] if words}
-        own |= {("item", item) for factor in items for item in factor[unit]}
+        own |= {("label", n, x) for n, of in enumerate(design.shared_columns) for x in of[unit]}
     return list(marks.values())
 
 

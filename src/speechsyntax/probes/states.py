@@ -19,9 +19,9 @@ def of_stimuli(stimuli: Stimuli, scoring: Scoring, learned: Learned | None) -> l
     for rows, chunk in stimuli.in_chunks(scoring):
         together = max(1, PADDED_FRAMES // max(map(len, chunk)))
         for start in range(0, len(chunk), together):
-            own = chunk[start : start + together]
+            own, own_rows = chunk[start : start + together], rows[start : start + together]
             states = learned.states(own) if learned else [frames[None] for frames in own]
-            means.update(zip(rows[start:].tolist(), (x.mean(1) for x in states), strict=False))
+            means.update(zip(own_rows.tolist(), (x.mean(1) for x in states), strict=True))
     return [means[row] for row in range(len(means))]
 
 

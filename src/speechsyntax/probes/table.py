@@ -25,7 +25,7 @@ BASELINES = ("log_mel", "untrained")
 COLUMNS = (
     "scorer", "corpus", "n", LAYER, "split", "phenomenon", "accuracy", "low", "high",
     *(f"{part}_{name}" for name in BASELINES for part in ("lead_over", "low_over", "high_over")),
-    "counts", "role", "seeds", "pairs", "held_out", "folds", "data",
+    "counts", "role", "seeds", "pairs", "held_out", "shared_words", "folds", "data",
 )  # fmt: skip
 
 
@@ -76,7 +76,11 @@ class ProbedPairs:
             "data": self.data,
         }
         if folds := self.folds.get(phenomenon):
-            return facts | {"held_out": folds.held_out, "folds": len(folds.folds)}
+            return facts | {
+                "held_out": folds.held_out,
+                "shared_words": " ".join(folds.frame),
+                "folds": len(folds.folds),
+            }
         is_mean = phenomenon == OVERALL and all(self.folds.values())
         return facts | {"held_out": None if is_mean else TOO_FEW}
 

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from speechsyntax.evaluation.questions import MARGIN
+from speechsyntax.evaluation.scorers import Role
 from speechsyntax.io.tables import read_result
 from speechsyntax.models.apc.settings import Apc
 from speechsyntax.models.networks import REVERSED, UNTRAINED
 from speechsyntax.papers.begus_lu_wang.about import GanAbout
 from speechsyntax.papers.kando_miyao.about import About
 from speechsyntax.papers.kando_miyao.setup import CorpusUsed
+from speechsyntax.probes.folds import CLIPS, SENTENCES, WORDS
 from speechsyntax.report.summary import listed
 from speechsyntax.report.used import Used
 from speechsyntax.settings.schema import WHOLE, Ceiling, Gan, Twins
@@ -61,7 +63,7 @@ def methods_of(used: Used, results: Mapping[str, Path]) -> tuple[str, list[str]]
     if (twins := results.get("twins_table")) and used.twins:
         sentences += _twins(text, used.twins, load_record(twins / ABOUT, TwinsAbout))
     if "probes_table" in results:
-        sentences += _probes(text, used.probed_encoders)
+        sentences += _probes(text, used.probed_encoders, results["probes_table"])
     if used.voices:
         sentences.append(
             f"Synthetic speech was made by Piper{text.cite('piper')}, as {listed(used.voices)}."
@@ -91,6 +93,8 @@ def _pairs(text: Paragraph, used: Used, about: About) -> Iterator[str]:
         yield from _apc(text, used.apc, used)
     for name, own in used.learners.items():
         yield f"As {name}, we trained {own.what}{text.cite(*own.references)} ({own.size})."
+    if used.learners:
+        yield f"Such a model's score was minus the {used.scoring.reduction} of its loss on a clip."
     if others := [name for name in about.learners if name not in ("apc", *used.learners)]:
         yield f"We {'also ' * bool(used.apc)}tested {listed(others)}."
     yield f"The stimuli were {listed(about.stimuli)}."
@@ -115,24 +119,31 @@ def _pairs(text: Paragraph, used: Used, about: About) -> Iterator[str]:
 
 def _control(name: str, reversed_n: str) -> str:
     if name.endswith(UNTRAINED):
-        return f"{name.removesuffix(UNTRAINED)} before training"
+        return f"the LSTM of {name.removesuffix(UNTRAINED)} before training"
     if name.endswith(REVERSED):
-        return f"{name.removesuffix(REVERSED)} trained on utterances in reverse"
+        return f"the LSTM of {name.removesuffix(REVERSED)} trained on utterances in reverse"
     return CONTROLS.get(name, name).format(n=reversed_n)
 
 
-def _probes(text: Paragraph, encoders: list[str]) -> Iterator[str]:
-    also = f", and of {listed([text.model(name) for name in encoders])}," if encoders else ""
+def _probes(text: Paragraph, encoders: list[str], folder: Path) -> Iterator[str]:
+    table = read_result(folder / "probes.csv")
+    ours = table[(table.role == Role.LEARNER) & table.corpus.notna()]
+    names = [
+        name + f" (n = {listed([f'{n:g}' for n in own.n.unique()])})" * bool(own.n.notna().all())
+        for name, own in ours.groupby("scorer", sort=False)
+    ]
+    held_out = [own for own in (WORDS, SENTENCES, CLIPS) if own in set(table.held_out)]
     yield (
-        f"Each layer of the trained networks{also} was probed with a ridge classifier on its mean "
-        "state. A probe was tested on pairs that shared no sentence with its training pairs, nor a "
-        "content word where the set allowed it, and had to lead the log-mels and the untrained "
-        "network."
+        f"Each layer of {listed([*names, *map(text.model, encoders)])} was probed with a ridge "
+        "classifier on its mean state, and had to lead the log-mels and the untrained network."
     )
+    if held_out:
+        yield f"The folds held out {', or else '.join(held_out)}."
 
 
 def _statistics(used: Used) -> Iterator[str]:
-    seeds = ", and for APC's seeds" if used.apc and used.apc.seeds[1:] else ""
+    has_seeds = (used.apc and used.apc.seeds[1:]) or used.learners
+    seeds = ", and for a learner's seeds if it has several" if has_seeds else ""
     yield f"Intervals are at 95%, and allow for pairs that share words or an item{seeds}."
     for name, columns in used.clusters.items():
         if columns:

@@ -7,7 +7,7 @@ from speechsyntax.models.apc.settings import Apc
 from speechsyntax.models.family import Described
 from speechsyntax.models.registry import further_learners
 from speechsyntax.settings.schema import Ceiling, Config, Features, Gan, Scoring, Size, Twins
-from speechsyntax.sources.whole_model import model_name
+from speechsyntax.sources.whole_model import encoder_in_words, model_name
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,9 @@ class Used:
             ceiling and Ceiling(model_name(ceiling.recogniser), model_name(ceiling.text_model)),
             gan,
             replace(twins, path=None) if (twins := config.twins) and twins.in_report else None,
-            [*map(model_name, probes.encoders.values())] if probes and probes.in_report else [],
+            [*map(encoder_in_words, probes.encoders.values())]
+            if probes and probes.in_report
+            else [],
             sorted(voices),
         )
 

@@ -70,6 +70,14 @@ def merged(files: Sequence[Path]) -> dict[str, Any]:
     return raw
 
 
+def with_empty_sections(
+    raw: Mapping[str, Any], overlays: Sequence[Path], typed: Mapping[str, Any]
+) -> dict[str, Any]:
+    """`cpc: {}` turns a section on, but Snakemake keeps a null that it is laid over."""
+    asked = _overlaid(merged(overlays), dict(typed))
+    return {key: {} if own is None and asked.get(key) == {} else own for key, own in raw.items()}
+
+
 def _overlaid(lower: Any, upper: Any) -> Any:
     if not (isinstance(lower, dict) and isinstance(upper, dict)):
         return upper

@@ -24,6 +24,11 @@ def model_name(name_or_folder: str) -> str:
     return Path(name_or_folder).name if Path(name_or_folder).is_dir() else name_or_folder
 
 
+def encoder_in_words(name_or_folder: str) -> str:
+    name = model_name(name_or_folder)
+    return name + " (without its padding to 30 s)" * ("whisper" in name.lower())
+
+
 def whole_model_faults(key: str, model: str, others: Sequence[str] = ()) -> Faults:
     if not Path(model).is_dir() and not re.fullmatch(r"\w[\w.-]*/[\w.-]+", model):
         allowed = "".join(f"{other}, " for other in others)

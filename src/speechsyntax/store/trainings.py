@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 def note_data(folder: Path) -> None:
     """Trainings of release 0.1.0 have no note, and get one before their data can change."""
     if (folder / RECORD).exists() and not (folder / TRAINED_ON).exists():
-        write_json(folder / TRAINED_ON, {"data": _data_of(folder)})
+        write_json(folder / TRAINED_ON, {"data": data_of(folder)})
 
 
 def keeps_its_model(folder: Path) -> bool:
@@ -28,7 +28,7 @@ def keeps_its_model(folder: Path) -> bool:
     if not (folder / TRAINED_ON).exists():
         note_data(folder)
         return is_trained
-    data = _data_of(folder)
+    data = data_of(folder)
     if read_json(folder / TRAINED_ON)["data"] == data:
         return is_trained
     if any(folder.glob("[!.]*.pt")):
@@ -45,7 +45,7 @@ def keeps_its_model(folder: Path) -> bool:
     return False
 
 
-def _data_of(folder: Path) -> str:
+def data_of(folder: Path) -> str:
     """The arrays and summaries in the folders that it needs. Their tables only describe those."""
     needs = [need for need in needs_in(stored_record(folder)) if need.is_dir()]
     files = [file for need in needs for file in sorted(products_in(need)) if file.name != DONE]

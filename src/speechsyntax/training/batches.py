@@ -25,6 +25,7 @@ SLICE_FRAMES = 8192
 # cuDNN should keep fewer, but has not been measured. Too large a number costs only speed.
 KEPT_PER_UNIT = 26
 RESERVED_BYTES = 2e9
+SCORING_BYTES = 2**31
 
 
 @dataclass(frozen=True)
@@ -153,7 +154,9 @@ def _batched_errors(
     model: Predictive, utterances: list[np.ndarray], n: int, dtype: torch.dtype
 ) -> list[np.ndarray]:
     found = [np.zeros(0, np.float32)] * len(utterances)
-    for group in make_groups(utterances, n, 2**31, packed=model.device.type != "cpu"):
+    for group in make_groups(
+        utterances, n, SCORING_BYTES // model.bytes_beside_lstm, packed=model.device.type != "cpu"
+    ):
         errors = group_errors(model.eval(), group, dtype).cpu().numpy()
         in_order = errors[np.argsort(group.sources[group.real].numpy())]
         for member, own in zip(

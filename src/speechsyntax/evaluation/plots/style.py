@@ -13,6 +13,7 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure, SubFigure
 
 from speechsyntax.evaluation.plots.fonts import give_every_letter_a_font, uses_other_fonts
+from speechsyntax.evaluation.scorers import Role
 from speechsyntax.settings.schema import Figures
 from speechsyntax.stimuli.gold import OVERALL
 
@@ -123,7 +124,8 @@ def names_in(table: pd.DataFrame, without: Collection[str] = ()) -> pd.Series:
 
 def interval_note(table: pd.DataFrame) -> str:
     if (seeds := table.seeds.max()) > 1:
-        return f"95% intervals over words and {seeds} seeds."
+        learners = table[table.role == Role.LEARNER] if "role" in table else table
+        return f"95% intervals over words and {'up to ' * bool(learners.seeds.min() < seeds)}{seeds:g} seeds."
     return "95% intervals over words; one seed."
 
 

@@ -91,7 +91,7 @@ FAMILY = Family(
     "cpc",
     Cpc,
     scorers,
-    faults=lambda cpc, config: cpc.seed_faults("cpc"),
+    faults=lambda cpc, config: cpc.faults_in(config, "cpc"),
     for_twins=lambda cpc, twins: cpc.following_apc(),
     networks=networks,
     described=described,

@@ -15,7 +15,7 @@ from speechsyntax.models.units.stages import CorpusUnits, StimulusUnits, TrainUn
 from speechsyntax.settings.faults import Faults
 from speechsyntax.settings.fields import limited
 from speechsyntax.settings.schema import Config, Scoring, Twins
-from speechsyntax.sources.whole_model import model_name, plan_whole_model, whole_model_faults
+from speechsyntax.sources.whole_model import encoder_in_words, plan_whole_model, whole_model_faults
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.records import part_of
 from speechsyntax.store.stage import Stage
@@ -50,16 +50,22 @@ def _corpus_units(units: Units, study: Study) -> Iterator[tuple[str, Step[Corpus
         audio, files = _audio_of(split) if is_pretrained else ([], None)
         for seed in units.seeds_in(config):
             stage = CorpusUnits(
-                part_of(units, Quantising),
-                config.features,
-                apc_in(config).normalisation,
-                split,
-                _source_network(units, study, corpus, seed),
-                plan_whole_model("encoder", units.source) if is_pretrained else None,
-                seed,
-                audio,
+                quantising=_quantising(units, config),
+                features=config.features,
+                normalisation=apc_in(config).normalisation if units.source == LOG_MEL else None,
+                corpus=split,
+                network=_source_network(units, study, corpus, seed),
+                pretrained=plan_whole_model("encoder", units.source) if is_pretrained else None,
+                seed=seed,
+                audio=audio,
             )
             yield corpus, Step(f"{split.label}-seed{seed}", stage, files)
+
+
+def _quantising(units: Units, config: Config) -> Quantising:
+    """In whole frames. The config's own value must be so already; the twins' default may not."""
+    hop = config.features.hop_ms if units.source in OWN_SOURCES else 1
+    return replace(part_of(units, Quantising), unit_ms=hop * max(1, round(units.unit_ms / hop)))
 
 
 def _network(
@@ -108,7 +114,15 @@ def _audio_of(split: Step[SplitCorpus]) -> tuple[list[Step[Stage]], InputFiles |
 
 
 def faults(units: Units, config: Config) -> Faults:
-    yield from units.seed_faults("units")
+    yield from units.faults_in(config, "units")
+    has_sizes = apc_family.FAMILY.settings_in(config) or (
+        units.source == "cpc" and cpc_family.FAMILY.settings_in(config)
+    )
+    if units.source in ("apc", "cpc") and not has_sizes:
+        yield (
+            "units.source",
+            f"is {units.source}, which is off. Turn it on, or name another source.",
+        )
     if units.source not in OWN_SOURCES:
         yield from whole_model_faults("units.source", units.source, OWN_SOURCES)
         return
@@ -128,16 +142,17 @@ def for_twins(units: Units, twins: Twins) -> Units:
 
 def described(units: Units, config: Config) -> Described:
     names = {LOG_MEL: "the log-mels", "apc": f"APC (n = {units.apc_n})", "cpc": "CPC"}
-    source = names.get(units.source) or f"the pretrained {model_name(units.source)}"
+    source = names.get(units.source) or f"the pretrained {encoder_in_words(units.source)}"
     if units.source != LOG_MEL:
         source = (
             f"{'the last layer' if units.layer is None else f'layer {units.layer}'} of {source}"
         )
     what = (
         f"a language model over {units.count} k-means units of {source}, one every "
-        f"{units.unit_ms} ms{', with repeats merged' * units.merge_repeats}"
+        f"{_quantising(units, config).unit_ms} ms{', with repeats merged' * units.merge_repeats}"
     )
-    return Described(what, units.size_in_words(config))
+    kept = "; its rivals keep these units" * (units.source != LOG_MEL)
+    return Described(what, units.size_in_words(config) + kept)
 
 
 FAMILY = Family("units", Units, scorers, faults, for_twins, networks, described)

@@ -40,10 +40,7 @@ class Source:
             self.encoder = SpeechEncoder(pretrained, device)
         frame_ms = self.encoder.frame_ms if self.encoder else hop_ms
         if settings.unit_ms % frame_ms:
-            raise UserError(
-                f"units.unit_ms: should be a multiple of its source's {frame_ms} ms. "
-                "If only the twins use units, you can also leave them out of twins.learners."
-            )
+            raise UserError(f"units.unit_ms: should be a multiple of its source's {frame_ms} ms.")
         self.frames_in_a_unit = settings.unit_ms // frame_ms
 
     def vectors(self, chunks: Iterable[list[np.ndarray]]) -> Iterator[np.ndarray]:
@@ -56,7 +53,8 @@ class Source:
         if self.encoder:
             return (self._layer_of(self.encoder.states(samples)) for samples in chunk)
         if self.learned:
-            return (own[(self.layer or 0) - 1] for own in self.learned.states(chunk))
+            place = -1 if self.layer is None else self.layer - 1  # ours have no layer 0
+            return (own[place] for own in self.learned.states(chunk))
         return (normalised(frames, *self.scale) for frames in chunk)
 
     def _layer_of(self, layers: list[np.ndarray]) -> np.ndarray:

@@ -24,7 +24,7 @@ class UnitStage(Stage):
 
     quantising: Quantising
     features: Features
-    normalisation: Normalisation
+    normalisation: Normalisation | None  # for the log-mels; a network brings its own
     corpus: Stored[SplitCorpus]
     network: Stored[NetworkTraining] | None
     pretrained: Stored[FetchModel] | None
@@ -38,7 +38,7 @@ class UnitStage(Stage):
         return Source(
             self.quantising,
             self.features.hop_ms,
-            (self.normalisation, data.mean, data.std),
+            (self.normalisation or "corpus", data.mean, data.std),
             self.network.folder if self.network else None,
             self.pretrained.folder / "model" if self.pretrained else None,
             scoring_device(job.compute),
@@ -63,10 +63,19 @@ class CorpusUnits(UnitStage):
         from speechsyntax.features.shards import TrainingSet
         from speechsyntax.models.units.source import corpus_vectors
         from speechsyntax.models.units.store import write_corpus
+        from speechsyntax.store.trainings import data_of
 
         data = TrainingSet(self.corpus.folder)
         vectors = partial(corpus_vectors, self.opened_source(job), data.train.shards, job)
-        write_corpus(data, vectors, self.quantising, self.features.hop_ms, self.seed, job.folder)
+        write_corpus(
+            data,
+            vectors,
+            self.quantising,
+            self.features.hop_ms,
+            self.seed,
+            data_of(job.folder),
+            job.folder,
+        )
 
 
 @dataclass(frozen=True)

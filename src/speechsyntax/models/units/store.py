@@ -1,6 +1,5 @@
 """A corpus and the stimuli as units, stored in the form that their log-mels have."""
 
-import hashlib
 import logging
 import shutil
 from collections.abc import Callable, Iterable, Iterator
@@ -20,18 +19,29 @@ Vectors = Callable[[np.ndarray], Iterator[tuple[int, np.ndarray]]]
 
 
 def write_corpus(
-    data: TrainingSet, vectors: Vectors, settings: Quantising, hop_ms: int, seed: int, folder: Path
+    data: TrainingSet,
+    vectors: Vectors,
+    settings: Quantising,
+    hop_ms: int,
+    seed: int,
+    made_from: str,
+    folder: Path,
 ) -> None:
-    """The utterances keep their order, so a seed draws the same batches as it does for APC."""
-    sample = sample_of(data.train.index, FITTED_VECTORS * settings.unit_ms // hop_ms)
-    found = (own for rows in _by_shard(sample) for _, own in vectors(sample[rows]))
-    centres = fit_centres(found, settings.count, seed)
-    np.save(folder / CENTRES, centres)
+    """The utterances keep their order, so a seed draws the same batches as it does for APC.
 
-    # A stopped job keeps the shards that it finished, if the centres come out the same.
-    own_shards = f"units-{hashlib.sha256(centres.tobytes()).hexdigest()[:10]}"
-    for outdated in set(folder.glob("units-*")) - {folder / own_shards}:
-        shutil.rmtree(outdated)
+    A stopped job keeps its centres and its finished shards, while the hash `made_from` is the same.
+    """
+    own_shards = f"units-{made_from[:10]}"
+    if (folder / "split.json").exists() or not (folder / own_shards).exists():
+        (folder / "split.json").unlink(missing_ok=True)
+        for outdated in folder.glob("units-*"):
+            shutil.rmtree(outdated)
+        sample = sample_of(data.train.index, FITTED_VECTORS * settings.unit_ms // hop_ms)
+        found = (own for rows in _by_shard(sample) for _, own in vectors(sample[rows]))
+        np.save(folder / CENTRES, fit_centres(found, settings.count, seed))
+        (folder / own_shards).mkdir()
+    centres = np.load(folder / CENTRES)
+
     index = np.concatenate([data.validation.index, data.train.index])
     by_shard, names = _by_shard(index), []
     for number, rows in enumerate(by_shard):

@@ -33,7 +33,8 @@ def learners_figure(
     if about.has_apc:
         trained = table.n[table.scorer == "apc"]
         n = preferred_n if (trained == preferred_n).any() else trained.min()
-        table = table[table.n.isna() | (table.n == n) | table.scorer.isin(further)]
+        # A scorer that lacks this n, as `reversed` may, is shown at those that it has.
+        table = table[(table.n == n) | ~table.scorer.isin(table.scorer[table.n == n])]
     table = table.sort_values("scorer", key=lambda names: _places(names, about), kind="stable")
     notes.append(RIVALS_NOTE)
     if ceiling:

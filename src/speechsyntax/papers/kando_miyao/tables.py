@@ -21,7 +21,8 @@ from speechsyntax.settings.errors import UserError
 from speechsyntax.stimuli.gold import OVERALL
 from speechsyntax.store.records import save_record
 
-LOSSES = ("step", "train_loss", "validation_loss", "copy_loss")
+OWN_LOSSES = ("train_loss", "validation_loss")  # any other loss is that of a trivial guess
+LOSSES = ("step", *OWN_LOSSES, "copy_loss")
 GAPS = ("phenomenon", "position", "gap", "low", "high")
 
 
@@ -109,7 +110,7 @@ def _is_undertrained(folder: Path) -> bool:
     if not (folder / "losses.csv").exists():
         return False
     last = read_result(folder / "losses.csv").iloc[-1]
-    trivial = [name for name in last.index if name.endswith("_loss") and name not in LOSSES[:3]]
+    trivial = [name for name in last.index if name.endswith("_loss") and name not in OWN_LOSSES]
     return "validation_loss" in last and any(last.validation_loss > last[name] for name in trivial)
 
 
