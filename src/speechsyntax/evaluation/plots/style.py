@@ -125,7 +125,8 @@ def names_in(table: pd.DataFrame, without: Collection[str] = ()) -> pd.Series:
 def interval_note(table: pd.DataFrame) -> str:
     if (seeds := table.seeds.max()) > 1:
         learners = table[table.role == Role.LEARNER] if "role" in table else table
-        return f"95% intervals over words and {'up to ' * bool(learners.seeds.min() < seeds)}{seeds:g} seeds."
+        at_most = "up to " * bool(learners.seeds.min() < seeds)
+        return f"95% intervals over words and {at_most}{seeds:g} seeds."
     return "95% intervals over words; one seed."
 
 
