@@ -51,7 +51,9 @@ def twins_figure(folder: Path, style: Figures) -> SubFigure:
     lowest.spines.bottom.set_visible(True)
     lowest.tick_params(bottom=True)
     keys = [Line2D([], [], label=label, **look) for label, look in looks.values()]
-    page.legend(handles=keys, loc="outside lower center", ncols=2 if is_narrow else 4)
+    # Blank keys fill the last column, so that each learner has a column of its own.
+    keys += [Line2D([], [], linestyle="", label=" ")] * (-len(keys) % 3)
+    page.legend(handles=keys, loc="outside lower center", ncols=2 if is_narrow else len(keys) // 3)
     return page
 
 
@@ -93,6 +95,8 @@ def _draw(axes: Axes, rows: pd.DataFrame, looks: Looks) -> None:
         row = rows.loc[scorer]
         along = [row.low, row.difference, row.high]
         axes.plot(along, [place] * 3, markevery=[1], **look)
-    axes.set(ylim=(len(looks) - 0.4, -0.6), yticks=[])
+    learners = learners_in(looks)
+    axes.set_yticks([list(looks).index(name) for name in learners], map(title_of, learners))
+    axes.set_ylim(len(looks) - 0.4, -0.6)
     axes.spines[["left", "bottom"]].set_visible(False)
-    axes.tick_params(bottom=False)
+    axes.tick_params(bottom=False, left=False)
