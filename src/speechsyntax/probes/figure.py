@@ -51,6 +51,7 @@ def _page(
     page = new_page(style, 1.1 + 1.7 * -(-len(phenomena) // PANELS_ACROSS), caption)
     page.suptitle("Can grammaticality be read out of a layer?", weight="bold", size="large")
     panels = panels_for(page, phenomena, style, "Layer", "The probe’s accuracy")
+    layers = table.layer[table.model.isin(models)]
     for axes, phenomenon in zip(panels, phenomena, strict=True):
         rows = table[table.phenomenon == phenomenon]
         for place, model in enumerate(models):
@@ -64,6 +65,7 @@ def _page(
         axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, min_n_ticks=1))
         if rows.accuracy.isna().all():
             axes.text(0.5, 0.75, "too few pairs", ha="center", transform=axes.transAxes)
+        axes.set_xlim(layers.min() - 0.5, layers.max() + 0.5)
     panels[0].set_ylim(-0.02, 1.04)
     shared_legend(page, panels, 3)
     return page
