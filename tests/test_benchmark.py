@@ -35,7 +35,9 @@ def test_ratios_are_against_the_best_rival_of_each_kind_round_by_round(speed):
     assert [row[f"fair_ratio{end}"] for end in ("_low", "", "_high")] == [2, 3, 4]
 
 
-@pytest.mark.parametrize("name", ["apc-child-directed", "gan"])
+@pytest.mark.parametrize(
+    "name", ["apc-child-directed", "cpc-child-directed", "units-child-directed", "gan"]
+)
 def test_every_contender_trains(speed, name, tmp_path):
     small = ApcTraining(layers=1, hidden=8, batch_size=4), GanTraining(width=1, batch_size=2)
     workload = speed["Workload"](name, Compute(precision="float32"), tmp_path, *small)
@@ -43,7 +45,7 @@ def test_every_contender_trains(speed, name, tmp_path):
     for make in speed["contenders_for"](workload).values():
         contender = make()
         trained = getattr(contender, "plain", contender.trainer)
-        weight = next((trained.generator if name == "gan" else trained.apc).parameters())
+        weight = next((trained.generator if name == "gan" else trained.network).parameters())
         before = weight.clone()
         contender.rate(range(1))
         assert not torch.equal(weight, before)

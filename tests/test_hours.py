@@ -105,7 +105,7 @@ def test_the_curve_has_every_size_and_the_papers_table_the_largest(tmp_path, spl
 
     table2 = read_result(tmp_path / "table2.csv")
     assert table2[["cds_dev", "cds_dev_paper"]].to_numpy().tolist() == [[1, 0.528]]
-    curves = Curves(tmp_path, {"cds": 7}, max_steps=80)
+    curves = Curves(tmp_path, {"cds": 7}, max_steps=[80])
     overall = curves.table.query("phenomenon == 'overall'")
     assert (overall.steps.tolist(), overall.undertrained.tolist()) == ([*steps], [True, False])
     (page,) = curves.pages(3, Figures())

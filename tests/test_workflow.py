@@ -240,6 +240,7 @@ def test_the_report_is_self_contained_and_holds_no_corpus(folder, browser):
         "terms",
         "verdicts",
         "figures",
+        "probes",
         "corpora",
         "losses",
         "listen",
@@ -269,7 +270,7 @@ def test_the_figures_name_their_data(folder, lacking):
         assert ("oracle" in text) == (name in ("figure1", "controls"))
 
 
-@pytest.mark.parametrize(("left_out", "sections"), [("apc", 8), ("gan", 10)])
+@pytest.mark.parametrize(("left_out", "sections"), [("apc", 8), ("gan", 11)])
 def test_the_report_works_with_one_study(folder, tmp_path, left_out, sections):
     copy = shutil.copytree(folder, tmp_path / "copy")
     output = snakemake(copy, *CONFIG, "--config", f"{left_out}=null")
