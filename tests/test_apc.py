@@ -15,7 +15,7 @@ from speechsyntax.models.apc.train import ApcTrainer, train_apc
 from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.schema import Compute, Corpus
 from speechsyntax.sources.demo_sentences import read_aloud
-from speechsyntax.training import batches
+from speechsyntax.training import batches, tiles
 from speechsyntax.training.batches import (
     frames_that_fit,
     make_groups,
@@ -50,14 +50,15 @@ def test_no_prediction_sees_the_future(n):
 
 
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("packed", [False, True])
+@pytest.mark.parametrize("layout", ["sliced", "packed", "tiled"])
 @pytest.mark.parametrize("max_frames", [10**6, 100])
-def test_loss_and_gradient_match_the_plain_loop(seed, packed, max_frames, monkeypatch):
+def test_loss_and_gradient_match_the_plain_loop(seed, layout, max_frames, monkeypatch):
     monkeypatch.setattr(batches, "SLICE_PADDING", 20)
+    monkeypatch.setattr(tiles, "TILE_STEPS", 8)
     model, utterances, n = untrained_model(8, 16, 3, seed), random_walks(seed), 1 + 4 * seed
     expected = batch_loss(model, [torch.tensor(x) for x in utterances], n)
     gradients = torch.autograd.grad(expected, list(model.parameters()))
-    groups = make_groups(utterances, n, max_frames, packed)
+    groups = make_groups(utterances, n, max_frames, layout)
     assert (len(groups) > 1) == (max_frames == 100)
     assert set_gradient(model, groups, torch.float32).item() == pytest.approx(expected.item(), 1e-5)
     torch.testing.assert_close(
@@ -66,7 +67,7 @@ def test_loss_and_gradient_match_the_plain_loop(seed, packed, max_frames, monkey
 
 
 def test_bfloat16_gives_nearly_the_same_gradient():
-    model, groups = untrained_model(8, 32, 2, 0), make_groups(random_walks(0), 2, 10**6, False)
+    model, groups = untrained_model(8, 32, 2, 0), make_groups(random_walks(0), 2, 10**6, "sliced")
     gradients = []
     for dtype in (torch.float32, torch.bfloat16):
         set_gradient(model, groups, dtype)
@@ -80,7 +81,7 @@ def test_padding_changes_neither_loss_nor_score(seed):
     alone = [model.errors(torch.tensor(x), 1).detach().numpy() for x in utterances]
     for together, expected in zip(utterance_errors(model, utterances, 1), alone, strict=True):
         assert together == pytest.approx(expected, abs=1e-5)
-    loss = set_gradient(model, make_groups(utterances, 1, 10**6, False), torch.float32)
+    loss = set_gradient(model, make_groups(utterances, 1, 10**6, "sliced"), torch.float32)
     assert loss.item() == pytest.approx(np.concatenate(alone).mean(), 1e-5)
 
 

@@ -14,6 +14,7 @@ from speechsyntax.models.apc.model import APC
 from speechsyntax.models.apc.settings import ApcTraining, Run
 from speechsyntax.models.apc.train import ApcTrainer
 from speechsyntax.settings.schema import Code, GanTraining
+from speechsyntax.training import tiles
 from speechsyntax.training.batches import group_errors, make_groups
 from speechsyntax.training.device import Hardware
 from speechsyntax.training.lstm import cudnn_takes
@@ -43,6 +44,11 @@ def assert_steps_on_the_device(trainer):
             assert (weight.grad.device, weight.grad.dtype) == (META, torch.float32)
 
 
+@pytest.fixture(autouse=True)
+def short_tiles(monkeypatch):
+    monkeypatch.setattr(tiles, "TILE_STEPS", 4)  # `meta` takes each time step in Python
+
+
 def test_apc_trains(dtype, tmp_path):
     data = TrainingSet(write_split(tmp_path, random_walks(0, longest=8)))
     settings, hardware = ApcTraining(layers=2, hidden=8, batch_size=6), Hardware(META, dtype, 8e9)
@@ -65,7 +71,7 @@ def test_an_lstm_that_runs_step_by_step_is_noticed(dtype):
 
 def test_apc_scores(dtype):
     utterances = random_walks(0, longest=8)
-    (group,) = make_groups(utterances, 1, 10**6, packed=True)
+    (group,) = make_groups(utterances, 1, 10**6, "packed")
     with torch.no_grad():
         errors = group_errors(APC(8, 8, 2).to(META), group, dtype)
     assert (errors.device, errors.dtype) == (META, torch.float32)

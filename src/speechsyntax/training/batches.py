@@ -1,13 +1,17 @@
 """Laying out a batch of unequal lengths for a learner, with almost no work spent on padding.
 
 Utterances are sorted by length and laid out step by step, and each drops out once it has ended.
-On a GPU that is cuDNN's packed sequence. oneDNN needs rectangles, so on a CPU the steps are run in
-slices, with the LSTM's state carried from one to the next.
+The steps are cut into slices, with the LSTM's state carried from one to the next:
+
+    sliced   on a CPU: as few rectangles as a little padding allows
+    packed   for scoring on a GPU: no padding at all
+    tiled    for training on a GPU: rectangles of a few fixed shapes, as `tiles.py` needs
 """
 
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
+from typing import Literal
 
 import numpy as np
 import torch
@@ -15,17 +19,22 @@ from torch import Tensor, nn
 
 from speechsyntax.settings.errors import UserError
 from speechsyntax.training.device import Hardware, computing_in, tensor_cores
-from speechsyntax.training.lstm import Slices, run_packed, run_sliced, running_as
+from speechsyntax.training.lstm import Runner, Slices, run_packed, run_sliced, running_as
 from speechsyntax.training.predictive import Predictive
+from speechsyntax.training.tiles import TILE_STEPS, tiles_for
 
 # Starting a slice costs about as much as this many frames, so it may waste as many on padding.
 SLICE_PADDING = 160
 SLICE_FRAMES = 8192
 # Values held per frame, layer and hidden unit: oneDNN keeps 18, and the heap fragments.
-# cuDNN should keep fewer, but has not been measured. Too large a number costs only speed.
 KEPT_PER_UNIT = 26
+KEPT_PER_UNIT_ON_GPU = 10  # 7 on an H200, and room for gaps
 RESERVED_BYTES = 2e9
 SCORING_BYTES = 2**31
+# Beyond its own frames, an utterance costs up to a tile's of padding, and its share of recordings.
+TILED_EXTRA_FRAMES = 5 * TILE_STEPS
+MOST_FRAMES = 2**19  # a batch of audiobooks. More would not be faster
+Layout = Literal["sliced", "packed", "tiled"]
 
 
 @dataclass(frozen=True)
@@ -38,43 +47,48 @@ class Group:
     sources: Tensor  # for each place in the layout, its row of `frames`
     real: Tensor  # the places that are not padding
     slices: Slices
-    packed: bool
+    layout: Layout
     n: int
 
 
 def frames_that_fit(model: Predictive, hardware: Hardware) -> int:
     units = model.lstm.num_layers * model.lstm.hidden_size
-    per_frame = KEPT_PER_UNIT * units * hardware.dtype.itemsize + model.bytes_beside_lstm
-    return int(max(hardware.memory_bytes - RESERVED_BYTES, 2.5e8) * 0.8 / per_frame)
+    kept = KEPT_PER_UNIT_ON_GPU if hardware.is_gpu else KEPT_PER_UNIT
+    per_frame = kept * units * hardware.dtype.itemsize + model.bytes_beside_lstm
+    fitting = int(max(hardware.memory_bytes - RESERVED_BYTES, 2.5e8) * 0.8 / per_frame)
+    return min(fitting, MOST_FRAMES) if hardware.is_gpu else fitting
 
 
 def make_groups(
-    utterances: list[np.ndarray], n: int, max_frames: int, packed: bool, pinned: bool = False
+    utterances: list[np.ndarray], n: int, max_frames: int, layout: Layout, pinned: bool = False
 ) -> list[Group]:
     """Utterances of n frames or fewer predict nothing, and are in no group."""
     lengths = np.array([len(utterance) - n for utterance in utterances])
     order = np.argsort(-lengths, kind="stable")[: (lengths > 0).sum()]
     if not len(order):
         return []
-    ends = np.cumsum(lengths[order])
+    ends = np.cumsum(lengths[order] + (TILED_EXTRA_FRAMES if layout == "tiled" else 0))
     evenly = ends[-1] / np.ceil(ends[-1] / max_frames)
     groups = []
     for members in np.split(order, np.flatnonzero(np.diff((ends - 0.5) // evenly)) + 1):
         own = lengths[members]
-        slices = _slices(own, 0 if packed else SLICE_PADDING)
+        slices = _slices(own, layout)
         running = np.repeat([rows for _, rows in slices], [steps for steps, _ in slices])
         step = np.repeat(np.arange(len(running)), running)
         row = np.arange(len(step)) - np.repeat(np.cumsum(running) - running, running)
-        real = step < own[row]
-        sources = np.where(real, (np.cumsum(own + n) - own - n)[row] + step, 0)
+        real = step < np.pad(own, (0, slices[0][1]))[row]  # a tile may have rows to spare
+        sources = np.where(real, (np.cumsum(own + n) - own - n).take(row, mode="clip") + step, 0)
         arrays = np.concatenate([utterances[m] for m in members]), sources, np.flatnonzero(real)
         tensors = [torch.from_numpy(array) for array in arrays]
         frames, places, real_places = [t.pin_memory() if pinned else t for t in tensors]
-        groups.append(Group(members, own, frames, places, real_places, slices, packed, n))
+        groups.append(Group(members, own, frames, places, real_places, slices, layout, n))
     return groups
 
 
-def _slices(lengths: np.ndarray, padding: int) -> Slices:
+def _slices(lengths: np.ndarray, layout: Layout) -> Slices:
+    if layout == "tiled":
+        return tiles_for(lengths)
+    padding = {"sliced": SLICE_PADDING, "packed": 0}[layout]
     running = np.searchsorted(-lengths, -np.arange(lengths[0]))
     slices, start = [], 0
     while start < len(running):
@@ -86,32 +100,36 @@ def _slices(lengths: np.ndarray, padding: int) -> Slices:
     return slices
 
 
-def group_errors(model: Predictive, group: Group, dtype: torch.dtype) -> Tensor:
+def group_errors(
+    model: Predictive, group: Group, dtype: torch.dtype, run: Runner | None = None
+) -> Tensor:
     """The error of every real prediction, step by step."""
     device = model.device
     frames, sources, real = (
         tensor.to(device, non_blocking=True) for tensor in (group.frames, group.sources, group.real)
     )
+    run = run or (run_packed if group.layout == "packed" else run_sliced)
     with ExitStack() as stack:
         for lstm in (part for part in model.modules() if isinstance(part, nn.LSTM)):
-            stack.enter_context(running_as(lstm, partial(_run_lstm, lstm, group, dtype)))
+            stack.enter_context(running_as(lstm, partial(_run_lstm, run, lstm, group, dtype)))
         stack.enter_context(computing_in(dtype, device))
         return model.errors_at(frames, sources, group.n)[real]
 
 
-def _run_lstm(lstm: nn.LSTM, group: Group, dtype: torch.dtype, x: Tensor) -> Tensor:
-    run = run_packed if group.packed else run_sliced
+def _run_lstm(run: Runner, lstm: nn.LSTM, group: Group, dtype: torch.dtype, x: Tensor) -> Tensor:
     with computing_in(torch.float32, x.device):  # autocast would cast the weights for each slice
         return run(lstm, x.to(dtype), group.slices)
 
 
-def set_gradient(model: Predictive, groups: list[Group], dtype: torch.dtype) -> Tensor:
+def set_gradient(
+    model: Predictive, groups: list[Group], dtype: torch.dtype, run: Runner | None = None
+) -> Tensor:
     """Leave the gradient of the whole batch's loss in the model, and return that loss."""
     model.train().zero_grad()
     predictions = sum(int(group.lengths.sum()) for group in groups)
     loss = torch.zeros((), device=model.device)
     for group in groups:
-        share = group_errors(model, group, dtype).sum() / predictions
+        share = group_errors(model, group, dtype, run).sum() / predictions
         share.backward()
         loss += share.detach()
     return loss
@@ -154,9 +172,8 @@ def _batched_errors(
     model: Predictive, utterances: list[np.ndarray], n: int, dtype: torch.dtype
 ) -> list[np.ndarray]:
     found = [np.zeros(0, np.float32)] * len(utterances)
-    for group in make_groups(
-        utterances, n, SCORING_BYTES // model.bytes_beside_lstm, packed=model.device.type != "cpu"
-    ):
+    layout: Layout = "sliced" if model.device.type == "cpu" else "packed"
+    for group in make_groups(utterances, n, SCORING_BYTES // model.bytes_beside_lstm, layout):
         errors = group_errors(model.eval(), group, dtype).cpu().numpy()
         in_order = errors[np.argsort(group.sources[group.real].numpy())]
         for member, own in zip(

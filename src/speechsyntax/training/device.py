@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import torch
@@ -63,6 +64,15 @@ def tensor_cores(allowed: bool) -> Iterator[None]:
         yield
     finally:
         torch.backends.cudnn.allow_tf32 = before
+
+
+@contextmanager
+def recording(pool: Any = None) -> Iterator[torch.cuda.CUDAGraph]:
+    """Record the GPU's work as a CUDA graph, without doing it."""
+    graph = torch.cuda.CUDAGraph()
+    # Other threads may pin the coming batches meanwhile.
+    with torch.cuda.graph(graph, pool, capture_error_mode="thread_local"):
+        yield graph
 
 
 def _gpu_works() -> bool:

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 # The next `steps` time steps of the `rows` longest utterances, for each stretch of a batch.
 Slices = list[tuple[int, int]]
+Runner = Callable[[nn.LSTM, Tensor, Slices], Tensor]
 
 
 @contextmanager

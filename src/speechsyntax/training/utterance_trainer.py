@@ -13,6 +13,7 @@ from speechsyntax.settings.errors import UserError
 from speechsyntax.training import loop
 from speechsyntax.training.batches import (
     Group,
+    Layout,
     check_batching,
     frames_that_fit,
     make_groups,
@@ -23,6 +24,7 @@ from speechsyntax.training.device import Hardware
 from speechsyntax.training.lstm import cudnn_takes
 from speechsyntax.training.predictive import Predictive
 from speechsyntax.training.settings import LstmTraining
+from speechsyntax.training.tiles import Replayer
 
 log = logging.getLogger(__name__)
 REVIEWS = 25
@@ -75,6 +77,7 @@ class UtteranceTrainer(Generic[Network]):
             fused=True,
         )
         self.max_frames = frames_that_fit(network, hardware)
+        self.replayer = Replayer() if hardware.is_cuda else None
         self.readers = ThreadPoolExecutor(PREFETCHED_BATCHES if hardware.is_gpu else 1)
         self.coming: dict[int, Future[list[Group]]] = {}
         self.epoch, self.order = -1, np.zeros(0, int)
@@ -99,8 +102,8 @@ class UtteranceTrainer(Generic[Network]):
 
     def read_batch(self, rows: np.ndarray) -> list[Group]:
         utterances = self.prepared(self.data.train.read(rows))
-        packed, pinned = self.hardware.is_gpu, self.hardware.is_cuda
-        return make_groups(utterances, self.n, self.max_frames, packed, pinned)
+        layout: Layout = "tiled" if self.hardware.is_gpu else "sliced"
+        return make_groups(utterances, self.n, self.max_frames, layout, self.hardware.is_cuda)
 
     def batch(self, done: int) -> list[Group]:
         for ahead in range(done, min(done + 1 + PREFETCHED_BATCHES, self.steps)):
@@ -109,7 +112,7 @@ class UtteranceTrainer(Generic[Network]):
         return self.coming.pop(done).result()
 
     def step(self, done: int) -> torch.Tensor:
-        loss = set_gradient(self.network, self.batch(done), self.hardware.dtype)
+        loss = set_gradient(self.network, self.batch(done), self.hardware.dtype, self.replayer)
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.settings.clip_norm)
         self.adamw.step()
         return loss[None]
