@@ -9,7 +9,8 @@ from torch.nn.modules.module import register_module_forward_hook
 from speechsyntax.gan import convolution, train
 from speechsyntax.gan.codes import training_codes
 from speechsyntax.gan.critic_gradient import set_critic_gradient
-from speechsyntax.gan.networks import Generator, Listener, PhaseShuffle
+from speechsyntax.gan.networks import Generator, Listener
+from speechsyntax.gan.phase_shuffle import PhaseShuffle
 from speechsyntax.gan.rmsprop import RmsProp
 from speechsyntax.gan.sweep import run_sweep
 from speechsyntax.gan.train import GanTrainer, load_generators, train_gan
@@ -22,11 +23,12 @@ TINY = GanTraining(width=2, batch_size=3, critic_updates=2)
 ITEMS = np.random.default_rng(0).uniform(-1, 1, (6, 16_384)).astype("f")
 
 
-@pytest.fixture(params=["folded", "matrix"])
+@pytest.fixture(params=["folded", "matrix", "gpu"])
 def either_layout(request, monkeypatch):
     monkeypatch.setattr(
         convolution, "MATRIX_PRODUCT_CHANNELS", 1 if request.param == "matrix" else 999
     )
+    monkeypatch.setattr(convolution, "_on_gpu", lambda _: request.param == "gpu")
 
 
 def with_biases(network):
@@ -81,11 +83,13 @@ def test_the_shapes_of_table_1():
         (-2, [2, 3, 4, 5, 4, 3]),
     ],
 )
-def test_phase_shuffle_reflects(shift, expected):
+@pytest.mark.parametrize("kind", [int, torch.tensor])
+def test_phase_shuffle_reflects(shift, expected, kind):
     x = torch.arange(6.0, dtype=torch.float64).reshape(1, 6, 1).requires_grad_()
-    assert PhaseShuffle.apply(x, shift).flatten().tolist() == expected
+    assert PhaseShuffle.apply(x, kind(shift)).flatten().tolist() == expected
     assert phase_shuffle(x.transpose(1, 2), shift).flatten().tolist() == expected
-    assert torch.autograd.gradcheck(lambda x: PhaseShuffle.apply(x, shift), x)
+    signals = torch.randn(2, 12, 3, dtype=torch.float64, requires_grad=True)
+    assert torch.autograd.gradcheck(lambda x: PhaseShuffle.apply(x, kind(shift)), signals)
 
 
 @pytest.mark.parametrize("samples", [16_384, 32_768])

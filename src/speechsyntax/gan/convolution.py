@@ -5,7 +5,8 @@ shorter signal to those of the longer one, whichever way the layer runs.
 
 Folding `stride` neighbouring samples into the channels turns the convolution into one of stride 1,
 which oneDNN and cuDNN run much faster, above all backwards. Layers with many channels are short,
-and run faster still as one matrix product.
+and on a CPU run faster still as one matrix product. A GPU is slow with very few channels, so there
+the layer next to the waveform folds several steps of the shorter signal together as well.
 """
 
 from typing import Any
@@ -18,6 +19,7 @@ from torch.nn.grad import conv2d_weight
 TAPS = 25
 HALF = TAPS // 2
 MATRIX_PRODUCT_CHANNELS = 512
+FOLDED_WAVEFORM_SAMPLES = 16
 
 
 class Kernel:
@@ -26,64 +28,72 @@ class Kernel:
     def __init__(self, weight: Tensor, stride: int, dtype: torch.dtype) -> None:
         self.stride = stride
         self.short, _, self.long = weight.shape
-        self.reach = HALF // stride
-        self.as_matrix = self.short >= MATRIX_PRODUCT_CHANNELS
+        is_thin = self.long == 1 and _on_gpu(weight)
+        self.steps = FOLDED_WAVEFORM_SAMPLES // stride if is_thin else 1
+        self.samples = self.steps * stride  # folded together: of the longer signal
+        self.reach = -(-HALF // self.samples)
+        self.as_matrix = not _on_gpu(weight) and self.short >= MATRIX_PRODUCT_CHANNELS
+        # Each folded step has the same taps, a stride further on.
+        self.starts = [self.reach * self.samples - HALF + stride * k for k in range(self.steps)]
         weight = weight.detach().to(dtype)
         if self.as_matrix:
             self.weight = weight.flatten(1)
         else:
-            self.weight = _image(self._folded(functional.pad(weight, (0, 0, 0, stride - 1))))
+            spare = (2 * self.reach + 1) * self.samples - TAPS
+            placed = [functional.pad(weight, (0, 0, at, spare - at)) for at in self.starts]
+            self.weight = _fold(torch.cat(placed) if self.steps > 1 else placed[0], self.samples)
 
     def down(self, long: Tensor, bias: Tensor | None = None) -> Tensor:
         bias = None if bias is None else bias.to(long.dtype)
         if self.as_matrix:
             return functional.linear(self._windows(long), self.weight, bias)
-        image = _image(self._folded(long))
-        return _signal(functional.conv2d(image, self.weight, bias, padding=(0, self.reach)))
+        bias = None if bias is None else bias.repeat(self.steps)
+        folded = functional.conv2d(_fold(long, self.samples), self.weight, bias, 1, (0, self.reach))
+        return _unfold(folded, self.short)
 
     def up(self, short: Tensor, bias: Tensor | None = None) -> Tensor:
         batch, length, _ = short.shape
-        bias = None if bias is None else bias.to(short.dtype).repeat(self.stride)
+        bias = None if bias is None else bias.to(short.dtype).repeat(self.samples)
         if self.as_matrix:
             width = self.stride * self.long
             summed = short.new_zeros(batch, length + 2 * self.reach, width, dtype=torch.float32)
             for offset, part in enumerate((short @ self.weight).split(width, dim=2)):
                 summed[:, offset : offset + length, : part.shape[2]] += part
             folded = summed[:, self.reach : -self.reach].to(short.dtype)
-            folded = folded if bias is None else folded + bias
-        else:
-            padding = (0, self.reach)
-            folded = _signal(
-                functional.conv_transpose2d(_image(short), self.weight, bias, 1, padding)
-            )
-        return folded.reshape(batch, length * self.stride, self.long)
+            return (folded if bias is None else folded + bias).reshape(batch, -1, self.long)
+        image, padding = _fold(short, self.steps), (0, self.reach)
+        return _unfold(functional.conv_transpose2d(image, self.weight, bias, 1, padding), self.long)
 
     def gradient(self, long: Tensor, short: Tensor) -> Tensor:
         """The gradient of sum(short * down(long)) with respect to the weights."""
         if self.as_matrix:
             found = short.flatten(0, 1).T @ self._windows(long).flatten(0, 1)
-        else:
-            found = _signal(
-                conv2d_weight(
-                    _image(self._folded(long)), self.weight.shape, _image(short), 1, (0, self.reach)
-                )
-            )
-        return found.reshape(self.short, -1, self.long)[:, :TAPS].float().contiguous()
-
-    def _folded(self, signal: Tensor) -> Tensor:
-        return signal.reshape(len(signal), -1, self.stride * self.long)
+            return found.view(self.short, TAPS, self.long).float()
+        long, short = _fold(long, self.samples), _fold(short, self.steps)
+        found = _unfold(
+            conv2d_weight(long, self.weight.shape, short, 1, (0, self.reach)), self.long
+        )
+        placed = zip(found.split(self.short), self.starts, strict=True)
+        parts = [part[:, at : at + TAPS] for part, at in placed]
+        return sum(parts[1:], parts[0].float()).contiguous()
 
     def _windows(self, long: Tensor) -> Tensor:
         padded = functional.pad(long, (0, 0, HALF, HALF)).flatten(1)
         return padded.unfold(1, TAPS * self.long, self.stride * self.long).contiguous()
 
 
-def _image(signal: Tensor) -> Tensor:
-    return signal.contiguous()[:, None].permute(0, 3, 1, 2)
+def _on_gpu(weight: Tensor) -> bool:
+    return not weight.is_cpu
 
 
-def _signal(image: Tensor) -> Tensor:
-    return image[:, :, 0].transpose(1, 2)
+def _fold(signal: Tensor, steps: int) -> Tensor:
+    """So many steps go into the channels of an image of height 1."""
+    folded = signal.contiguous().view(len(signal), -1, steps * signal.shape[2])
+    return folded[:, None].permute(0, 3, 1, 2)
+
+
+def _unfold(image: Tensor, channels: int) -> Tensor:
+    return image[:, :, 0].transpose(1, 2).reshape(len(image), -1, channels)
 
 
 class Convolve(torch.autograd.Function):

@@ -16,14 +16,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from speechsyntax.gan.convolution import Kernel, channel_sums
-from speechsyntax.gan.networks import (
-    LEAK,
-    SHUFFLED_LAYERS,
-    Layer,
-    Listener,
-    shuffle_phase,
-    unshuffle_gradient,
-)
+from speechsyntax.gan.networks import LEAK, SHUFFLED_LAYERS, Layer, Listener
+from speechsyntax.gan.phase_shuffle import shuffle_phase, unshuffle_gradient
 
 
 @torch.no_grad()
@@ -32,7 +26,7 @@ def set_critic_gradient(
     real: Tensor,
     fake: Tensor,
     blend: Tensor,
-    shifts: Sequence[Sequence[int]],
+    shifts: Sequence[Sequence[int]] | Tensor,
     penalty_weight: float,
     dtype: torch.dtype,
 ) -> Tensor:

@@ -2,20 +2,19 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from speechsyntax.gan.convolution import TAPS, Convolve
+from speechsyntax.gan.phase_shuffle import PhaseShuffle
 
 INPUTS = 100  # the code, then the noise
 SHORTEST = 16
 STRIDES = {16_384: (4, 4, 4, 4, 4), 32_768: (4, 4, 4, 4, 4, 2)}
 LEAK = 0.2
 SHUFFLED_LAYERS = 4
-MAX_SHIFT = 2
 
 
 class Layer(nn.Module):
@@ -58,7 +57,7 @@ class Listener(nn.Module):
         self.dense = _dense(SHORTEST * channels[-1], outputs)
 
     def forward(
-        self, audio: Tensor, shifts: Sequence[int], dtype: torch.dtype = torch.float32
+        self, audio: Tensor, shifts: Sequence[int] | Tensor, dtype: torch.dtype = torch.float32
     ) -> Tensor:
         """(batch, samples) → (batch, outputs), with a phase shift after the first layers."""
         x = audio[:, :, None].to(dtype)
@@ -67,35 +66,6 @@ class Listener(nn.Module):
             if depth < SHUFFLED_LAYERS:
                 x = PhaseShuffle.apply(x, shifts[depth])
         return self.dense(x.flatten(1).float())
-
-
-def shuffle_phase(x: Tensor, shift: int, out: Tensor) -> Tensor:
-    """Delay by `shift` steps, and fill the gap by reflection."""
-    if shift >= 0:
-        return torch.cat([x[:, 1 : shift + 1].flip(1), x[:, : x.shape[1] - shift]], 1, out=out)
-    return torch.cat([x[:, -shift:], x[:, shift - 1 : -1].flip(1)], 1, out=out)
-
-
-def unshuffle_gradient(dy: Tensor, shift: int, out: Tensor) -> Tensor:
-    lost = torch.zeros_like(dy[:, : abs(shift)])
-    if shift >= 0:
-        torch.cat([dy[:, shift:], lost], 1, out=out)
-        out[:, 1 : shift + 1] += dy[:, :shift].flip(1)
-    else:
-        torch.cat([lost, dy[:, :shift]], 1, out=out)
-        out[:, shift - 1 : -1] += dy[:, shift:].flip(1)
-    return out
-
-
-class PhaseShuffle(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, x: Tensor, shift: int) -> Tensor:
-        ctx.shift = shift
-        return shuffle_phase(x, shift, x.new_empty(x.shape))
-
-    @staticmethod
-    def backward(ctx: Any, dy: Tensor) -> tuple[Tensor, None]:
-        return unshuffle_gradient(dy, ctx.shift, dy.new_empty(dy.shape)), None
 
 
 def _channels(samples: int, width: int) -> list[int]:

@@ -11,7 +11,8 @@ from torch.nn import functional
 
 from speechsyntax.gan.codes import training_codes
 from speechsyntax.gan.critic_gradient import set_critic_gradient
-from speechsyntax.gan.networks import INPUTS, MAX_SHIFT, SHUFFLED_LAYERS, Generator, Listener
+from speechsyntax.gan.networks import INPUTS, SHUFFLED_LAYERS, Generator, Listener
+from speechsyntax.gan.phase_shuffle import MAX_SHIFT
 from speechsyntax.gan.rmsprop import RmsProp
 from speechsyntax.gan.transcripts import SILENT_PEAK
 from speechsyntax.io.wav import write_wav
@@ -20,6 +21,7 @@ from speechsyntax.settings.schema import Code, Compute, GanTraining
 from speechsyntax.training import loop
 from speechsyntax.training.checkpoints import load_checkpoint
 from speechsyntax.training.device import Hardware, choose_hardware
+from speechsyntax.training.replayed_step import ReplayedStep
 
 SILENT_STEPS = 500
 SAVED_SAMPLES = 20
@@ -55,6 +57,7 @@ class GanTrainer:
         )
         self.q_weights = [*self.q.parameters(), *self.generator.parameters()]
         self.q_rmsprop = RmsProp(self.q_weights, rate)
+        self.replayed = ReplayedStep(self.learn, (self.generator_adam, self.critic_adam))
 
     def parts(self) -> dict[str, torch.nn.Module | torch.optim.Optimizer]:
         names = ("generator", "critic", "q", "generator_adam", "critic_adam", "q_rmsprop")
@@ -75,8 +78,15 @@ class GanTrainer:
         return send(inputs), reals, blends, shifts.tolist()
 
     def step(self, done: int) -> Tensor:
+        latent, reals, blends, shifts = self.draw(done)
+        if not self.hardware.is_gpu:
+            return self.learn(latent, reals, blends, shifts)
+        learn = self.replayed if self.hardware.is_cuda else self.learn
+        return learn(latent, reals, blends, self.hardware.send(np.array(shifts)))
+
+    def learn(self, latent: Tensor, reals: Tensor, blends: Tensor, shifts: Any) -> Tensor:
         settings, dtype, batch = self.settings, self.hardware.dtype, self.settings.batch_size
-        latent, reals, blends, (*critic_shifts, generator_shifts) = self.draw(done)
+        *critic_shifts, generator_shifts = shifts
         with torch.no_grad():  # the generator stands still while the critic learns
             fakes = self.generator(latent[:-1].flatten(0, 1), dtype).split(batch)
         for real, fake, blend, shift in zip(reals, fakes, blends, critic_shifts, strict=True):
@@ -91,7 +101,7 @@ class GanTrainer:
         return torch.cat([critic_losses, q_loss[None]])
 
     def generator_gradients(
-        self, latent: Tensor, shifts: list[list[int]]
+        self, latent: Tensor, shifts: list[list[int]] | Tensor
     ) -> tuple[Tensor, tuple[Tensor, ...], tuple[Tensor, ...]]:
         """Q's loss, the generator's gradient from the critic, and Q's and its own from Q."""
         dtype = self.hardware.dtype
