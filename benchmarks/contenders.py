@@ -155,7 +155,7 @@ class PlainGanLoop(Rival):
 class LstmRival(Rival):
     def __init__(self, workload: Workload, autocast: bool = False) -> None:
         super().__init__(workload, autocast)
-        self.model, self.n = self.trainer.network, self.trainer.n
+        self.model, self.n = self.trainer.network.train(), self.trainer.n
         if workload.learner == "cpc":  # any frames cost as much as the batch's own
             self.model.from_batch = self.model.bank
         self.adamw = torch.optim.AdamW(self.model.parameters())

@@ -49,6 +49,7 @@ def test_every_contender_trains(speed, name, tmp_path):
         before = weight.clone()
         contender.rate(range(1))
         assert not torch.equal(weight, before)
+        assert name == "gan" or trained.network.training  # or cuDNN has no backward pass
 
 
 def test_a_baseline_that_runs_out_of_memory_times_fewer_utterances(speed, tmp_path, monkeypatch):
