@@ -90,6 +90,9 @@ def test_phase_shuffle_reflects(shift, expected, kind):
     assert phase_shuffle(x.transpose(1, 2), shift).flatten().tolist() == expected
     signals = torch.randn(2, 12, 3, dtype=torch.float64, requires_grad=True)
     assert torch.autograd.gradcheck(lambda x: PhaseShuffle.apply(x, kind(shift)), signals)
+    wide = torch.randn(2, 12, 16).bfloat16()  # these channels are moved 16 bytes at a time
+    plain = phase_shuffle(wide.transpose(1, 2), shift).transpose(1, 2)
+    assert torch.equal(PhaseShuffle.apply(wide, kind(shift)), plain)
 
 
 @pytest.mark.parametrize("samples", [16_384, 32_768])

@@ -44,26 +44,25 @@ def replayer(monkeypatch):
     return tiles.Replayer()
 
 
-def test_replayed_tiles_give_the_plain_loops_gradient(replayer):
+def assert_the_plain_loops_gradient(model, utterances, n, replayer):
+    loss = batch_loss(model.train(), [torch.tensor(x) for x in utterances], n)
+    expected = list(torch.autograd.grad(loss, list(model.parameters())))
+    set_gradient(model, make_groups(utterances, n, 10**6, "tiled"), torch.float32, replayer)
+    torch.testing.assert_close([weight.grad for weight in model.parameters()], expected)
+
+
+def test_replayed_tiles_follow_apcs_weights_from_step_to_step(replayer):
     model = untrained_model(8, 16, 2, 0)
     for seed in range(2):
-        utterances = random_walks(seed)
-        loss = batch_loss(model, [torch.tensor(x) for x in utterances], 2)
-        expected = list(torch.autograd.grad(loss, list(model.parameters())))
-        set_gradient(model, make_groups(utterances, 2, 10**6, "tiled"), torch.float32, replayer)
-        torch.testing.assert_close([weight.grad for weight in model.parameters()], expected)
+        assert_the_plain_loops_gradient(model, random_walks(seed), 2, replayer)
         torch.optim.SGD(model.parameters(), 1).step()
 
 
 @pytest.mark.parametrize("trainer_in", TRAINERS)
-def test_so_they_do_for_the_other_learners(trainer_in, replayer, tmp_path):
+def test_replayed_tiles_suit_the_other_learners(trainer_in, replayer, tmp_path):
     trainer = trainer_in(tmp_path, Hardware(torch.device("cpu"), torch.float32, 8e9))
-    model, n = trainer.network.train(), trainer.n
     utterances = trainer.prepared(trainer.data.train.read(np.arange(12)))
-    loss = batch_loss(model, [torch.tensor(x) for x in utterances], n)
-    expected = list(torch.autograd.grad(loss, list(model.parameters())))
-    set_gradient(model, make_groups(utterances, n, 10**6, "tiled"), torch.float32, replayer)
-    torch.testing.assert_close([weight.grad for weight in model.parameters()], expected)
+    assert_the_plain_loops_gradient(trainer.network, utterances, trainer.n, replayer)
 
 
 def test_tiles_come_in_few_shapes():

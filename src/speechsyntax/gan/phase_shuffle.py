@@ -14,7 +14,7 @@ Shift = int | Tensor
 def shuffle_phase(x: Tensor, shift: Shift, out: Tensor) -> Tensor:
     """Delay by `shift` steps, and fill the gap by reflection."""
     if isinstance(shift, Tensor):
-        sources = _sources(x.shape[1], x.device)[(shift + MAX_SHIFT)[None]][0]
+        sources = _sources(x, shift)
         torch.index_select(_in_lumps(x.contiguous()), 1, sources, out=_in_lumps(out))
         return out
     if shift >= 0:
@@ -27,8 +27,7 @@ def unshuffle_gradient(dy: Tensor, shift: Shift, out: Tensor) -> Tensor:
         # The opposite shift is right but at the ends, which are worked out by themselves.
         shuffle_phase(dy, -shift, out)
         ends = torch.cat([dy[:, : 2 * MAX_SHIFT + 1], dy[:, -2 * MAX_SHIFT - 1 :]], 1)
-        sources = _sources(ends.shape[1], dy.device)[(shift + MAX_SHIFT)[None]][0]
-        summed = torch.zeros_like(ends).index_add_(1, sources, ends)
+        summed = torch.zeros_like(ends).index_add_(1, _sources(ends, shift), ends)
         for end in (slice(MAX_SHIFT + 1), slice(-MAX_SHIFT - 1, None)):
             out[:, end] = summed[:, end]
         return out
@@ -58,8 +57,12 @@ def _in_lumps(x: Tensor) -> Tensor:
     return x if x.shape[2] * x.itemsize % 16 else x.view(torch.complex128)
 
 
+def _sources(x: Tensor, shift: Tensor) -> Tensor:
+    """Where each step comes from. An index of no dimensions would be read back by the host."""
+    return _sources_by_shift(x.shape[1], x.device)[(shift + MAX_SHIFT)[None]][0]
+
+
 @cache
-def _sources(length: int, device: torch.device) -> Tensor:
-    """For each shift in turn, where each step comes from."""
+def _sources_by_shift(length: int, device: torch.device) -> Tensor:
     steps = torch.arange(length) - torch.arange(-MAX_SHIFT, MAX_SHIFT + 1)[:, None]
     return (length - 1 - (length - 1 - steps.abs()).abs()).to(device)

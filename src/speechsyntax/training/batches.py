@@ -76,8 +76,9 @@ def make_groups(
         running = np.repeat([rows for _, rows in slices], [steps for steps, _ in slices])
         step = np.repeat(np.arange(len(running)), running)
         row = np.arange(len(step)) - np.repeat(np.cumsum(running) - running, running)
-        real = step < np.pad(own, (0, slices[0][1]))[row]  # a tile may have rows to spare
-        sources = np.where(real, (np.cumsum(own + n) - own - n).take(row, mode="clip") + step, 0)
+        by_row = np.pad(own, (0, slices[0][1] - len(own)))  # a tile may have rows to spare
+        real = step < by_row[row]
+        sources = np.where(real, (np.cumsum(by_row + n) - by_row - n)[row] + step, 0)
         arrays = np.concatenate([utterances[m] for m in members]), sources, np.flatnonzero(real)
         tensors = [torch.from_numpy(array) for array in arrays]
         frames, places, real_places = [t.pin_memory() if pinned else t for t in tensors]
