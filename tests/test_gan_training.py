@@ -6,7 +6,7 @@ import torch
 from plain_loops import PlainGan, PlainGenerator, PlainListener, critic_losses, phase_shuffle
 from torch.nn.modules.module import register_module_forward_hook
 
-from speechsyntax.gan import convolution, train
+from speechsyntax.gan import convolution, fourier, train
 from speechsyntax.gan.codes import training_codes
 from speechsyntax.gan.critic_gradient import set_critic_gradient
 from speechsyntax.gan.networks import Generator, Listener
@@ -23,12 +23,16 @@ TINY = GanTraining(width=2, batch_size=3, critic_updates=2)
 ITEMS = np.random.default_rng(0).uniform(-1, 1, (6, 16_384)).astype("f")
 
 
-@pytest.fixture(params=["folded", "matrix", "gpu"])
+@pytest.fixture(params=["folded", "matrix", "fourier", "gpu"])
 def either_layout(request, monkeypatch):
     monkeypatch.setattr(
         convolution, "MATRIX_PRODUCT_CHANNELS", 1 if request.param == "matrix" else 999
     )
     monkeypatch.setattr(convolution, "_on_gpu", lambda _: request.param == "gpu")
+    if request.param == "fourier":
+        monkeypatch.setattr(convolution, "FOURIER_CHANNEL_PAIRS", range(2**21))
+        monkeypatch.setattr(convolution, "FOURIER_STEPS", 0)
+        monkeypatch.setattr(fourier, "TILES_AT_ONCE", 8)  # so that batches go in parts
 
 
 def with_biases(network):
@@ -119,6 +123,31 @@ def test_the_gradient_penalty_matches_a_double_backward(samples, either_layout):
     found = set_critic_gradient(critic, real, fake, blend, shifts, 10, torch.float32)
     assert found.tolist() == pytest.approx([distance.item(), penalty.item()], abs=1e-5)
     assert_same_gradients(critic, plain)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_fourier_products_match_a_plain_convolution(seed):
+    torch.manual_seed(seed)
+    stride, (batch, tiles, short, long) = (2, 4)[seed % 2], torch.randint(1, 6, (4,)).tolist()
+    weight = torch.randn(short, 25, long, dtype=torch.float64, requires_grad=True)
+    x = torch.randn(batch, 16 * tiles * stride, long, dtype=torch.float64, requires_grad=True)
+    y = torch.conv1d(x.mT, weight.mT, None, stride, 12).mT
+    dy = torch.randn_like(y)
+    expected = y, *torch.autograd.grad(y, (x, weight), dy)
+    kernel, x, dy = fourier.FourierKernel(weight.float(), stride), x.detach().float(), dy.float()
+    found = kernel.down(x), kernel.up(dy), kernel.gradient(x, dy)
+    for ours, plain in zip(found, expected, strict=True):
+        assert (ours - plain).norm() < 1e-6 * plain.norm()
+
+
+def test_only_large_float32_layers_on_a_cpu_take_the_fourier_way():
+    def takes_it(channels=64, dtype=torch.float32, steps=1024, device="cpu"):
+        weight = torch.zeros(2 * channels, 25, channels, device=device)
+        return isinstance(convolution.kernel_for(weight, 4, dtype, steps), fourier.FourierKernel)
+
+    assert takes_it()
+    assert not (takes_it(8) or takes_it(steps=192) or takes_it(dtype=torch.bfloat16))
+    assert not takes_it(device="meta")
 
 
 def test_whole_steps_match_the_plain_loop(tmp_path):

@@ -7,6 +7,7 @@ Folding `stride` neighbouring samples into the channels turns the convolution in
 which oneDNN and cuDNN run much faster, above all backwards. Layers with many channels are short,
 and on a CPU run faster still as one matrix product. A GPU is slow with very few channels, so there
 the layer next to the waveform folds several steps of the shorter signal together as well.
+Large layers in float32 on a CPU go through `fourier.py`.
 """
 
 from typing import Any
@@ -16,10 +17,16 @@ from torch import Tensor
 from torch.nn import functional
 from torch.nn.grad import conv2d_weight
 
+from speechsyntax.gan.fourier import FourierKernel
+
 TAPS = 25
 HALF = TAPS // 2
 MATRIX_PRODUCT_CHANNELS = 512
 FOLDED_WAVEFORM_SAMPLES = 16
+# With less of either, the transforms cost more than they save. With more pairs of channels, the
+# weights' spectra would take gigabytes.
+FOURIER_CHANNEL_PAIRS = range(2**15, 2**21 + 1)
+FOURIER_STEPS = 512
 
 
 class Kernel:
@@ -82,6 +89,17 @@ class Kernel:
         return padded.unfold(1, TAPS * self.long, self.stride * self.long).contiguous()
 
 
+def kernel_for(
+    weight: Tensor, stride: int, dtype: torch.dtype, steps: int
+) -> Kernel | FourierKernel:
+    """`steps` is the length of the shorter signals of a batch, end to end."""
+    short, _, long = weight.shape
+    pays = short * long * stride in FOURIER_CHANNEL_PAIRS and steps >= FOURIER_STEPS
+    if pays and dtype == torch.float32 and not _on_gpu(weight):
+        return FourierKernel(weight, stride)
+    return Kernel(weight, stride, dtype)
+
+
 def _on_gpu(weight: Tensor) -> bool:
     return not weight.is_cpu
 
@@ -101,7 +119,8 @@ class Convolve(torch.autograd.Function):
 
     @staticmethod
     def forward(ctx: Any, x: Tensor, weight: Tensor, bias: Tensor, stride: int, up: bool) -> Tensor:
-        ctx.kernel, ctx.up = Kernel(weight, stride, x.dtype), up
+        steps = len(x) * x.shape[1] // (1 if up else stride)
+        ctx.kernel, ctx.up = kernel_for(weight, stride, x.dtype, steps), up
         ctx.save_for_backward(x)
         return (ctx.kernel.up(x, bias) if up else ctx.kernel.down(x, bias)).detach()
 

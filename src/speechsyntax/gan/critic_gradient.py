@@ -15,7 +15,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from speechsyntax.gan.convolution import Kernel, channel_sums
+from speechsyntax.gan.convolution import channel_sums, kernel_for
 from speechsyntax.gan.networks import LEAK, SHUFFLED_LAYERS, Layer, Listener
 from speechsyntax.gan.phase_shuffle import shuffle_phase, unshuffle_gradient
 
@@ -35,11 +35,12 @@ def set_critic_gradient(
     groups = [slice(start, start + batch) for start in range(0, 3 * batch, batch)]
     mixed = groups[2]
     layers = cast(list[Layer], list(critic.layers))
-    kernels = [Kernel(layer.weight, layer.stride, dtype) for layer in layers]
 
     x = torch.cat([real, fake, real.lerp(fake, blend[:, None])]).to(dtype)[:, :, None]
-    inputs, activations = [], []
-    for depth, (layer, kernel) in enumerate(zip(layers, kernels, strict=True)):
+    kernels, inputs, activations = [], [], []
+    for depth, layer in enumerate(layers):
+        kernel = kernel_for(layer.weight, layer.stride, dtype, len(x) * x.shape[1] // layer.stride)
+        kernels.append(kernel)
         inputs.append(x)
         x = functional.leaky_relu_(kernel.down(x, layer.bias), LEAK)
         activations.append(x)
