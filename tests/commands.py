@@ -23,8 +23,8 @@ def speechsyntax(*arguments, cwd=None, env=None):
     )
 
 
-def snakemake(folder, *arguments, succeeds=True, env=None):
-    command = [BIN / "snakemake", "--cores", "8", *map(str, arguments)]
+def snakemake(folder, *arguments, succeeds=True, env=None, lists_jobs=True):
+    command = [BIN / "snakemake", "--cores", "8", *["-p"] * lists_jobs, *map(str, arguments)]
     ran = subprocess.run(
         command, cwd=folder, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     )
@@ -52,10 +52,12 @@ def interrupted(folder, *arguments, once, by, env=None):
 
 
 def jobs_in(output):
-    """Each job as its rule, and for a keyed folder its label: 'train_apc cds-n03-seed0'."""
+    """Each step as its rule, and for a keyed folder its label: 'train_apc cds-n03-seed0'."""
     jobs = re.findall(
         r"^(?:local)?rule (\w+):\n(?:    input: .*\n)?    output: (\S+)", output, re.M
     )
+    for riders in re.findall(r"^The next job also makes: (.*)", output, re.M):
+        jobs += [(Path(rider).parent.name, f"{rider}/") for rider in riders.split(", ")]
     labels = [re.search(r"store/\w+/(.+)-\w{10}/", path) for _, path in jobs]
     return sorted(
         f"{rule} {label[1]}" if label else rule

@@ -7,11 +7,12 @@ import torch
 from plain_loops import batch_loss
 from sounds import prepare, write_sound
 from stores import random_walks, write_split
+from trainings import train_apc
 
 from speechsyntax.features.shards import TrainingSet
 from speechsyntax.models.apc.model import APC, load_model, untrained_model
 from speechsyntax.models.apc.settings import ApcTraining, Run
-from speechsyntax.models.apc.train import ApcTrainer, train_apc
+from speechsyntax.models.apc.train import ApcTrainer
 from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.schema import Compute, Corpus
 from speechsyntax.sources.demo_sentences import read_aloud

@@ -5,6 +5,7 @@ import pytest
 import torch
 from plain_loops import PlainGan, PlainGenerator, PlainListener, critic_losses, phase_shuffle
 from torch.nn.modules.module import register_module_forward_hook
+from trainings import train_gan
 
 from speechsyntax.gan import convolution, fourier, train
 from speechsyntax.gan.codes import training_codes
@@ -13,7 +14,7 @@ from speechsyntax.gan.networks import Generator, Listener
 from speechsyntax.gan.phase_shuffle import PhaseShuffle
 from speechsyntax.gan.rmsprop import RmsProp
 from speechsyntax.gan.sweep import run_sweep
-from speechsyntax.gan.train import GanTrainer, load_generators, train_gan
+from speechsyntax.gan.train import GanTrainer, load_generators
 from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.schema import Code, Compute, GanTraining, Sweep
 from speechsyntax.training.device import Hardware

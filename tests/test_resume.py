@@ -8,11 +8,10 @@ import numpy as np
 import pytest
 import torch
 from stores import random_walks, write_split
+from trainings import train_apc, train_gan
 
-from speechsyntax.gan.train import train_gan
 from speechsyntax.io.files import read_json
 from speechsyntax.models.apc.settings import ApcTraining, Run
-from speechsyntax.models.apc.train import train_apc
 from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.schema import Code, Compute, GanTraining
 from speechsyntax.training.checkpoints import ResumeState, load_checkpoint, save_checkpoint

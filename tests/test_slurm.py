@@ -14,7 +14,7 @@ def test_a_killed_job_resumes_and_an_edited_config_reaches_no_waiting_job(tmp_pa
     config = small_workspace(tmp_path)
     config["corpora"]["cds"] |= {"shards": 1, "epochs": 500}
     config["apc"] |= {"seeds": [0, 1], "trajectory": {"n": 1}}
-    config["controls"]["scorers"] = []
+    config["controls"]["scorers"] = []  # what is left are two scorings, which share a job
     config["compute"] = {"device": "cpu"}  # the cluster's GPUs are stand-ins
     write_yaml(tmp_path / "config.yaml", config)
     profile = tmp_path / "workflow/profiles/slurm/config.yaml"
@@ -36,7 +36,7 @@ def test_a_killed_job_resumes_and_an_edited_config_reaches_no_waiting_job(tmp_pa
                 assert running.poll() is None, log.read_text()
                 return next(tmp_path.glob("results/store/train_apc/*seed0*/losses.csv"), None)
 
-            cluster.wait_for(lambda: "has been submitted" in log.read_text() or is_training())
+            cluster.wait_for(lambda: "segments:" in log.read_text() or is_training())
             config["apc"]["learning_rate"] = 0.5
             write_yaml(tmp_path / "config.yaml", config)
             killed = cluster.wait_for(is_training, 300).parent
@@ -46,11 +46,13 @@ def test_a_killed_job_resumes_and_an_edited_config_reaches_no_waiting_job(tmp_pa
             assert running.wait(600) == 0, log.read_text()
         finally:
             running.kill()
-        devices = re.findall(
-            r"(?s)rule_train_apc.*?gres[/:]gpu\W(\d)", slurm.run("scontrol", "show", "job")
-        )
+        jobs = slurm.run("scontrol", "show", "job")
+        devices = re.findall(r"(?s)rule_train_apc.*?gres[/:]gpu\W(\d)", jobs)
 
     assert partition == "gpu" and set(devices) == {"1"}
+    assert len(re.findall(r"Comment=\S*score_apc", jobs)) == 1
+    assert len(list(tmp_path.glob("results/store/score_apc/*/provenance.json"))) == 2
+    assert "train_apc cds-n03-seed0 failed" in log.read_text()
     first, resumed = json.loads((killed / "training.json").read_text())["attempts"]
     assert first["from_step"] == 0 < resumed["from_step"]  # saved on SIGTERM, before any interval
     steps = json.loads((tmp_path / "results/provenance/figure1.pdf.json").read_text())["steps"]

@@ -33,6 +33,7 @@ include: "rules/report.smk"
 include: "rules/families.smk"
 include: "rules/resources.smk"
 include: "rules/publish.smk"
+include: "rules/display.smk"
 
 
 rule all:

@@ -12,6 +12,8 @@ from speechsyntax.corpora.roles import ROLES, not_a_role
 from speechsyntax.settings.errors import UserError, some_of
 from speechsyntax.settings.schema import Config, Corpus, Trimming
 
+PROFILE = Path("workflow/profiles/slurm")
+
 
 def init(arguments: argparse.Namespace) -> None:
     from speechsyntax.store.layout import WORKSPACE
@@ -89,22 +91,43 @@ def voice(arguments: argparse.Namespace) -> None:
     voice_pairs(pairs, voices, arguments.folder)
 
 
-def runs(arguments: argparse.Namespace) -> None:
-    import pandas as pd
-
-    from speechsyntax.io.tables import write_table
+def _config(arguments: argparse.Namespace) -> tuple[Config, list[Path]]:
+    """As Snakemake would find it, and the files that it is from. Changes to the working folder."""
     from speechsyntax.plan.config import load_config
-    from speechsyntax.plan.results import plan_results
     from speechsyntax.settings.loading import merged
-    from speechsyntax.store.steps import with_upstream
-    from speechsyntax.store.stored_runs import remove, stored_runs
 
     files = [Path("config.yaml"), *arguments.configfile]
     if arguments.directory:
         own = arguments.directory / "config.yaml"
         files = [file.resolve() for file in (own if own.exists() else files[0], *files[1:])]
         os.chdir(arguments.directory)
-    found = stored_runs(with_upstream(plan_results(load_config(merged(files), files))).values())
+    return load_config(merged(files), files), files
+
+
+def doctor(arguments: argparse.Namespace) -> None:
+    from speechsyntax.doctor.checkup import checkup
+
+    logging.getLogger("speechsyntax").setLevel(logging.ERROR)  # the findings say it all
+    profile = arguments.profile or Path(arguments.directory or "", PROFILE)
+    profile = (profile if arguments.profile or profile.exists() else PROFILE).resolve()
+    config, problems = _config(arguments)[0], 0
+    for finding in checkup(config, arguments.targets, profile, arguments.seconds):
+        print(finding, flush=True)
+        problems += finding.verdict == "PROBLEM"
+    if problems:
+        raise UserError(f"Found {problems} problem(s) to mend before a run.")
+
+
+def runs(arguments: argparse.Namespace) -> None:
+    import pandas as pd
+
+    from speechsyntax.io.tables import write_table
+    from speechsyntax.plan.results import plan_results
+    from speechsyntax.store.steps import with_upstream
+    from speechsyntax.store.stored_runs import remove, stored_runs
+
+    config, files = _config(arguments)
+    found = stored_runs(with_upstream(plan_results(config)).values())
     if not arguments.remove_unused:
         columns = ["folder", "status", "finished", "megabytes", "settings"]
         write_table(pd.DataFrame(map(vars, found), columns=columns), sys.stdout)
@@ -190,12 +213,23 @@ def _parser() -> argparse.ArgumentParser:
     command.set_defaults(run=voice)
 
     command = commands.add_parser("runs", help="list the stored runs, or remove the unused ones")
-    command.add_argument("--configfile", nargs="+", type=Path, default=[], help="as for snakemake")
-    command.add_argument("--directory", type=Path, help="as for snakemake")
+    _add_config(command)
     command.add_argument("--remove-unused", action="store_true")
     command.add_argument("--yes", action="store_true", help="do not ask before removing")
     command.set_defaults(run=runs)
+
+    command = commands.add_parser("doctor", help="check this machine, and estimate a run's cost")
+    command.add_argument("targets", nargs="*", type=Path, help="as for snakemake")
+    _add_config(command)
+    command.add_argument("--profile", type=Path, help=f"default: {PROFILE}")
+    command.add_argument("--seconds", type=float, default=30, help="to time the trainings for")
+    command.set_defaults(run=doctor)
     return parser
+
+
+def _add_config(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--configfile", nargs="+", type=Path, default=[], help="as for snakemake")
+    command.add_argument("--directory", type=Path, help="as for snakemake")
 
 
 def _add_clusters(command: argparse.ArgumentParser) -> None:

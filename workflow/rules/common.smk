@@ -40,7 +40,8 @@ def made_by(*rules, behind=None):
 
     def inputs(wildcards):
         folder = graph.folder_named(wildcards.name)
-        needed = [need / DONE for need in graph.made_by(folder, rules, behind)]
+        needs = work().inputs if dag else graph.made_by
+        needed = [need / DONE for need in needs(folder, rules, behind)]
         if not dag or folder in work().affected:
             return list(map(str, needed))
         # Only where a date would cause a rerun: Snakemake can overlook unfinished jobs that lie
@@ -103,13 +104,17 @@ def work():
     # Or an upgrade that rewords a rule would make Snakemake run all of its jobs again.
     asked.rerun_triggers = frozenset()
     forced = [*asked.forcerun, *(asked.targets if asked.forcetargets else ())]
-    return Work(dag, asked.targets, forced, asked.forceall)
+    # A dry run has no executor to ask, but only a cluster's run has a number of nodes.
+    given = workflow.resource_settings
+    cores = 1 if given.nodes else min(given.cores or 1, machine.usable_cores())
+    return Work(dag, asked.targets, forced, asked.forceall, cores)
 
 
 onstart:
+    display.start()
     if not workflow.touch:
         outputs = [output for job in workflow.dag.needrun_jobs() for output in job.output]
-        dag.start(outputs, work().remade)
+        dag.start(outputs, work().remade, work().riders)
     if workflow.local_exec:
         # More jobs than cores would only thrash, and each GPU takes one job at a time.
         workflow.register_resource("_cores", min(workflow.cores, machine.usable_cores()))

@@ -1,7 +1,6 @@
 """From a segment table to a shard of the store. Each recording is decoded once, as a stream."""
 
 import logging
-import time
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
@@ -16,6 +15,7 @@ from speechsyntax.features.logmel import LogMel
 from speechsyntax.features.shards import ShardWriter
 from speechsyntax.io import machine
 from speechsyntax.io.audio import stream_audio
+from speechsyntax.io.progress import with_progress
 from speechsyntax.settings.errors import BrokenFileError
 from speechsyntax.settings.schema import PER_MS, SAMPLE_RATE, Features
 from speechsyntax.store.listing import printable
@@ -37,17 +37,14 @@ def extract_shard(
     for row in table[table.reason == ""].sort_values(["recording", "start_ms"]).to_dict("records"):
         wanted.setdefault(row["recording"], []).append(row)
 
-    log_mel, rows, shown = LogMel(settings), [], time.monotonic()
+    log_mel, rows = LogMel(settings), []
     with ShardWriter(folder, settings.mels, "<f2") as writer:
-        for done, (name, spans) in enumerate(wanted.items(), 1):
+        for name, spans in with_progress(wanted.items(), "recordings"):
             try:
                 rows += _extract(media[name], spans, log_mel, writer)
             except BrokenFileError as error:
                 problems[name] = f"{printable(media[name].name)} {error.cause}"
                 rows += [span | {"reason": BROKEN} for span in spans]
-            if time.monotonic() - shown > 30:
-                log.info("%d of %d recordings", done, len(wanted))
-                shown = time.monotonic()
     place = {"offset": "int64", "frames": "int64"}
     rows = [{"offset": 0, "frames": 0} | row for row in rows]
     extracted = pd.DataFrame(rows, columns=[*COLUMNS, *place]).astype(COLUMNS | place)

@@ -3,12 +3,16 @@
 import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from speechsyntax.io.files import read_json, write_json
 from speechsyntax.settings.fields import optional
 from speechsyntax.settings.schema import Code, GanTraining, Items, Precision, Sweep
 from speechsyntax.sources.stages import VoiceDemoWords
 from speechsyntax.store.stage import Job, Stage, Stored, Training
+
+if TYPE_CHECKING:
+    from speechsyntax.gan.train import GanTrainer
 
 
 @dataclass(frozen=True)
@@ -69,13 +73,19 @@ class TrainGan(Training):
     precision: Precision
     items: Stored[LayOutItems]
 
-    def make(self, job: Job) -> None:
+    def trainer(self, job: Job) -> "GanTrainer":
         import numpy as np
 
-        from speechsyntax.gan.train import train_gan
+        from speechsyntax.gan.train import GanTrainer
+        from speechsyntax.training.device import choose_hardware
 
-        items = np.load(self.items.folder / "items.npy")
-        train_gan(items, self.code, self.training, self.steps, job.compute, job.folder)
+        items, hardware = np.load(self.items.folder / "items.npy"), choose_hardware(job.compute)
+        return GanTrainer(items, self.code, self.training, self.steps, hardware, job.folder)
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.training.loop import train
+
+        train(self.trainer(job), job.folder, job.compute.save_every_seconds)
 
 
 @dataclass(frozen=True)

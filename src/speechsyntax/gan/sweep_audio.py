@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import soundfile
 
-from speechsyntax.models.progress import with_progress
+from speechsyntax.io.progress import with_progress
 from speechsyntax.settings.schema import SAMPLE_RATE
 
 FULL_SCALE = 0.99

@@ -17,10 +17,10 @@ from speechsyntax.gan.rmsprop import RmsProp
 from speechsyntax.gan.transcripts import SILENT_PEAK
 from speechsyntax.io.wav import write_wav
 from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Code, Compute, GanTraining
+from speechsyntax.settings.schema import Code, GanTraining
 from speechsyntax.training import loop
 from speechsyntax.training.checkpoints import load_checkpoint
-from speechsyntax.training.device import Hardware, choose_hardware
+from speechsyntax.training.device import Hardware
 from speechsyntax.training.replayed_step import ReplayedStep
 
 SILENT_STEPS = 500
@@ -140,13 +140,6 @@ class GanTrainer:
         shape = {"samples": self.items.shape[1], "width": self.settings.width}
         weights = {"generator": self.generator.state_dict(), "q": self.q.state_dict()}
         return {**shape, "seed": self.settings.seed, "code": asdict(self.code), **weights}
-
-
-def train_gan(
-    items: np.ndarray, code: Code, settings: GanTraining, steps: int, compute: Compute, folder: Path
-) -> None:
-    trainer = GanTrainer(items, code, settings, steps, choose_hardware(compute), folder)
-    loop.train(trainer, folder, compute.save_every_seconds)
 
 
 def untrained_generator(samples: int, width: int, seed: int) -> Generator:

@@ -4,7 +4,6 @@ Beside the vocabulary it has a label for a non-word. An output is "unintelligibl
 or if no transcript is likelier than all the others together.
 """
 
-import logging
 from itertools import groupby
 from pathlib import Path
 
@@ -17,10 +16,10 @@ from speechsyntax.gan.encoders import Encoder, load_encoder
 from speechsyntax.gan.listening_items import NON_WORD, ItemMaker, canvas_for, split_tokens
 from speechsyntax.gan.tokens import Token
 from speechsyntax.gan.transcripts import SILENCE, SILENT_PEAK, UNINTELLIGIBLE
+from speechsyntax.io.progress import with_progress
 from speechsyntax.training.checkpoints import load_checkpoint, save_checkpoint
 from speechsyntax.training.device import Hardware
 
-log = logging.getLogger(__name__)
 BATCH = 32
 EPOCHS = 10
 CHANNELS = 128
@@ -91,11 +90,10 @@ def fit_transcriber(
     maker = ItemMaker(tokens, canvas, seed=0)
     labels = ["", NON_WORD, *maker.words]  # CTC's blank comes first
     encoded, targets = [], []
-    for _ in range(0, items, BATCH):
+    for _ in with_progress(range(0, items, BATCH), "batches of items"):
         audio, said = zip(*(maker.training_item() for _ in range(BATCH)), strict=True)
         encoded += list(encoder(_on_canvas(np.stack(audio), canvas)).cpu().half())
         targets += [[labels.index(word) for word in words] for words in said]
-    log.info("encoded %d training items", len(targets))
 
     torch.manual_seed(0)
     head = Head(encoded[0].shape[1], len(labels)).to(hardware.device)

@@ -53,6 +53,12 @@ def stream_audio(path: Path) -> Iterator[np.ndarray]:
         raise BrokenFileError(path, "holds no audio")
 
 
+def declared_seconds(path: Path) -> float:
+    """What the file's header says. Good for an estimate, and no more: headers can be wrong."""
+    with _opened(path) as container:
+        return (container.duration or 0) / av.time_base
+
+
 def resample(samples: np.ndarray, rate: int, to_rate: int = SAMPLE_RATE) -> np.ndarray:
     return np.concatenate(list(_resampled(iter([Piece(samples[None], rate)]), to_rate)))
 

@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from speechsyntax.io.progress import routine
+
 log = logging.getLogger(__name__)
 CGROUP = Path("/sys/fs/cgroup")
 
@@ -50,12 +52,17 @@ def visible_gpus() -> list[str]:
 
 
 def installed_gpus() -> list[str]:
-    query = ["nvidia-smi", "--query-gpu=uuid", "--format=csv,noheader"]
+    return ask_driver("uuid")
+
+
+def ask_driver(fields: str) -> list[str]:
+    """A line for each card."""
+    query = ["nvidia-smi", f"--query-gpu={fields}", "--format=csv,noheader"]
     try:
         answer = subprocess.run(query, capture_output=True, text=True, timeout=60, check=True)
     except (OSError, subprocess.SubprocessError):  # no driver, or a broken one
         return []
-    return answer.stdout.split()
+    return answer.stdout.splitlines()
 
 
 @contextmanager
@@ -78,7 +85,7 @@ def own_gpu() -> Iterator[None]:
                 except OSError as error:  # a file system without locks
                     log.warning("%s: %s, so jobs may share a GPU", locks, error.strerror)
                 os.environ["CUDA_VISIBLE_DEVICES"] = gpu
-                log.info("holding GPU %s", gpu)
+                routine.info("holding GPU %s", gpu)
                 yield
                 return
         log.info("every GPU is taken; waiting")

@@ -10,10 +10,11 @@ from speechsyntax.settings.faults import Faults
 from speechsyntax.settings.schema import Config, Size, Twins
 from speechsyntax.stimuli.stages import ExtractStimuli
 from speechsyntax.store.input_files import InputFiles
-from speechsyntax.store.stage import Stage, Training
+from speechsyntax.store.stage import Job, Stage, Training
 from speechsyntax.store.steps import Step
 
 if TYPE_CHECKING:
+    from speechsyntax.training.loop import Trainer
     from speechsyntax.training.predictive import Predictive
 
 Settings = TypeVar("Settings")
@@ -33,6 +34,14 @@ class NetworkTraining(Training):
     @staticmethod
     def network_class() -> type["Predictive"]:
         raise NotImplementedError
+
+    def trainer(self, job: Job) -> "Trainer":
+        raise NotImplementedError
+
+    def make(self, job: Job) -> None:
+        from speechsyntax.training.loop import train
+
+        train(self.trainer(job), job.folder, job.compute.save_every_seconds)
 
 
 class Network(NamedTuple):

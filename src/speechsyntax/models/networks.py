@@ -21,6 +21,7 @@ class ScoreNetwork(ScoringStage):
     """Minus the errors of a trained network, or of the one that a seed starts from."""
 
     name = "score_network"
+    is_quick = True
 
     untrained_seed: int | None
     scoring: Scoring

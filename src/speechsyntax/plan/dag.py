@@ -75,10 +75,13 @@ class Dag:
         brought = {name for step in behind for name in (step.stage, *step.spec.brings)} - {stage}
         return [str(published_paths(other)[0]) for other in self.results if other in brought]
 
-    def start(self, outputs: Iterable[str], remade: set[Path]) -> None:
+    def start(
+        self, outputs: Iterable[str], remade: set[Path], riders: Mapping[Path, Sequence[Path]]
+    ) -> None:
         """Before the first job: fix the jobs' recipes, and move other results out of the way."""
         folders = {Path(output).parent for output in outputs} & self.steps.keys()
+        folders |= {rider for folder in folders for rider in riders.get(folder, ())}
         supersede(remade & folders)
         for folder in folders:
-            write_recipe(self.steps[folder], self.config.compute)
+            write_recipe(self.steps[folder], self.config.compute, riders.get(folder, ()))
         clear_away([self.results[stage].folder for stage in self.made()])

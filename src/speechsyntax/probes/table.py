@@ -1,6 +1,5 @@
 """probes.csv: each layer's accuracy, and its leads over the two baselines."""
 
-import logging
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from speechsyntax.evaluation.intervals import Estimate
 from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.questions import CHANCE
 from speechsyntax.evaluation.scorers import Role, Scorer
+from speechsyntax.io.progress import routine
 from speechsyntax.models.networks import untrained_name
 from speechsyntax.probes.about import LAYER, LOG_MEL, ProbedSet
 from speechsyntax.probes.fit import probe_wins
@@ -19,7 +19,6 @@ from speechsyntax.probes.folds import folds_of
 from speechsyntax.stimuli.gold import OVERALL
 from speechsyntax.stimuli.stored import Stimuli
 
-log = logging.getLogger(__name__)
 TOO_FEW = "too few pairs"
 BASELINES = ("log_mel", "untrained")
 COLUMNS = (
@@ -45,7 +44,7 @@ class ProbedPairs:
         self.good, self.bad = (row_of[design.gold.trials[side]] for side in ("good", "bad"))
 
     def probe(self, scorer: Scorer, states: Path) -> None:
-        log.info("probing %s", scorer.in_words)
+        routine.info("probing %s", scorer.in_words)
         folds = [fold for own in self.folds.values() if own for fold in own.folds]
         with np.load(states / "states.npz") as layers, threadpool_limits(1):
             for layer, means in layers.items():

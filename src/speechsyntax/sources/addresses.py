@@ -1,4 +1,4 @@
-"""Where the public corpora are published, and their checksums."""
+"""Where the public corpora are published, their checksums, and their sizes."""
 
 from speechsyntax.settings.errors import UserError
 from speechsyntax.sources.stages import Download
@@ -13,6 +13,13 @@ LIBRISPEECH_SHA256 = {
     "train-other-500": "ddb22f27f96ec163645d53215559df6aa36515f26e01dd70798188350adcb6d2",
 }
 MINI_SUBSET, MINI_MD5 = "train-clean-5", "5df7d4e78065366204ca6845bb08f490"
+LIBRISPEECH_BYTES_AN_HOUR = 63e6
+BABYSLM_BYTES = {
+    "syntactic/dev": 0.7e9,
+    "syntactic/test": 7.7e9,
+    "lexical/dev": 0.7e9,
+    "lexical/test": 10.9e9,
+}
 
 
 def librispeech_archive(subset: str) -> Download:
@@ -30,3 +37,14 @@ def babyslm_archive(task: str, pair_set: str) -> Download:
     """No checksums are published. A zip's own CRCs catch damage."""
     url = f"https://cognitive-ml.fr/downloads/baby-slm/evaluation_sets/{task}/{pair_set}.zip"
     return Download(url, checksum=None)
+
+
+def librispeech_hours(archive: Download) -> float:
+    """A training subset's name gives them. Each of the others has about five."""
+    last_word = archive.url.removesuffix(".tar.gz").rpartition("-")[2]
+    return float(last_word) if last_word.isdigit() else 5
+
+
+def archive_bytes(archive: Download) -> float:
+    babyslm = "/".join(archive.url.removesuffix(".zip").split("/")[-2:])
+    return BABYSLM_BYTES.get(babyslm) or librispeech_hours(archive) * LIBRISPEECH_BYTES_AN_HOUR

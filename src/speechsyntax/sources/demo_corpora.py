@@ -8,6 +8,7 @@ import av
 import numpy as np
 import soundfile
 
+from speechsyntax.io.progress import with_progress
 from speechsyntax.settings.schema import SAMPLE_RATE
 from speechsyntax.sources.demo_sentences import ANIMALS, child_directed, read_aloud
 from speechsyntax.sources.voices import Voice
@@ -29,7 +30,7 @@ def write_childes(voices: list[Voice], sentences: int, root: Path) -> None:
     chance, folder = random.Random(0), root / "Eng-NA" / "Demo"
     folder.mkdir(parents=True, exist_ok=True)
     adults = [("MOT", voices[0]), ("FAT", voices[-1])]
-    for number in range(RECORDINGS):
+    for number in with_progress(range(RECORDINGS), "recordings"):
         turns = []
         for _ in range(number, sentences, RECORDINGS):
             turns.append((*chance.choice(adults), child_directed(chance), 1.0))
@@ -58,7 +59,7 @@ def _write_mp3(path: Path, audio: np.ndarray) -> None:
 
 def write_librispeech(voices: list[Voice], sentences: int, root: Path) -> None:
     chance = random.Random(1)
-    for speaker, voice in enumerate(voices, 1):
+    for speaker, voice in enumerate(with_progress(voices, "speakers"), 1):
         folder = root / "LibriSpeech" / "train-demo" / str(speaker) / "1"
         folder.mkdir(parents=True, exist_ok=True)
         lines = []

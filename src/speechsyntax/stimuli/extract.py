@@ -11,6 +11,7 @@ from speechsyntax.features.logmel import LogMel
 from speechsyntax.features.shards import INDEX, ShardWriter
 from speechsyntax.io.audio import read_audio
 from speechsyntax.io.files import write_json
+from speechsyntax.io.progress import with_progress
 from speechsyntax.settings.errors import BrokenFileError, UserError, some_of
 from speechsyntax.settings.schema import Features
 from speechsyntax.stimuli.gold import read_gold
@@ -32,7 +33,7 @@ def extract_stimuli(gold_file: Path, source: Path, settings: Features, folder: P
     # The same audio is stored and scored once, so that rounding cannot break its tie.
     row_of_audio: dict[bytes, int] = {}
     with ShardWriter(folder, settings.mels, "<f4") as writer:
-        for name in names:
+        for name in with_progress(names, "stimuli"):
             try:
                 audio = read_audio(files[name], MAX_STIMULUS_SECONDS)
                 if not audio.any() or len(audio) < log_mel.window:

@@ -3,11 +3,13 @@
 import logging
 import re
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 
 import pandas as pd
 
 from speechsyntax.io.files import digest
+from speechsyntax.io.progress import with_progress
 from speechsyntax.io.tables import write_table
 from speechsyntax.io.wav import write_wav
 from speechsyntax.sources.voices import Voice
@@ -25,13 +27,11 @@ def voice_pairs(read: Pairs, voices: Sequence[Voice], folder: Path) -> None:
     sentences = sorted({*pairs.grammatical, *pairs.ungrammatical})
     stems = _file_stems(sentences)
     rows, others = [], pairs.drop(columns=list(READ))
+    for voice, text in with_progress([*product(voices, sentences)], "sentences"):
+        write_wav(folder / f"{stems[text]}_{voice.name}.wav", voice.say(as_sentence(text)))
     for voice in voices:
         names = {text: f"{stems[text]}_{voice.name}" for text in sentences}
         phonemes = {text: voice.phonemes(as_sentence(text)) for text in sentences}
-        for done, text in enumerate(sentences, 1):
-            write_wav(folder / f"{names[text]}.wav", voice.say(as_sentence(text)))
-            if done % 100 == 0 or done == len(sentences):
-                log.info("%s: %d of %d sentences", voice.name, done, len(sentences))
         rows += [
             (
                 pair.id,

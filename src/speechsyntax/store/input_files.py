@@ -24,10 +24,12 @@ class InputFiles:
 
     def __init__(self, files: Mapping[str, Sequence[str]]) -> None:
         self.files = files
+        self.bytes = 0
         sizes, marks, changes = [], [], []
         for name, paths in files.items():
             for path in paths:
                 status = status_of(path)
+                self.bytes += status.st_size
                 sizes.append(f"{name}\0{status.st_size}")
                 marks.append(
                     (path, status.st_mtime_ns, status.st_mode, status.st_uid, status.st_gid)

@@ -1,4 +1,4 @@
-"""Running one step: its lock, its log, its inputs, and its record of being done."""
+"""Running a job: the lock, log and inputs of each of its steps, and its record of being done."""
 
 import errno
 import fcntl
@@ -18,12 +18,14 @@ from typing import Any
 
 from speechsyntax.io import machine
 from speechsyntax.io.files import read_json, write_json
-from speechsyntax.settings.errors import MissingFromStoreError, UserError
+from speechsyntax.io.progress import routine, with_progress
+from speechsyntax.settings.errors import MissingFromStoreError, UserError, some_of
 from speechsyntax.settings.schema import Compute
 from speechsyntax.store.input_files import InputFiles
-from speechsyntax.store.layout import DONE, LOCK, LOG, RECORD, STORE, SUPERSEDED, products_in
+from speechsyntax.store.job_log import logging_to
+from speechsyntax.store.layout import DONE, LOCK, RECORD, STORE, SUPERSEDED, products_in
 from speechsyntax.store.provenance import software
-from speechsyntax.store.recipes import recipe_path
+from speechsyntax.store.recipes import needs_in, recipe_path
 from speechsyntax.store.stage import STAGES, Job, Training
 from speechsyntax.store.steps import FIXES, code_of
 from speechsyntax.store.trainings import keeps_its_model
@@ -31,12 +33,26 @@ from speechsyntax.store.trainings import keeps_its_model
 log = logging.getLogger(__name__)
 
 
-def run_step(folder: Path, threads: int) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    _log_to(folder / LOG, f"{folder.parent.name} {folder.name}")
+def run_job(folder: Path, threads: int) -> None:
+    """Make a step, and before it the riders that its recipe names."""
+    threads = min(threads, machine.usable_cores())
+    with logging_to(folder), _explaining_errors(folder):
+        recipe = read_json(recipe_path(folder))
+        takes_gpu = STAGES[folder.parent.name].gpu and recipe["compute"]["device"] != "cpu"
+        # The GPU first: whoever holds a folder that we wait for must not be waiting for our GPU.
+        with machine.own_gpu() if takes_gpu else nullcontext(), _alone_in(folder):
+            for rider in with_progress([*map(Path, recipe["riders"])], "other steps"):
+                with logging_to(rider), _explaining_errors(rider), _alone_in(rider):
+                    if not (rider / DONE).exists():  # by an earlier attempt of this job
+                        _make(rider, threads)
+            _make(folder, threads)
+    gc.freeze()  # or Python spends half a second, at exit, searching torch's modules for garbage
+
+
+@contextmanager
+def _explaining_errors(folder: Path) -> Iterator[None]:
     try:
-        with _alone_in(folder):
-            _make(folder, min(threads, machine.usable_cores()))
+        yield
     except UserError as error:
         log.error("%s", error)
         sys.exit(1)
@@ -54,7 +70,6 @@ def run_step(folder: Path, threads: int) -> None:
     except Exception:
         log.exception("unexpected error")
         sys.exit(1)
-    gc.freeze()  # or Python spends half a second, at exit, searching torch's modules for garbage
 
 
 def _make(folder: Path, threads: int) -> None:
@@ -64,6 +79,9 @@ def _make(folder: Path, threads: int) -> None:
     job = Job(folder, replace(Compute(**recipe["compute"]), threads=threads), recipe["files"])
     if code_of(stage) != record["code"]:
         raise UserError("The code of this step was edited after the run began. Run again.")
+    # Snakemake checks this too, but sees no rider.
+    if unfinished := [need for need in needs_in(record) if not (need / DONE).exists()]:
+        raise UserError(f"It needs {some_of(unfinished)}, which did not finish. Run again.")
 
     def confirmed_inputs() -> str | None:
         return InputFiles(job.files).confirm(recipe["files_key"]) if job.files else None
@@ -74,9 +92,8 @@ def _make(folder: Path, threads: int) -> None:
     is_kept = isinstance(stage, Training) and keeps_its_model(folder)
     content = confirmed_inputs()
     if not stage.gpu:
-        log.info("device cpu, precision float32 or more, threads %d", threads)
-    with machine.own_gpu() if stage.gpu and job.compute.device != "cpu" else nullcontext():
-        stage.make(job)
+        routine.info("device cpu, precision float32 or more, threads %d", threads)
+    stage.make(job)
     confirmed_inputs()
 
     provenance = {"input_sha256": content, "fixes": FIXES, **_costs(started), **software()}
@@ -92,18 +109,6 @@ def _stored_folder_of(file: object, own: Path) -> Path | None:
     return next((p for p in path.parents if p.parent.parent == STORE and p != own), None)
 
 
-def _log_to(file: Path, name: str) -> None:
-    logger = logging.getLogger("speechsyntax")
-    logger.setLevel(logging.INFO)
-    logger.propagate = False
-    for handler in (
-        logging.StreamHandler(),
-        logging.FileHandler(file, encoding="utf-8", errors="backslashreplace"),
-    ):
-        handler.setFormatter(logging.Formatter(f"[{name}] %(message)s"))
-        logger.addHandler(handler)
-
-
 @contextmanager
 def _alone_in(folder: Path) -> Iterator[None]:
     """A job can outlive the Snakemake that submitted it. The next one must wait for it."""
@@ -114,7 +119,7 @@ def _alone_in(folder: Path) -> Iterator[None]:
             log.info("an earlier job is still working in this folder; waiting for it")
             fcntl.flock(lock, fcntl.LOCK_EX)
         except OSError:
-            log.info("this file system has no locks")
+            routine.info("this file system has no locks")
         yield
 
 

@@ -3,7 +3,7 @@
 A job never reads the config, so a config edited while the job waits in a queue cannot change it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -19,13 +19,15 @@ def recipe_path(folder: Path) -> Path:
     return folder.parents[1] / RECIPES.name / f"{folder.parent.name}-{folder.name}.json"
 
 
-def write_recipe(step: Step[Stage], compute: Compute) -> None:
+def write_recipe(step: Step[Stage], compute: Compute, riders: Sequence[Path] = ()) -> None:
+    """`riders` are other steps, which the same job makes first."""
     recipe = {
         "record": step.record(),
         "compute": asdict(compute),
         "files": step.inputs.files if step.inputs else {},
         "fixes": FIXES,
         "files_key": step.inputs and step.inputs.key,
+        "riders": list(map(str, riders)),
     }
     write_json(recipe_path(step.folder), recipe)
 

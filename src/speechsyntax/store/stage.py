@@ -43,6 +43,7 @@ class Stage:
     writes: ClassVar[tuple[str, ...]]
     version: ClassVar[int] = 1  # raised when a fix changes what it writes, for every input
     gpu: ClassVar[bool] = False
+    is_quick: ClassVar[bool] = False  # so that many of its steps share one job
     resumes: ClassVar[bool] = False  # otherwise its folder is emptied before it starts
     # The rule from whose resources it starts, since a cluster profile may be older than it.
     resources_like: ClassVar[str | None] = None

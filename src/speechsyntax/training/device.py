@@ -11,6 +11,7 @@ import numpy as np
 import torch
 
 from speechsyntax.io import machine
+from speechsyntax.io.progress import routine
 from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.schema import Compute
 
@@ -87,7 +88,7 @@ def _takes_gpu(asked: str) -> bool:
     if asked == "cpu":
         return False
     if asked == "auto" and in_job and not machine.visible_gpus():
-        log.info("SLURM gave this job no GPU")  # any that it can see is someone else's
+        routine.info("SLURM gave this job no GPU")  # any that it can see is someone else's
         return False
     if _gpu_works():
         return True
@@ -124,7 +125,9 @@ def choose_hardware(compute: Compute) -> Hardware:
         torch.bfloat16 if halved else torch.float32,
         compute.memory_gb * 1e9 if compute.memory_gb else memory,
     )
-    log.info("device %(device)s, precision %(precision)s, threads %(threads)s", hardware.describe())
+    routine.info(
+        "device %(device)s, precision %(precision)s, threads %(threads)s", hardware.describe()
+    )
     return hardware
 
 

@@ -12,19 +12,18 @@ import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from datetime import timedelta
 from pathlib import Path
 from typing import Any, Protocol
 
 import torch
 
 from speechsyntax.io.files import write_json
+from speechsyntax.io.progress import Progress
 from speechsyntax.settings.errors import UserError
 from speechsyntax.training.checkpoints import ResumeState, load_checkpoint, save_checkpoint
 from speechsyntax.training.device import Hardware
 
 log = logging.getLogger(__name__)
-PROGRESS_SECONDS = 20
 # A time limit, Ctrl-C, and a closed terminal.
 STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 History = list[dict[str, float]]
@@ -74,9 +73,11 @@ def _run(
     first, history = state["done"], state["history"]
     recent = [losses.to(trainer.hardware.device) for losses in state["recent"]]
     attempts = [*state["attempts"], {"from_step": first, **trainer.hardware.describe()}]
-    log.info("%s at step %d of %d", "resuming" if first else "starting", first, trainer.steps)
+    if first:
+        log.info("resuming at step %d of %d", first, trainer.steps)
 
-    started = shown = saved = time.monotonic()
+    progress = Progress(trainer.steps, f"steps on {attempts[-1]['device']}", first)
+    saved = time.monotonic()
     for done in range(first + 1, trainer.steps + 1):
         recent.append(trainer.step(done - 1))
         if done % trainer.review_every == 0 or done == trainer.steps:
@@ -84,21 +85,16 @@ def _run(
             history.append({"step": done, **means, **trainer.review(done, history)})
             _write_losses(folder / "losses.csv", history)
             recent = []
-        now = time.monotonic()
-        if now - shown > PROGRESS_SECONDS or done == trainer.steps:
+        if progress.is_due() or done == trainer.steps:
             losses = _checked_means(trainer, recent, done) if recent else history[-1]
-            left = timedelta(
-                seconds=round((now - started) / (done - first) * (trainer.steps - done))
-            )
             listed = ", ".join(f"{k} {v:.4g}" for k, v in losses.items() if k != "step")
-            log.info("step %d of %d, %s left: %s", done, trainer.steps, left, listed)
-            shown = now
+            progress.report(done, listed)
         stopping = bool(received)
-        if done < trainer.steps and (stopping or now - saved >= save_every):
+        if done < trainer.steps and (stopping or time.monotonic() - saved >= save_every):
             _check_weights(trainer, done)
             parts = {name: part.state_dict() for name, part in trainer.parts().items()}
-            progress = {"done": done, "history": history, "recent": recent, "attempts": attempts}
-            resume.save({**progress, "parts": parts})
+            so_far = {"done": done, "history": history, "recent": recent, "attempts": attempts}
+            resume.save({**so_far, "parts": parts})
             saved = time.monotonic()
             if stopping:
                 name = signal.Signals(received[0]).name

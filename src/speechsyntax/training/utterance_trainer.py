@@ -9,6 +9,7 @@ import numpy as np
 import torch
 
 from speechsyntax.features.shards import TrainingSet, Utterances
+from speechsyntax.io.progress import routine
 from speechsyntax.settings.errors import UserError
 from speechsyntax.training import loop
 from speechsyntax.training.batches import (
@@ -66,7 +67,9 @@ class UtteranceTrainer(Generic[Network]):
                 f"No training or no validation utterance is longer than n = {n} frames. "
                 + self.if_too_short
             )
-        log.info("%d of %d utterances are too short to predict from", too_short, len(data.train))
+        routine.info(
+            "%d of %d utterances are too short to predict from", too_short, len(data.train)
+        )
 
         check_batching(network, self.prepared(data.train.read(np.arange(1)))[0], n)
         self.network = network.to(hardware.device)

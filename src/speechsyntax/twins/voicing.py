@@ -4,6 +4,7 @@ import random
 from collections.abc import Sequence
 from pathlib import Path
 
+from speechsyntax.io.progress import with_progress
 from speechsyntax.io.wav import write_wav
 from speechsyntax.sources.voices import Voice
 
@@ -12,7 +13,7 @@ def voice_words(voices: Sequence[Voice], words: Sequence[str], takes: int, root:
     """Each take is one of the voices at another pace and pitch."""
     chance = random.Random(0)
     texts = [{word: _without_babble(voice, word) for word in words} for voice in voices[:takes]]
-    for take in range(takes):
+    for take in with_progress(range(takes), "takes"):
         speaker = take % len(voices)
         slowness, pitch = chance.uniform(0.8, 1.1), chance.uniform(0.92, 1.08)
         for word, text in texts[speaker].items():

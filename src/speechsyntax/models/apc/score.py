@@ -6,6 +6,7 @@ import numpy as np
 import torch
 
 from speechsyntax.features.shards import TrainingSet
+from speechsyntax.io.progress import with_progress
 from speechsyntax.models.apc.model import APC, load_model, untrained_model
 from speechsyntax.models.apc.settings import Untrained
 from speechsyntax.models.apc.snapshots import check_snapshots, saved_steps, snapshot_path, step_name
@@ -30,7 +31,7 @@ def score_snapshots(
     run: Path, stimuli: Stimuli, scoring: Scoring, device: torch.device, folder: Path
 ) -> None:
     check_snapshots(run)
-    for step in saved_steps(run):
+    for step in with_progress(saved_steps(run), "snapshots"):
         predictor = trained_predictor(snapshot_path(run, step), device)
         score_stimuli(predictor, stimuli, scoring, folder / step_name(step))
 

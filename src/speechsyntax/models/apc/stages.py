@@ -14,6 +14,7 @@ from speechsyntax.store.stage import Job, Stage, Stored
 
 if TYPE_CHECKING:
     from speechsyntax.models.apc.model import APC
+    from speechsyntax.models.apc.train import ApcTrainer
 
 
 @dataclass(frozen=True)
@@ -31,12 +32,18 @@ class TrainApc(NetworkTraining):
 
         return APC
 
-    def make(self, job: Job) -> None:
-        from speechsyntax.models.apc.train import train_apc
+    def trainer(self, job: Job) -> "ApcTrainer":
+        from speechsyntax.features.shards import TrainingSet
+        from speechsyntax.models.apc.train import ApcTrainer
+        from speechsyntax.training.device import choose_hardware
 
+        hardware = choose_hardware(replace(job.compute, precision=self.precision))
+        data = TrainingSet(self.split.folder)
+        return ApcTrainer(data, self.training, self.run, hardware, job.folder)
+
+    def make(self, job: Job) -> None:
         note_features(job.folder)
-        compute = replace(job.compute, precision=self.precision)
-        train_apc(self.split.folder, self.training, self.run, compute, job.folder)
+        super().make(job)
 
 
 @dataclass(frozen=True)
@@ -44,6 +51,7 @@ class ScoreApc(ScoringStage):
     """With the model that `run` trained, or with an untrained `model` for the corpus `split`."""
 
     name = "score_apc"
+    is_quick = True
 
     scorer: str
     profile: bool

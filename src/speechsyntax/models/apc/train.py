@@ -11,10 +11,8 @@ from speechsyntax.features.shards import TrainingSet
 from speechsyntax.models.apc.model import APC, untrained_model
 from speechsyntax.models.apc.settings import ApcTraining, Run
 from speechsyntax.models.apc.snapshots import snapshot_path, snapshot_steps
-from speechsyntax.settings.schema import Compute
-from speechsyntax.training import loop
 from speechsyntax.training.checkpoints import save_checkpoint
-from speechsyntax.training.device import Hardware, choose_hardware
+from speechsyntax.training.device import Hardware
 from speechsyntax.training.utterance_trainer import UtteranceTrainer
 
 
@@ -61,8 +59,3 @@ class ApcTrainer(UtteranceTrainer[APC]):
             "std": torch.tensor(self.data.std),
             "weights": self.network.state_dict(),
         }
-
-
-def train_apc(split: Path, settings: ApcTraining, run: Run, compute: Compute, folder: Path) -> None:
-    trainer = ApcTrainer(TrainingSet(split), settings, run, choose_hardware(compute), folder)
-    loop.train(trainer, folder, compute.save_every_seconds)

@@ -14,8 +14,8 @@ import transformers
 
 from speechsyntax.evaluation.words import words_of
 from speechsyntax.io.audio import read_audio
+from speechsyntax.io.progress import with_progress
 from speechsyntax.io.tables import write_table
-from speechsyntax.models.progress import with_progress
 from speechsyntax.settings.schema import SAMPLE_RATE, Compute
 from speechsyntax.sources.model_loading import loaded
 from speechsyntax.stimuli.gold import UNTRANSCRIBED, Gold, read_gold
@@ -83,7 +83,7 @@ def _transcripts(gold: Gold, audio: Path, recogniser: Path, device: torch.device
     processor = loaded(transformers.AutoProcessor, recogniser, NEEDED)
     model = loaded(transformers.AutoModelForCTC, recogniser, NEEDED).to(device)
     files, heard = audio_in(audio), {}
-    for name in with_progress(gold.filenames):
+    for name in with_progress(gold.filenames, "stimuli"):
         samples = read_audio(files[name], MAX_STIMULUS_SECONDS)
         samples = np.pad(samples, (0, max(0, SAMPLE_RATE // 10 - len(samples))))
         inputs = processor(samples, sampling_rate=SAMPLE_RATE, return_tensors="pt")

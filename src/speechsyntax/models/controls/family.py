@@ -24,6 +24,7 @@ class Prediction:
 class ScoreControl(ScoringStage):
     name = "score_control"
     gpu = False
+    is_quick = True
     resources_like = None
 
     scorer: Literal["duration", "copy", "linear"]

@@ -18,6 +18,7 @@ from speechsyntax.training.settings import LstmTraining
 
 if TYPE_CHECKING:
     from speechsyntax.models.cpc.model import CPC
+    from speechsyntax.models.cpc.train import CpcTrainer
 
 
 @dataclass(frozen=True)
@@ -41,16 +42,14 @@ class TrainCpc(NetworkTraining):
 
         return CPC
 
-    def make(self, job: Job) -> None:
+    def trainer(self, job: Job) -> "CpcTrainer":
         from speechsyntax.features.shards import TrainingSet
         from speechsyntax.models.cpc.train import CpcTrainer
-        from speechsyntax.training import loop
         from speechsyntax.training.device import choose_hardware
 
         hardware = choose_hardware(replace(job.compute, precision=self.precision))
         data = TrainingSet(self.split.folder)
-        trainer = CpcTrainer(data, self.objective, self.training, self.run, hardware)
-        loop.train(trainer, job.folder, job.compute.save_every_seconds)
+        return CpcTrainer(data, self.objective, self.training, self.run, hardware)
 
 
 def training(

@@ -16,6 +16,7 @@ from speechsyntax.training.settings import LstmTraining
 if TYPE_CHECKING:
     from speechsyntax.models.units.model import UnitModel
     from speechsyntax.models.units.source import Source
+    from speechsyntax.models.units.train import UnitTrainer
 
 
 @dataclass(frozen=True)
@@ -93,14 +94,12 @@ class TrainUnits(NetworkTraining):
 
         return UnitModel
 
-    def make(self, job: Job) -> None:
+    def trainer(self, job: Job) -> "UnitTrainer":
         from speechsyntax.models.units.train import UnitTrainer
-        from speechsyntax.training import loop
         from speechsyntax.training.device import choose_hardware
 
         hardware = choose_hardware(replace(job.compute, precision=self.precision))
-        trainer = UnitTrainer(self.units.folder, self.training, self.run, hardware)
-        loop.train(trainer, job.folder, job.compute.save_every_seconds)
+        return UnitTrainer(self.units.folder, self.training, self.run, hardware)
 
 
 @dataclass(frozen=True)

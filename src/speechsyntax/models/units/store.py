@@ -1,6 +1,5 @@
 """A corpus and the stimuli as units, stored in the form that their log-mels have."""
 
-import logging
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -9,10 +8,10 @@ import numpy as np
 
 from speechsyntax.features.shards import INDEX, Shard, ShardWriter, TrainingSet, Utterances
 from speechsyntax.io.files import write_json
+from speechsyntax.io.progress import with_progress
 from speechsyntax.models.units.quantise import FITTED_VECTORS, fit_centres, units_of
 from speechsyntax.models.units.settings import Quantising
 
-log = logging.getLogger(__name__)
 CENTRES = "centres.npy"
 # Rows of one shard's index → each row's place among them, and its vectors. In any order.
 Vectors = Callable[[np.ndarray], Iterator[tuple[int, np.ndarray]]]
@@ -44,11 +43,10 @@ def write_corpus(
 
     index = np.concatenate([data.validation.index, data.train.index])
     by_shard, names = _by_shard(index), []
-    for number, rows in enumerate(by_shard):
+    for number, rows in enumerate(with_progress(by_shard, "shards")):
         names.append(f"{own_shards}/{number:03d}")
         shard = folder / names[-1]
         if not (shard / "frames.json").exists():
-            log.info("shard %d of %d", number + 1, len(by_shard))
             write_units(vectors(index[rows]), len(rows), centres, settings, shard)
         index[rows] = np.load(shard / "index.npy")
         index["shard"][rows] = number

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from speechsyntax.io.audio import read_audio
-from speechsyntax.models.progress import with_progress
+from speechsyntax.io.progress import with_progress
 from speechsyntax.models.users.files import Watch
 from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.schema import PER_MS, Features
@@ -38,7 +38,8 @@ class UserFunction:
         """For each row of `stimuli`. It hears the same stretch of each clip as its rivals do."""
         files, first_places = audio_in(folder), np.unique(stimuli.rows, return_index=True)[1]
         scores = np.zeros(len(first_places))
-        for row, name in enumerate(with_progress([stimuli.names[p] for p in first_places])):
+        names = [stimuli.names[place] for place in first_places]
+        for row, name in enumerate(with_progress(names, "stimuli")):
             audio = read_audio(files[name], MAX_STIMULUS_SECONDS)
             if trim_db is not None:
                 kept = scored_part(stimuli.utterances.read(np.array([row]))[0], trim_db)

@@ -1,0 +1,110 @@
+"""How much speech a corpus holds, before any of it has been read."""
+
+import random
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from speechsyntax.corpora.formats import FORMATS
+from speechsyntax.corpora.inventory import is_excluded
+from speechsyntax.corpora.recordings import Recording
+from speechsyntax.features.stages import SplitCorpus
+from speechsyntax.io.audio import declared_seconds
+from speechsyntax.settings.errors import BrokenFileError
+from speechsyntax.settings.schema import Corpus
+from speechsyntax.sources.addresses import librispeech_hours
+from speechsyntax.sources.stages import Download, VoiceDemoCorpus
+from speechsyntax.store.stage import Stage
+from speechsyntax.store.steps import Step
+
+SAMPLED_RECORDINGS = 500
+SAMPLING_SECONDS = 3
+# Mean lengths of utterances in seconds, as measured, and the number in a twin language.
+AUDIOBOOK, DEMO_CHAT, DEMO_AUDIOBOOK, TWIN = 12.3, 1.5, 4.6, 1.4
+TWIN_UTTERANCES = 2304
+
+
+@dataclass(frozen=True)
+class CorpusSize:
+    utterances: float
+    seconds: np.ndarray  # of some of them
+    basis: str  # how it is known
+
+    @property
+    def hours(self) -> float:
+        return self.utterances * float(self.seconds.mean()) / 3600 if len(self.seconds) else 0
+
+
+def size_of(split: Step[SplitCorpus]) -> CorpusSize:
+    """What a model is trained on."""
+    if split.done.exists():
+        hop_ms = split.needs["shards"][0].settings["features"]["hop_ms"]
+        frames = np.load(split.folder / "train.npy")["frames"]
+        return CorpusSize(len(frames), frames * hop_ms / 1000, "counted")
+    whole = whole_size(split)
+    share = min(1, split.spec.hours / whole.hours) if split.spec.hours and whole.hours else 1
+    return CorpusSize(whole.utterances * share, whole.seconds, whole.basis)
+
+
+_wholes: dict[tuple[object, ...], CorpusSize] = {}  # the subsets of a corpus share its sample
+
+
+def whole_size(split: Step[SplitCorpus]) -> CorpusSize:
+    shards = split.needs["shards"]
+    key = (*(shard.key for shard in shards), *split.spec.exclude)
+    if key not in _wholes:
+        sources = {own.key: own.spec for shard in shards for own in shard.needs["source"]}
+        _wholes[key] = _known([*sources.values()]) if sources else _sampled(split)
+    return _wholes[key]
+
+
+def _known(sources: list[Stage]) -> CorpusSize:
+    match sources[0]:
+        case VoiceDemoCorpus(kind="chat", sentences=sentences):
+            count, mean = sentences, DEMO_CHAT
+        case VoiceDemoCorpus(sentences=sentences):
+            count, mean = sentences // 2, DEMO_AUDIOBOOK
+        case Download():
+            hours = sum(librispeech_hours(s) for s in sources if isinstance(s, Download))
+            count, mean = round(hours * 3600 / AUDIOBOOK), AUDIOBOOK
+        case _:
+            count, mean = TWIN_UTTERANCES, TWIN
+    return CorpusSize(count, mean * np.linspace(0.7, 1.3, 13), "its usual size")
+
+
+def _sampled(split: Step[SplitCorpus]) -> CorpusSize:
+    shards = split.needs["shards"]
+    corpus = shards[0].spec.corpus.as_corpus()  # type: ignore[attr-defined]
+    recordings = [
+        Recording(name, tuple(files))
+        for shard in shards
+        for name, files in (shard.inputs.files if shard.inputs else {}).items()
+        if not is_excluded(name, split.spec.exclude)
+    ]
+    drawn = random.Random(0).sample(recordings, min(len(recordings), SAMPLED_RECORDINGS))
+    deadline, read, seconds = time.monotonic() + SAMPLING_SECONDS, 0, []
+    for recording in drawn:
+        seconds += _utterance_seconds(corpus, recording)
+        read += 1
+        if time.monotonic() > deadline:
+            break
+    count = len(seconds) * len(recordings) / max(read, 1)
+    return CorpusSize(count, np.array(seconds), f"from {read:,} of {len(recordings):,} recordings")
+
+
+def _utterance_seconds(corpus: Corpus, recording: Recording) -> list[float]:
+    seconds = []
+    try:
+        for segment in FORMATS[corpus.kind].segments(corpus, recording):
+            if segment.reason:
+                continue
+            if piece := segment.piece_ms / 1000:
+                whole_pieces, rest = divmod(declared_seconds(Path(recording.files[-1])), piece)
+                seconds += [piece] * int(whole_pieces) + [rest] * (rest > 0)
+            else:
+                seconds.append((segment.end_ms - segment.start_ms) / 1000)
+    except BrokenFileError:  # results/corpora.csv names these, all at once
+        return []
+    return seconds

@@ -1,0 +1,48 @@
+"""Quick steps share a job, since starting one costs more than they do: imports, and a queue.
+
+Snakemake sees only the last step of a bundle, its carrier. That job makes the others, its riders,
+first. So the carrier's record says that all are done, and every step keeps its own folder and key.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from speechsyntax.store.layout import DONE
+from speechsyntax.store.stage import Stage, Training
+from speechsyntax.store.steps import Step
+
+MOST_STEPS = 16
+
+
+def bundles(
+    steps: Mapping[Path, Step[Stage]], alone: Collection[Path], at_once: int
+) -> dict[Path, list[Path]]:
+    """The riders of each carrier. Enough jobs are left to keep `at_once` cores busy."""
+    riders = {}
+    for alike in _alike(steps, alone):
+        count = max(-(-len(alike) // MOST_STEPS), min(at_once, len(alike)))
+        for number in range(count):
+            *others, carrier = alike[
+                number * len(alike) // count : (number + 1) * len(alike) // count
+            ]
+            riders[carrier] = others
+    return riders
+
+
+def _alike(steps: Mapping[Path, Step[Stage]], alone: Collection[Path]) -> list[list[Path]]:
+    """Unfinished steps that are all wanted if one is. None waits for a training unless all do."""
+    followers = defaultdict(set)
+    for folder, step in steps.items():
+        for need in _needs(step):
+            followers[need.folder].add(folder)
+    found = defaultdict(list)
+    for folder, step in sorted(steps.items()):
+        if step.spec.is_quick and folder not in alone and not (folder / DONE).exists():
+            is_trained = any(isinstance(need.spec, Training) for need in _needs(step))
+            found[step.stage, frozenset(followers[folder]), is_trained].append(folder)
+    return list(found.values())
+
+
+def _needs(step: Step[Stage]) -> list[Step[Stage]]:
+    return [need for needs in step.needs.values() for need in needs]

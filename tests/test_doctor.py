@@ -1,0 +1,153 @@
+"""`speechsyntax doctor` finds what would stop a run, and its estimates follow the real thing."""
+
+import errno
+import fcntl
+import json
+import re
+import shutil
+from types import SimpleNamespace
+
+import cluster
+import numpy as np
+import pytest
+import sounds
+from commands import BIN, ROOT, small_workspace, snakemake, speechsyntax, write_yaml
+
+from speechsyntax.doctor import corpus_sizes, rehearsal, slurm, stand_ins, storage, system
+from speechsyntax.doctor.checkup import unfinished_steps
+from speechsyntax.io import machine
+from speechsyntax.plan.config import load_config
+from speechsyntax.settings.loading import merged
+from speechsyntax.settings.schema import Compute
+from speechsyntax.store.stage import Training
+
+CPU = Compute(device="cpu")
+
+
+def planned(*files):
+    return unfinished_steps(load_config(merged(list(files))), [])
+
+
+def of_stage(steps, stage):
+    return [step for step in steps if step.stage == stage]
+
+
+@pytest.mark.workflow
+def test_the_estimates_match_a_real_run(finished, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    small_workspace(tmp_path)
+    steps = planned(tmp_path / "config.yaml")
+    (training,), (split,) = of_stage(steps, "train_apc"), of_stage(steps, "split")
+    (real,) = finished[0].glob("results/store/train_apc/*")
+    (summary,) = finished[0].glob("results/store/split/*/split.json")
+    summary = json.loads(summary.read_text())
+
+    size = corpus_sizes.size_of(split)
+    assert size.utterances == summary["utterances"]
+    assert size.hours == pytest.approx(summary["hours"], rel=0.01)
+    assert stand_ins.steps_of(training) == json.loads((real / "training.json").read_text())["steps"]
+    found = rehearsal.rehearse(training, CPU, seconds=60)
+    assert found.share == 1 and found.seconds_a_step > 0
+    assert found.model_bytes == pytest.approx((real / "model.pt").stat().st_size, rel=0.25)
+    features = sum(
+        f.stat().st_size for f in finished[0].glob("results/store/features/*/frames.bin")
+    )
+    assert storage.bytes_by_kind([split], {})["features"] == pytest.approx(features, rel=0.05)
+
+
+def test_audio_without_annotations_is_measured_by_its_headers(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for number, seconds in enumerate((1, 2.5, 5)):
+        sounds.write_sound(tmp_path / "own" / f"{number}.wav", sounds.tone(seconds))
+    (tmp_path / "own/broken.wav").write_text("no audio")
+    own = {"kind": "folder", "path": "own", "piece_seconds": 2}
+    write_yaml(tmp_path / "config.yaml", {"corpora": {"own": own}, "apc": {"n": [3]}})
+    (split,) = of_stage(planned(tmp_path / "config.yaml"), "split")
+    assert sorted(corpus_sizes.size_of(split).seconds) == pytest.approx([0.5, 1, 1, 2, 2, 2])
+
+
+def test_the_papers_librispeech_needs_no_download_to_be_sized(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_yaml(tmp_path / "mine.yaml", {"corpora": {"childes": None}, "gan": None})
+    steps = planned(
+        ROOT / "config.yaml", ROOT / "workflow/presets/paper.yaml", tmp_path / "mine.yaml"
+    )
+    training = next(s for s in of_stage(steps, "train_apc") if s.label.startswith("librispeech"))
+    assert stand_ins.steps_of(training) == pytest.approx(25 * 281_000 / 256, rel=0.01)
+    kinds = storage.bytes_by_kind(steps, {})
+    assert kinds["features"] == pytest.approx(960 * 58e6 + 10e9, rel=0.02)
+
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=100e9))
+    assert storage.check_space(kinds, tmp_path).verdict == "PROBLEM"
+
+
+@pytest.mark.parametrize("share", [1, 1 / 4])
+def test_every_family_has_a_stand_in_that_does_the_share_it_says(share, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tiny = {"apc": {"hidden": 4}, "gan": {"width": 1, "batch_size": 8}, "cpc": {}, "units": {}}
+    write_yaml(tmp_path / "tiny.yaml", tiny)
+    steps = planned(ROOT / "config.yaml", tmp_path / "tiny.yaml")
+    groups = rehearsal.alike(step for step in steps if isinstance(step.spec, Training))
+    assert sorted(map(len, groups)) == [1, 2, 2, 2, 2, 5, 5]
+    for step in {group[0].stage: group[0] for group in groups}.values():
+        stand_in = stand_ins.stand_in(step, share, CPU, tmp_path)
+        assert stand_in.trainer.step(0).isfinite().all()
+        assert np.mean(stand_in.shares) == pytest.approx(share, rel=0.15)
+
+
+def test_missing_locks_are_named(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOSYS, "Function not implemented")
+
+    assert system.check_locks(tmp_path).verdict == "ok"
+    assert system.check_locks(tmp_path / "none").verdict == "PROBLEM"
+    monkeypatch.setattr(fcntl, "flock", refuse)
+    assert "Function not implemented" in system.check_locks(tmp_path).text
+    assert not any(tmp_path.iterdir())
+
+
+def test_a_card_that_torch_cannot_use_is_a_problem(monkeypatch):
+    monkeypatch.setattr(machine, "ask_driver", lambda _: ["Tesla K80, 470.1"])
+    monkeypatch.setattr("speechsyntax.training.device._gpu_works", lambda: False)
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
+    driver = next(system.check_hardware(Compute()))
+    assert driver.verdict == "PROBLEM" and "Tesla K80, driver 470.1" in driver.text
+    assert next(system.check_hardware(CPU)).verdict == "ok"
+
+
+@pytest.mark.workflow
+def test_the_doctor_asks_slurm_for_what_snakemake_would(tmp_path):
+    small_workspace(tmp_path)
+    profile = tmp_path / "workflow/profiles/slurm/config.yaml"
+    text = profile.read_text().replace('gpu_model: ""', 'gpu_model: "a100"')
+    profile.write_text(text.replace('  account: ""', '  account: "lab"'))
+    output = snakemake(tmp_path, "-n", "--profile", profile.parent)
+    jobs = re.findall(r"^rule (\w+):\n.*?^    resources: ([^\n]*)", output, re.M | re.S)
+    asked = {rule: dict(re.findall(r"(\w+)=([^,]+)", listed)) for rule, listed in jobs}
+    assert "--gpus=a100:1" in slurm.flags_for(asked["train_apc"])
+    for rule in asked.keys() & slurm.STAGES.keys():
+        ours = slurm.resources_of(rule, slurm.read_profile(profile))
+        assert slurm.flags_for(ours) == slurm.flags_for(asked[rule])
+
+
+@pytest.mark.workflow
+def test_a_request_that_slurm_refuses_is_found_and_nothing_is_submitted(tmp_path, lacking):
+    if not cluster.is_available():
+        lacking("SLURM's daemons are not installed, or this is not root")
+    small_workspace(tmp_path)
+    profile = tmp_path / "workflow/profiles/slurm/config.yaml"
+    profile.write_text(profile.read_text().replace('gpu_partition: ""', 'gpu_partition: "typo"'))
+    with cluster.running_cluster() as running:
+        output = running.run(BIN / "speechsyntax", "doctor", "--directory", tmp_path)
+        assert running.run("squeue", "--noheader", "--states=all") == ""
+    output = " ".join(output.split())
+    assert re.search("PROBLEM SLURM refuses --partition=typo .* for train_apc", output)
+    assert "ok SLURM takes --time=60 --mem=4000" in output
+
+
+@pytest.mark.workflow
+def test_a_finished_run_has_nothing_to_train(work):
+    ran = speechsyntax("doctor", "results/figure1.pdf", cwd=work.folder)
+    assert ran.returncode == 0 and "none is left to do" in ran.stdout
+    ran = speechsyntax("doctor", "results/figure9.pdf", cwd=work.folder)
+    assert ran.returncode == 1 and "It makes results/figure1.pdf" in ran.stderr
