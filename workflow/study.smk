@@ -31,8 +31,8 @@ include: "rules/twins.smk"
 include: "rules/probes.smk"
 include: "rules/report.smk"
 include: "rules/families.smk"
-include: "rules/resources.smk"
 include: "rules/publish.smk"
+include: "rules/resources.smk"
 include: "rules/display.smk"
 
 

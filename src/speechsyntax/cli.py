@@ -222,7 +222,7 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("targets", nargs="*", type=Path, help="as for snakemake")
     _add_config(command)
     command.add_argument("--profile", type=Path, help=f"default: {PROFILE}")
-    command.add_argument("--seconds", type=float, default=30, help="to time the trainings for")
+    command.add_argument("--seconds", type=float, default=40, help="to time the trainings for")
     command.set_defaults(run=doctor)
     return parser
 

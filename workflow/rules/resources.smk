@@ -1,4 +1,4 @@
-# Gives each rule what its stage declares: a GPU, and a share of a cluster.
+# Gives each rule what its stage declares: a GPU, a share of a cluster, and a place in the order.
 
 from speechsyntax.store.stage import STAGES
 
@@ -11,3 +11,8 @@ for stage in STAGES.values():
         resources.update(granted.get(rule_name, {}))
     if stage.gpu:
         resources["local_gpus"] = 1
+
+# Quick jobs go last, where they fill the cores that the last trainings leave idle.
+for own in workflow.rules:
+    if not (own.name in STAGES and STAGES[own.name].is_quick):
+        own.priority += 1

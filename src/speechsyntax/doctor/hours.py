@@ -58,8 +58,9 @@ class Hours:
         self.rehearsed |= dict.fromkeys((step.folder for step in group), found)
         steps = [steps_of(step) for step in group]
         self.seconds += [count * found.seconds_a_step for count in steps]
+        each = float(f"{found.seconds_a_step:.2g}")
         longest = roughly(max(steps) * found.seconds_a_step)
-        text = f"{max(steps):,} steps of {found.seconds_a_step:.2g} s, so {longest} each"
+        text = f"{max(steps):,} steps of {each:,g} s, so {longest}" + " each" * (len(group) > 1)
         text = "up to " * (min(steps) < max(steps)) + text
         if found.share < 1:
             text += f", or less: only {found.share:.0%} of a step fitted in the time"
