@@ -23,15 +23,14 @@ def test_a_bundle_makes_nothing_that_was_not_asked_for(seed, tmp_path, monkeypat
     results = plan_results(load_config(merged([ROOT / "config.yaml", tmp_path / "more.yaml"])))
     steps, chance = with_upstream(results), random.Random(seed)
     quick = sorted(folder for folder, step in steps.items() if step.spec.is_quick)
-    finished, alone = chance.sample(quick, 20), chance.sample(quick, 5)
-    for folder in finished:
+    begun, alone = chance.sample(quick, 20), chance.sample(quick, 5)
+    for folder in begun:
         folder.mkdir(parents=True)
-        steps[folder].done.touch()
 
     found = bundles(steps, alone, at_once=chance.randint(1, 8))
     jobs = [[*riders, carrier] for carrier, riders in found.items()]
     made = sorted(folder for job in jobs for folder in job)
-    assert made == sorted({*quick} - {*finished, *alone})
+    assert made == sorted({*quick} - {*begun, *alone})
     assert 1 < max(map(len, jobs)) <= MOST_STEPS
     assert all(len({folder.parent for folder in job}) == 1 for job in jobs)
     for result in results:

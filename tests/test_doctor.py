@@ -151,3 +151,24 @@ def test_a_finished_run_has_nothing_to_train(work):
     assert ran.returncode == 0 and "none is left to do" in ran.stdout
     ran = speechsyntax("doctor", "results/figure9.pdf", cwd=work.folder)
     assert ran.returncode == 1 and "It makes results/figure1.pdf" in ran.stderr
+
+
+def test_a_profile_in_snakemakes_other_forms_is_read():
+    profile = {
+        "default-resources": ["mem_mb=4000", "runtime=12h", "slurm_account='lab'"],
+        "set-resources": ["score_apc:gpu=1", "score_network:mem_mb=4000*attempt"],
+    }
+    resources = slurm.resources_of("score_network", profile)
+    assert slurm.flags_for(resources) == ["--account=lab", "--gpus=1"]
+    assert slurm.unchecked(resources) == ["mem_mb", "runtime"]
+
+
+def test_variants_are_timed_apart_and_subsets_with_the_largest(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    corpora = {"childes": {"hours": [0.001, "all"]}, "librispeech": None}
+    variants = {"fine": {"features": {"hop_ms": 5}}}
+    write_yaml(tmp_path / "mine.yaml", {"corpora": corpora, "variants": variants})
+    steps = planned(ROOT / "config.yaml", tmp_path / "mine.yaml")
+    groups = rehearsal.alike(of_stage(steps, "train_apc"))
+    assert [len(group) for group in groups] == [10, 10]
+    assert all(stand_ins.split_behind(group[0]).spec.hours is None for group in groups)

@@ -52,7 +52,7 @@ def test_a_killed_job_resumes_and_an_edited_config_reaches_no_waiting_job(tmp_pa
     assert partition == "gpu" and set(devices) == {"1"}
     assert len(re.findall(r"Comment=\S*score_apc", jobs)) == 1
     assert len(list(tmp_path.glob("results/store/score_apc/*/provenance.json"))) == 2
-    assert "train_apc cds-n03-seed0 failed" in log.read_text()
+    assert "train_apc cds-n03-seed0 did not finish" in log.read_text()
     first, resumed = json.loads((killed / "training.json").read_text())["attempts"]
     assert first["from_step"] == 0 < resumed["from_step"]  # saved on SIGTERM, before any interval
     steps = json.loads((tmp_path / "results/provenance/figure1.pdf.json").read_text())["steps"]

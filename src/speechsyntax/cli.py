@@ -219,7 +219,7 @@ def _parser() -> argparse.ArgumentParser:
     command.set_defaults(run=runs)
 
     command = commands.add_parser("doctor", help="check this machine, and estimate a run's cost")
-    command.add_argument("targets", nargs="*", type=Path, help="as for snakemake")
+    command.add_argument("targets", nargs="*", type=Path, help="such as results/figure1.pdf")
     _add_config(command)
     command.add_argument("--profile", type=Path, help=f"default: {PROFILE}")
     command.add_argument("--seconds", type=float, default=40, help="to time the trainings for")

@@ -5,6 +5,7 @@ from snakemake.logging import logger
 
 from speechsyntax.display.jobs import PlannedJob
 from speechsyntax.display.terminal import Display
+from speechsyntax.store.stage import STAGES
 
 
 def planned_jobs():
@@ -13,7 +14,7 @@ def planned_jobs():
 
 
 def planned(job):
-    folder = graph.folder_named(job.wildcards.name) if job.wildcards else None
+    folder = graph.folder_named(job.wildcards.name) if job.rule.name in STAGES else None
     riders = work().riders.get(folder, [])
     return PlannedJob(job.jobid, job.rule.name, job.rule.docstring or "", folder, riders)
 
@@ -25,7 +26,7 @@ display = Display(
     is_dry_run=shown.dryrun,
     shows_all=any([shown.printshellcmds, shown.verbose, shown.debug_dag, shown.show_failed_logs]),
 )
-if dag and not shown.quiet:
+if dag and not shown.quiet and not OPTIONS & {"--touch", "-t"}:
     for handler in logger.handlers:
         if handler.name == "DefaultStreamHandler":
             display.take_over(handler)

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Collection, Sequence
+from pathlib import Path
 
 from speechsyntax.display.jobs import PlannedJob, by_rule
 from speechsyntax.settings.errors import some_of
@@ -37,7 +38,11 @@ def size(jobs: Sequence[PlannedJob]) -> str:
 def outcome(jobs: Sequence[PlannedJob], targets: Collection[str]) -> str:
     """Leads with the report, or else with what was asked for."""
     files = _published(jobs)
-    first = [file for file in files if file == "results/report.html"] or sorted(targets)
+    first = [file for file in files if file == "results/report.html"] or sorted(
+        target
+        for target in targets
+        if Path(target).exists()  # --until may stop short of one
+    )
     lines = [f"Open {some_of(first)}"] if first else []
     if others := [file for file in files if file not in first]:
         lines.append(f"New in results/: {some_of(_names(others), 12)}.")
@@ -46,7 +51,8 @@ def outcome(jobs: Sequence[PlannedJob], targets: Collection[str]) -> str:
 
 def _published(jobs: Sequence[PlannedJob]) -> list[str]:
     """The last first, since the figures follow the tables."""
-    stages = [job.rule.removeprefix("publish_") for job in reversed(jobs) if not job.folder]
+    by_rule_name = {f"publish_{stage}": stage for stage in stages_of(Result)}
+    stages = [by_rule_name[job.rule] for job in reversed(jobs) if job.rule in by_rule_name]
     return [str(path) for stage in stages for path in published_paths(stage)[:-1]]
 
 

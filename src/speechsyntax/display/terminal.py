@@ -20,7 +20,8 @@ HIDDEN_MESSAGES = re.compile(
     r"Building DAG|Assuming unrestricted|Using shell|Conda environments: ignored|Select jobs"
     r"|Reasons:|This was a dry-run|Elapsed time|Complete log|\d+ jobs have \w+ provenance"
     r"|Job \d+ has been submitted|Cleaning up SLURM log"
-    r"|RuleException:\nCalledProcessError"
+    # A job that ends so has said why. One that was killed has not.
+    r"|RuleException:\nCalledProcessError(?s:.*)exit status 1\."
 )
 FIRST_PAUSE, LONGEST_PAUSE = 15, 1800  # seconds between reports, which grow rarer
 
@@ -59,7 +60,7 @@ class Display:
     def fail(self) -> None:
         self._ended.set()
         if self._has_failures:
-            self._say("Mend the cause, and run the same command again. Finished work is kept.")
+            self._say("Finished work is kept, and the same command goes on from there.")
 
     def _passes(self, record: logging.LogRecord) -> bool:
         event = str(getattr(record, "event", ""))
@@ -76,24 +77,24 @@ class Display:
             self._say("This was a dry run. Add -p to see each job, and why it would run.")
         elif event == "job_info" and job:
             self._note_start(job)
-        elif event == "job_finished" and job and job.started is not None:
-            job.seconds = time.monotonic() - job.started
-        elif event == "job_error" and job and job.started is not None:
-            job.started = None
+        elif event == "job_finished" and job:
+            job.finish()
+        elif event == "job_error" and job and job.state == "started":  # it is reported twice
+            job.state = "waiting"
             self._note_failure(job, facts["rule_msg"], facts["log"])
 
     def _note_start(self, job: PlannedJob) -> None:
         stage = by_rule([*self._jobs.values()]).get(job.rule, [])
-        if stage and not self._is_dry_run and all(own.started is None for own in stage):
+        if stage and not self._is_dry_run and not any(own.started for own in stage):
             self._say_timed(f"{job.rule}: {job.purpose or 'started'}")
-        job.started = time.monotonic()
+        job.state, job.started = "started", time.monotonic()
         if self._shows_all and job.riders:
             self._say(f"The next job also makes: {', '.join(map(str, job.riders))}")
 
     def _note_failure(self, job: PlannedJob, cause: str | None, logs: list[str]) -> None:
         self._has_failures = True
         files = " and ".join(log.partition(" (")[0] for log in logs)
-        self._say_timed(f"{job.rule} {job.label} failed. See {files}")
+        self._say_timed(f"{job.rule} {job.label} did not finish." + f" See {files}" * bool(files))
         if cause:  # only a cluster gives one
             self._say(cause.strip())
 
@@ -107,7 +108,7 @@ class Display:
             pause = min(max(FIRST_PAUSE, (now - self._began) / 10), LONGEST_PAUSE)
 
     def _say_timed(self, line: str) -> None:
-        done = sum(job.seconds is not None for job in self._jobs.values())
+        done = sum(job.state == "done" for job in self._jobs.values())
         count = f"{done}/{len(self._jobs)}".rjust(2 * len(str(len(self._jobs))) + 1)
         self._say(f"{as_clock(time.monotonic() - self._began)}  {count}  {line}")
 

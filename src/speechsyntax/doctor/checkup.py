@@ -38,9 +38,14 @@ def checkup(
     yield from of_hardware
     if any(finding.verdict == "PROBLEM" for finding in of_hardware):
         compute = replace(compute, device="cpu")  # the models' sizes are still wanted
-    hours = Hours([step for step in steps if isinstance(step.spec, Training)], compute)
+    trainings = [step for step in steps if isinstance(step.spec, Training)]
+    hours = Hours(trainings, compute)
     yield from hours.findings(time.monotonic() + seconds)
     yield check_space(bytes_by_kind(steps, hours.rehearsed), folder)
+    if untimed := len(trainings) - len(hours.rehearsed):
+        yield Finding(
+            "note", "disk", f"that leaves out the models of {untimed} untimed training(s)"
+        )
 
 
 def unfinished_steps(config: Config, targets: Sequence[Path]) -> list[Step[Stage]]:

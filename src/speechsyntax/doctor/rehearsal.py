@@ -11,6 +11,8 @@ from typing import Any
 import torch
 
 from speechsyntax.doctor import stand_ins
+from speechsyntax.doctor.corpus_sizes import size_of
+from speechsyntax.gan.stages import TrainGan
 from speechsyntax.io.files import digest
 from speechsyntax.settings.schema import Compute
 from speechsyntax.store.stage import Stage
@@ -29,21 +31,26 @@ class Rehearsed:
 
 
 def alike(trainings: Iterable[Step[Stage]]) -> list[list[Step[Stage]]]:
-    """Those whose steps cost the same: one stage and one size, on one corpus or length of item."""
+    """Those whose steps cost the same. The first of each has the most data."""
     groups: dict[str, list[Step[Stage]]] = {}
-    for step in sorted(trainings, key=lambda own: own.folder):
-        split = stand_ins.split_behind(step)
-        samples = [own.settings["items"]["samples"] for own in step.needs.get("items", ())]
-        size = {k: v for k, v in step.settings.get("training", {}).items() if k != "seed"}
-        key = [
-            step.stage,
-            size,
-            step.settings.get("precision"),
-            split and split.spec.corpus,
-            samples,
-        ]
-        groups.setdefault(digest(key), []).append(step)
-    return list(groups.values())
+    for step in sorted(trainings, key=lambda own: (-_utterances(own), own.folder)):
+        groups.setdefault(digest(_what_a_step_costs_by(step)), []).append(step)
+    return sorted(groups.values(), key=lambda group: group[0].folder)
+
+
+def _utterances(step: Step[Stage]) -> float:
+    split = stand_ins.split_behind(step)
+    return size_of(split).utterances if split else 0
+
+
+def _what_a_step_costs_by(step: Step[Stage]) -> list[object]:
+    if isinstance(step.spec, TrainGan):
+        samples = step.needs["items"][0].settings["items"]["samples"]
+        return [step.stage, step.settings["training"] | {"seed": 0}, samples]
+    split = stand_ins.split_behind(step)
+    speech = split and [shard.key for shard in split.needs["shards"]]
+    units = [need.settings.get("quantising") for needs in step.needs.values() for need in needs]
+    return [step.stage, step.settings | {"run": None}, speech, units]
 
 
 def rehearse(step: Step[Stage], compute: Compute, seconds: float) -> Rehearsed:

@@ -24,7 +24,9 @@ FLAGS = {
     "gres": "--gres",
     "constraint": "--constraint",
     "qos": "--qos",
+    "clusters": "--clusters",
 }
+NUMBERS = ("runtime", "mem_mb", "mem_mb_per_cpu", "gpu")
 PATIENCE_SECONDS = 10
 Resources = Mapping[str, Any]
 
@@ -36,9 +38,12 @@ def check_requests(profile: Path, stages: Iterable[str], threads: int) -> Iterat
         return
     settings = read_profile(profile / "config.yaml")
     asking: dict[tuple[str, ...], list[str]] = {}
-    for stage in sorted(stages):
+    by_stage = {stage: resources_of(stage, settings) for stage in sorted(stages)}
+    if left_out := sorted({name for own in by_stage.values() for name in unchecked(own)}):
+        yield Finding("note", "SLURM", f"not checked, in some requests: {some_of(left_out)}")
+    for stage, resources in by_stage.items():
         cpus = threads if STAGES[stage].gpu else 1
-        flags = (*flags_for(resources_of(stage, settings)), f"--cpus-per-task={cpus}")
+        flags = (*flags_for(resources), f"--cpus-per-task={cpus}")
         asking.setdefault(flags, []).append(stage)
     for flags, own in asking.items():
         request = f"{shlex.join(flags)}, for {some_of(own, 2)}"
@@ -61,21 +66,40 @@ def _refusal(command: list[str]) -> str | None:
 
 def resources_of(stage: str, profile: Mapping[str, Any]) -> Resources:
     """As workflow/rules/resources.smk grants them."""
-    by_rule = profile.get("set-resources") or {}
-    found = dict(profile.get("default-resources") or {})
+    found = _as_mapping(profile.get("default-resources"))
+    by_rule = _as_mapping(profile.get("set-resources"))
     for rule in (STAGES[stage].resources_like, stage):
-        found |= by_rule.get(rule) or {}
+        found |= _as_mapping(by_rule.get(rule or ""))
+        found |= {k.partition(":")[2]: v for k, v in by_rule.items() if k.startswith(f"{rule}:")}
     # A profile's strings are Python, so a name has quotes of its own.
     return {name: _unquoted(value) for name, value in found.items()}
 
 
+def _as_mapping(section: Mapping[str, Any] | list[str] | None) -> dict[str, Any]:
+    """A profile may also list them as on the command line: `name=value`, or `rule:name=value`."""
+    if isinstance(section, list):
+        return dict(str(entry).partition("=")[::2] for entry in section)
+    return dict(section or {})
+
+
+def unchecked(resources: Resources) -> list[str]:
+    """Those that only Snakemake can work out, such as `12h` or `4000 * attempt`, or knows."""
+    return [
+        name
+        for name, value in resources.items()
+        if name not in (*FLAGS, "gpu", "gpu_model", "slurm_extra")
+        or (name in NUMBERS and not str(value).isdigit())
+    ]
+
+
 def flags_for(resources: Resources) -> list[str]:
-    flags = [f"{flag}={resources[name]}" for name, flag in FLAGS.items() if resources.get(name)]
-    if model := resources.get("gpu_model"):
-        flags.append(f"--gpus={model}:{resources.get('gpu', 1)}")
-    elif resources.get("gpu"):
-        flags.append(f"--gpus={resources['gpu']}")
-    return [*flags, *shlex.split(resources.get("slurm_extra", ""))]
+    known = {name: value for name, value in resources.items() if name not in unchecked(resources)}
+    flags = [f"{flag}={known[name]}" for name, flag in FLAGS.items() if known.get(name)]
+    if model := known.get("gpu_model"):
+        flags.append(f"--gpus={model}:{known.get('gpu', 1)}")
+    elif int(known.get("gpu", 0)):
+        flags.append(f"--gpus={known['gpu']}")
+    return [*flags, *shlex.split(known.get("slurm_extra", ""))]
 
 
 def _unquoted(value: Any) -> Any:

@@ -31,7 +31,7 @@ class StandIn:
 
 
 def can_stand_in(step: Step[Stage]) -> bool:
-    return isinstance(step.spec, NetworkTraining | TrainGan)
+    return isinstance(step.spec, NetworkTraining | TrainGan) and len(step.needs) == 1
 
 
 def split_behind(step: Step[Stage]) -> Step[SplitCorpus] | None:
@@ -76,7 +76,7 @@ def _lstm(
     step: Step[Stage], size: CorpusSize, features: Features, share: float, job: Job
 ) -> StandIn:
     """Cut down, it has shorter utterances. Fewer of them would each take longer."""
-    ((need, (data,)),) = step.needs.items()
+    ((need, (data,)),) = step.needs.items()  # a split, or the units made from one
     units = data.settings.get("quantising")
     random, training = np.random.default_rng(0), step.settings["training"]
     batch = min(training["batch_size"], int(np.ceil(size.utterances)))
@@ -105,6 +105,7 @@ def _lstm(
 
 
 def _frames_ahead(step: Step[Stage]) -> int:
+    """APC keeps its n with the run, and CPC with the objective."""
     groups = [own for own in step.settings.values() if isinstance(own, dict)]
     return max(group.get("n", 1) for group in groups)
 

@@ -10,7 +10,8 @@ from typing import NamedTuple, TypeVar
 # What a job says here goes to its log alone. A terminal would drown in a hundred jobs' worth.
 routine = logging.getLogger("speechsyntax.routine")
 PROGRESS_SECONDS = 10
-LINE = re.compile(r"\] ([\d,]+ of [\d,]+ .+), (\d+):(\d\d):(\d\d) left")
+# What `Progress.report` writes, after the name in brackets that a job's log puts first.
+LINE = re.compile(r"\] ([\d,]+ of [\d,]+ .+) after ([\d:]+), ([\d:]+) left")
 T = TypeVar("T")
 
 
@@ -26,9 +27,11 @@ class Progress:
 
     def report(self, done: int, detail: str = "") -> None:
         self.shown = time.monotonic()
-        left = (self.shown - self.started) / (done - self.first) * (self.total - done)
+        spent = self.shown - self.started
+        left = spent / (done - self.first) * (self.total - done)
         count = f"{done:,} of {self.total:,} {self.what}"
-        routine.info("%s, %s left%s", count, as_clock(left), detail and f": {detail}")
+        times = f"after {as_clock(spent)}, {as_clock(left)} left"
+        routine.info("%s %s%s", count, times, detail and f": {detail}")
 
 
 def with_progress(items: Collection[T], what: str) -> Iterator[T]:
@@ -42,18 +45,25 @@ def with_progress(items: Collection[T], what: str) -> Iterator[T]:
 class Reported(NamedTuple):
     reached: str  # such as "120 of 260 sentences"
     seconds_left: float
+    seconds_in_all: float
 
 
 def last_reported(log: Path) -> Reported | None:
     try:
         lines = LINE.findall(log.read_text("utf-8", "replace"))
         age = time.time() - log.stat().st_mtime
-    except OSError:  # the job is still in a queue
+    except OSError:  # Snakemake removes it before each attempt
         return None
     if not lines:
         return None
-    count, hours, minutes, seconds = lines[-1]
-    return Reported(count, max(0, 3600 * int(hours) + 60 * int(minutes) + int(seconds) - age))
+    reached, *clocks = lines[-1]
+    spent, left = map(_seconds_in, clocks)
+    return Reported(reached, max(0, left - age), spent + left)
+
+
+def _seconds_in(clock: str) -> int:
+    hours, minutes, seconds = map(int, clock.split(":"))
+    return 3600 * hours + 60 * minutes + seconds
 
 
 def as_clock(seconds: float) -> str:
