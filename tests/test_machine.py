@@ -56,9 +56,9 @@ def test_jobs_queue_for_one_gpu_and_never_outnumber_the_cores(tmp_path, monkeypa
     output = snakemake(tmp_path, "results/accuracy.csv", "--until", "train_apc")
     assert most_at_once(output, "train_apc") == 1
     assert most_at_once(output, r"\w+") <= machine.usable_cores()
-    logs = tmp_path.glob("results/store/train_apc/*/log.txt")
-    assert ["holding GPU 99\n" in log.read_text() for log in logs] == [True, True]
-    assert len(re.findall(r"train_apc .* device cpu, precision \w+, threads 1", output)) == 2
+    logs = "".join(log.read_text() for log in tmp_path.glob("results/store/train_apc/*/log.txt"))
+    assert len(re.findall(r"holding GPU 99\n", logs)) == 2
+    assert len(re.findall(r"train_apc .* device cpu, precision \w+, threads 1", logs)) == 2
 
 
 def test_precision_can_be_overridden_and_a_missing_gpu_is_an_error(monkeypatch):
