@@ -61,5 +61,5 @@ def unfinished_steps(config: Config, targets: Sequence[Path]) -> list[Step[Stage
         step = waiting.pop()
         if step.folder not in found and not step.done.exists():
             found[step.folder] = step
-            waiting += [need for needs in step.needs.values() for need in needs]
+            waiting += step.all_needs
     return list(found.values())

@@ -3,6 +3,7 @@
 import random
 import time
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from speechsyntax.corpora.recordings import Recording
 from speechsyntax.features.stages import SplitCorpus
 from speechsyntax.io.audio import declared_seconds
 from speechsyntax.settings.errors import BrokenFileError
-from speechsyntax.settings.schema import Corpus
+from speechsyntax.settings.schema import Corpus, Features
 from speechsyntax.sources.addresses import librispeech_hours
 from speechsyntax.sources.stages import Download, VoiceDemoCorpus
 from speechsyntax.store.stage import Stage
@@ -37,12 +38,16 @@ class CorpusSize:
         return self.utterances * float(self.seconds.mean()) / 3600 if len(self.seconds) else 0
 
 
+def features_of(split: Step[SplitCorpus]) -> Features:
+    return Features(**split.needs["shards"][0].settings["features"])
+
+
+@cache  # every training on a corpus asks, and its index may hold millions of utterances
 def size_of(split: Step[SplitCorpus]) -> CorpusSize:
     """What a model is trained on."""
     if split.done.exists():
-        hop_ms = split.needs["shards"][0].settings["features"]["hop_ms"]
         frames = np.load(split.folder / "train.npy")["frames"]
-        return CorpusSize(len(frames), frames * hop_ms / 1000, "counted")
+        return CorpusSize(len(frames), frames * features_of(split).hop_ms / 1000, "counted")
     whole = whole_size(split)
     share = min(1, split.spec.hours / whole.hours) if split.spec.hours and whole.hours else 1
     return CorpusSize(whole.utterances * share, whole.seconds, whole.basis)

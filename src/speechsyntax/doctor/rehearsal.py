@@ -45,11 +45,11 @@ def _utterances(step: Step[Stage]) -> float:
 
 def _what_a_step_costs_by(step: Step[Stage]) -> list[object]:
     if isinstance(step.spec, TrainGan):
-        samples = step.needs["items"][0].settings["items"]["samples"]
+        samples = stand_ins.samples_of(step)
         return [step.stage, step.settings["training"] | {"seed": 0}, samples]
     split = stand_ins.split_behind(step)
     speech = split and [shard.key for shard in split.needs["shards"]]
-    units = [need.settings.get("quantising") for needs in step.needs.values() for need in needs]
+    units = [need.settings.get("quantising") for need in step.all_needs]
     return [step.stage, step.settings | {"run": None}, speech, units]
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from speechsyntax.doctor.corpus_sizes import CorpusSize, size_of
+from speechsyntax.doctor.corpus_sizes import CorpusSize, features_of, size_of
 from speechsyntax.features.shards import INDEX, ShardWriter
 from speechsyntax.features.stages import SplitCorpus
 from speechsyntax.gan.stages import TrainGan
@@ -39,6 +39,11 @@ def split_behind(step: Step[Stage]) -> Step[SplitCorpus] | None:
     return splits[0] if splits else None
 
 
+def samples_of(gan: Step[Stage]) -> int:
+    """The length of each of its items."""
+    return gan.needs["items"][0].settings["items"]["samples"]
+
+
 def steps_of(step: Step[Stage]) -> int:
     if not (split := split_behind(step)):
         return step.settings["steps"]
@@ -50,11 +55,10 @@ def steps_of(step: Step[Stage]) -> int:
 def stand_in(step: Step[Stage], share: float, compute: Compute, folder: Path) -> StandIn:
     job = Job(folder, compute, {})
     if isinstance(step.spec, TrainGan):
-        return _gan(step.spec, step.needs["items"][0].settings["items"]["samples"], share, job)
+        return _gan(step.spec, samples_of(step), share, job)
     split = split_behind(step)
     assert split
-    features = Features(**split.needs["shards"][0].settings["features"])
-    return _lstm(step, size_of(split), features, share, job)
+    return _lstm(step, size_of(split), features_of(split), share, job)
 
 
 def _gan(spec: TrainGan, samples: int, share: float, job: Job) -> StandIn:

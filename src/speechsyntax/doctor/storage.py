@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from speechsyntax.doctor.corpus_sizes import whole_size
+from speechsyntax.doctor.corpus_sizes import features_of, whole_size
 from speechsyntax.doctor.findings import Finding
 from speechsyntax.doctor.rehearsal import Rehearsed
-from speechsyntax.doctor.stand_ins import steps_of
+from speechsyntax.doctor.stand_ins import samples_of, steps_of
 from speechsyntax.features.stages import SplitCorpus
 from speechsyntax.gan.codes import sweep_codes
 from speechsyntax.gan.stages import SweepCodes, TrainGan
@@ -70,9 +70,8 @@ def _is_zip(download: Step[Stage]) -> bool:
 
 
 def _shard_bytes(split: Step[SplitCorpus]) -> dict[Path, float]:
-    shards = split.needs["shards"]
-    features = shards[0].settings["features"]
-    an_hour = 3.6e6 / features["hop_ms"] * features["mels"] * 2
+    shards, features = split.needs["shards"], features_of(split)
+    an_hour = 3.6e6 / features.hop_ms * features.mels * 2
     each = whole_size(split).hours * an_hour / len(shards)
     return {shard.folder: each for shard in shards if not shard.done.exists()}
 
@@ -89,8 +88,7 @@ def _sweep_bytes(sweep: SweepCodes, training: Step[Stage]) -> float:
         return 0
     on_grid = sweep_codes(training.spec.code, sweep.sweep.sizes, sweep.extra_codes).values()
     files = len(on_grid) + 3 * sum(on_grid)  # two controls, and the surrogates
-    samples = training.needs["items"][0].settings["items"]["samples"]
-    return files * sweep.sweep.outputs_per_code * samples * 2
+    return files * sweep.sweep.outputs_per_code * samples_of(training) * 2
 
 
 def _snapshots(training: Step[Stage]) -> int:

@@ -57,14 +57,16 @@ class FourierKernel:
         self.start = self.reach * stride - self.taps // 2
         after = (2 * self.reach + 1) * stride - self.start - self.taps
         placed = functional.pad(weight.detach(), (0, 0, self.start, after))
-        self.spectra = _along(self.transforms.of_taps, placed.view(self.short, -1, self.folded))
+        self.spectra = _to_spectra(
+            self.transforms.of_taps, placed.view(self.short, -1, self.folded)
+        )
 
     def down(self, long: Tensor, bias: Tensor | None = None) -> Tensor:
         long = long.reshape(len(long), -1, self.folded)
         short = long.new_empty(*long.shape[:2], self.short)
         for long_part, short_part in _in_parts(long, short):
             products = self._long_spectra(long_part) @ self.spectra.mT
-            tiles = _along(self.transforms.back, products.transpose(0, 1)).transpose(0, 1)
+            tiles = _from_spectra(self.transforms.back, products)
             short_part.copy_(tiles.view_as(short_part))
         return short if bias is None else short.add_(bias)
 
@@ -72,7 +74,7 @@ class FourierKernel:
         long, reach = short.new_empty(*short.shape[:2], self.folded), self.reach
         for long_part, short_part in _in_parts(long, short):
             products = self._short_spectra(short_part) @ self.spectra
-            wide = _along(self.transforms.of_signal.T, products.transpose(0, 1)).transpose(0, 1)
+            wide = _from_spectra(self.transforms.of_signal.T, products)
             wide = wide.unflatten(0, (len(long_part), -1))
             # A tile's margins belong to its neighbours.
             tiles = long_part.unflatten(1, (-1, TILE)).copy_(wide[:, :, reach:-reach])
@@ -85,22 +87,27 @@ class FourierKernel:
         summed = long.new_zeros(self.spectra.shape)
         for long_part, short_part in _in_parts(long.reshape(len(long), -1, self.folded), short):
             summed.baddbmm_(self._short_spectra(short_part).mT, self._long_spectra(long_part))
-        placed = _along(self.transforms.of_taps.T, summed.transpose(0, 1)).transpose(0, 1)
+        placed = _from_spectra(self.transforms.of_taps.T, summed)
         placed = placed.reshape(self.short, -1, self.long)
         return placed[:, self.start : self.start + self.taps].contiguous()
 
     def _long_spectra(self, folded: Tensor) -> Tensor:
         padded = functional.pad(folded, (0, 0, self.reach, self.reach))
         wide = padded.unfold(1, TILE + 2 * self.reach, TILE).mT
-        return _along(self.transforms.of_signal, wide.flatten(0, 1))
+        return _to_spectra(self.transforms.of_signal, wide.flatten(0, 1))
 
     def _short_spectra(self, short: Tensor) -> Tensor:
-        return _along(self.transforms.back.T, short.reshape(-1, TILE, self.short))
+        return _to_spectra(self.transforms.back.T, short.reshape(-1, TILE, self.short))
 
 
-def _along(matrix: Tensor, tiles: Tensor) -> Tensor:
-    """(tiles, steps, channels) → (the matrix's rows, tiles, channels)"""
+def _to_spectra(matrix: Tensor, tiles: Tensor) -> Tensor:
+    """(tiles, steps, channels) → (rows, tiles, channels)"""
     return torch.bmm(matrix.expand(len(tiles), -1, -1), tiles).transpose(0, 1)
+
+
+def _from_spectra(matrix: Tensor, spectra: Tensor) -> Tensor:
+    """(rows, tiles, channels) → (tiles, steps, channels)"""
+    return torch.bmm(matrix.expand(spectra.shape[1], -1, -1), spectra.transpose(0, 1))
 
 
 def _in_parts(long: Tensor, short: Tensor) -> Iterator[tuple[Tensor, Tensor]]:

@@ -40,16 +40,12 @@ def _alike(steps: Mapping[Path, Step[Stage]], alone: Collection[Path]) -> list[l
     """Steps that are all wanted if one is. None waits for a training unless all do."""
     followers = defaultdict(set)
     for folder, step in steps.items():
-        for need in _needs(step):
+        for need in step.all_needs:
             followers[need.folder].add(folder)
     found = defaultdict(list)
     for folder, step in sorted(steps.items()):
         # One that was begun is Snakemake's to clear up, and an earlier job may still be at it.
         if step.spec.is_quick and folder not in alone and not folder.exists():
-            is_trained = any(isinstance(need.spec, Training) for need in _needs(step))
+            is_trained = any(isinstance(need.spec, Training) for need in step.all_needs)
             found[step.stage, frozenset(followers[folder]), is_trained].append(folder)
     return list(found.values())
-
-
-def _needs(step: Step[Stage]) -> list[Step[Stage]]:
-    return [need for needs in step.needs.values() for need in needs]

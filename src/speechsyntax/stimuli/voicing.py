@@ -3,7 +3,6 @@
 import logging
 import re
 from collections.abc import Sequence
-from itertools import product
 from pathlib import Path
 
 import pandas as pd
@@ -27,15 +26,15 @@ def voice_pairs(read: Pairs, voices: Sequence[Voice], folder: Path) -> None:
     sentences = sorted({*pairs.grammatical, *pairs.ungrammatical})
     stems = _file_stems(sentences)
     rows, others = [], pairs.drop(columns=list(READ))
-    for voice, text in with_progress([*product(voices, sentences)], "sentences"):
-        write_wav(folder / f"{stems[text]}_{voice.name}.wav", voice.say(as_sentence(text)))
+    names = {(voice, text): f"{stems[text]}_{voice.name}" for voice in voices for text in sentences}
+    for (voice, text), name in with_progress(names.items(), "sentences"):
+        write_wav(folder / f"{name}.wav", voice.say(as_sentence(text)))
     for voice in voices:
-        names = {text: f"{stems[text]}_{voice.name}" for text in sentences}
         phonemes = {text: voice.phonemes(as_sentence(text)) for text in sentences}
         rows += [
             (
                 pair.id,
-                names[text],
+                names[voice, text],
                 voice.name,
                 pair.phenomenon,
                 correct,

@@ -38,6 +38,10 @@ class Step(Stored[S]):
     def done(self) -> Path:
         return self.folder / DONE
 
+    @property
+    def all_needs(self) -> list["Step[Stage]"]:
+        return [need for needs in self.needs.values() for need in needs]
+
     def corrected(self) -> "Step[S]":
         """The same step under another key, since what is stored under this one is wrong."""
         return Step(self.label, self.spec, self.inputs, self.version + 1)
@@ -66,5 +70,5 @@ def with_upstream(steps: Iterable[Step[Stage]]) -> dict[Path, Step[Stage]]:
         step = waiting.pop()
         if step.folder not in found:
             found[step.folder] = step
-            waiting += [need for needs in step.needs.values() for need in needs]
+            waiting += step.all_needs
     return found
