@@ -104,7 +104,7 @@ scoring:
   trim_silence_db: null # such as 40: drop edge frames this far below the loudest. Paper: none
 
 controls:
-  scorers: [untrained, copy, linear, duration, reversed]
+  scorers: [untrained, copy, linear, reversed, duration, loudness, edge_silence]
   reversed_n: [3] # those of apc.n that are also trained on reversed speech, at a training run each
   linear_context: 4 # frames that the linear predictor sees
 

@@ -12,7 +12,7 @@ from speechsyntax.evaluation.accuracy import Design
 from speechsyntax.stimuli.gold import SYNTACTIC
 
 
-def write_gold(path, pairs, voices="B"):
+def write_gold(path, pairs, voices="B", items=None):
     """`pairs` are (phenomenon, good, bad)."""
     rows = [
         (number, f"{text.replace(' ', '_')}_{voice}", voice, phenomenon, correct, text)
@@ -20,12 +20,15 @@ def write_gold(path, pairs, voices="B"):
         for voice in voices
         for correct, text in ((1, good), (0, bad))
     ]
-    write_rows(path, [SYNTACTIC, *rows])
+    if items is None:
+        write_rows(path, [SYNTACTIC, *rows])
+    else:
+        write_rows(path, [(*SYNTACTIC, "item"), *((*row, items[row[0]]) for row in rows)])
     return path
 
 
-def design_of(folder, pairs, voices="B"):
-    return Design(write_gold(folder / "gold.csv", [("t", *pair) for pair in pairs], voices))
+def design_of(folder, pairs, voices="B", items=None):
+    return Design(write_gold(folder / "gold.csv", [("t", *pair) for pair in pairs], voices, items))
 
 
 def crossed(good, bad, *sizes):
@@ -67,6 +70,12 @@ LAB_SETS = {
     "24 items": crossed("n{0} v{0}t", "n{0} v{0}en", 24),
     "24 items, each thrice": crossed("n{0} v{0}t", "n{0} v{0}en", 24) * 3,
     "60 free sentences": free_sentences(60),
+    "30 × 2 words": order(30, 2),
+    "40 × 1 words": order(40, 1),
+    "2 items in 12 conditions": crossed("a{0} b{0} c{0} x{1}", "a{0} b{0} c{0} y{1}", 2, 12),
+    "one word in most pairs": [
+        (f"n{n * (n > 79)} x{n}", f"n{n * (n > 79)} y{n}") for n in range(99)
+    ],
 }
 
 
@@ -78,15 +87,16 @@ class Listener:
     """Each word in each position has an effect, and each clip has noise, all N(0, 1).
 
     With `liking`, each word of a pair also helps or harms the grammatical sentence by so much.
+    `strength` is the spread of the words' effects, and `fixed` the words that have no substitute.
     """
 
-    def __init__(self, design, liking=0.0):
+    def __init__(self, design, liking=0.0, strength=1.0, fixed=TEMPLATE_WORDS):
         trials = design.gold.trials
         good, bad = (texts.str.lower().str.split() for texts in (trials.good_text, trials.bad_text))
         effects = [
             [
-                *((("at", *own), 1) for own in enumerate(right)),
-                *((("at", *own), -1) for own in enumerate(wrong)),
+                *((("at", *own), strength) for own in enumerate(right)),
+                *((("at", *own), -strength) for own in enumerate(wrong)),
                 *((("liked", word), liking) for word in set(right)),
                 (("clip", clips[0]), 1),
                 (("clip", clips[1]), -1),
@@ -97,7 +107,7 @@ class Listener:
         names, weights = zip(*(effect for own in effects for effect in own), strict=True)
         columns, named = pd.factorize(pd.Series(names))
         self.design, self.effects = design, sparse.csr_array((weights, (rows, columns)))
-        self.is_fixed = np.array([name[-1] in TEMPLATE_WORDS for name in named])
+        self.is_fixed = np.array([name[-1] in fixed for name in named])
         self.spread = np.sqrt(self.effects**2 @ ~self.is_fixed)
 
     def run(self, random, accuracy=0.5):
@@ -155,3 +165,50 @@ def _agreement_sets(words, pairs):
         ]
         for (a, b), frame in product(agreeing, product(*others))
     ]
+
+
+KINDS = ("order", "replaced", "in place", "counterbalanced")
+LAYOUTS = ("crossed", "drawn", "skewed", "nested")
+
+
+def random_design(random, kind, layout, has_item):
+    """Pairs with 1 to 60 words in each of two or three slots; their items; and their frame.
+
+    The kind says what tells a pair's sentences apart. The slots that do not only vary by pair.
+    """
+    # Small slots are the hard ones, so they are drawn more often.
+    sizes = 1 + (60 * random.random(random.integers(2, 4)) ** 2).astype(int)
+    most = random.integers(20, 400)
+    if layout == "crossed":
+        cells = random.permutation(sizes.prod())[: 2 * most]
+        chosen = np.transpose(np.unravel_index(cells, sizes))
+    elif layout == "nested":
+        chosen = np.arange(sizes.max())[:, None] % sizes
+    else:
+        odds = [1 / np.arange(1, size + 1) ** (1.5 * (layout == "skewed")) for size in sizes]
+        chosen = np.transpose([random.choice(len(p), most, p=p / p.sum()) for p in odds])
+    templates = {
+        "order": [("the a{0} b{1}", "the b{1} a{0}")],
+        "replaced": [("the a{0} b{1}t", "the a{0} b{1}en")],
+        "in place": [("the a{0} b{1} x{pair}", "the a{0} b{1} y{pair}")],
+        "counterbalanced": [
+            ("the a{0} b{1}t", "the a{0} b{1}en"),
+            ("the a{0}s b{1}en", "the a{0}s b{1}t"),
+        ],
+    }[kind]
+    third = " c{2}" * (len(sizes) == 3)
+    pairs = [
+        tuple((text + third).format(*words, pair=number) for text in template)
+        for number, words in enumerate(chosen)
+        for template in templates
+    ]
+    items = np.repeat(chosen[:, 0], len(templates)) if has_item else None
+    # The frame: a slot's only word, unless it moves or is replaced one way.
+    staying = {"order": "c", "replaced": "ac", "in place": "abc", "counterbalanced": "bc"}[kind]
+    alone = [
+        f"{slot}{words[0]}{ending}"
+        for slot, words in zip("abc", chosen.T, strict=False)
+        for ending in ("", "t", "en")
+        if slot in staying and len(set(words)) == 1
+    ]
+    return pairs, items, {"the", *alone}

@@ -1,10 +1,14 @@
 """What must hold of any report, in a real browser."""
 
 import re
+import subprocess
+import zipfile
+from base64 import b64decode
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 
 PHONE, PAPER, DESK = 340, 680, 1280
+EMBEDDED = re.compile(rb";base64,([\w+/=]*)")
 STICKING_OUT = """[...document.querySelectorAll('td, th, img, audio, pre, p')]
     .filter(own => !own.closest('thead') && own.checkVisibility())
     .filter(own => own.getBoundingClientRect().right > innerWidth + 1
@@ -59,3 +63,18 @@ def checked(browser, file):
     assert [url for url in asked if not url.startswith("data:")] == [page.url] and not complaints
     assert set(re.findall(r"[\d.]+%", page.inner_text("main"))) <= {"95%"}
     return page
+
+
+def places_of(name, *shared):
+    """Where a name stands in pages and archives: in any text, address, file name or PDF."""
+    parts = {}
+    for path in shared:
+        if path.suffix == ".zip":
+            with zipfile.ZipFile(path) as archive:
+                parts |= {file: archive.read(file) for file in archive.namelist()}
+        else:
+            parts[path.name] = EMBEDDED.sub(lambda found: b64decode(found[1]), path.read_bytes())
+    for file in [file for file in parts if file.endswith(".pdf")]:
+        parts[file] += subprocess.check_output(["pdftotext", "-", "-"], input=parts[file])
+    sought = name.lower().encode()
+    return [file for file, content in parts.items() if sought in (file.encode() + content).lower()]

@@ -68,7 +68,7 @@ def test_without_controls_nothing_is_supported_and_it_says_why(gold, tmp_path):
 def test_with_the_audio_the_planted_shortcut_is_named(gold, tmp_path):
     audit(gold, ["oracle.txt"], [], gold.parent, tmp_path / "out")
     accuracy, differences, _, claims = tables_in(tmp_path / "out")
-    assert set(accuracy.scorer) == {"oracle", "copy", "duration"}
+    assert set(accuracy.scorer) == {"oracle", "copy", "duration", "loudness", "edge_silence"}
     assert differences.query("second == 'duration'").difference.tolist() == [0, 1, 0.5]
     assert set(claims.verdict) == {"not supported"}
     assert claims.explained_by.str.contains("duration").all()
@@ -84,10 +84,27 @@ def test_with_the_audio_liking_loud_clips_does_not_pass_for_syntax(gold, tmp_pat
     assert not claims.evidence_of_syntax.any()
 
 
-def test_a_clear_lead_over_the_users_own_control_is_supported(gold, tmp_path):
-    audit(gold, ["oracle.txt"], ["untrained=contrary.txt"], None, tmp_path / "out")
-    claims = tables_in(tmp_path / "out")[3]
-    assert claims.verdict.tolist() == ["supported"] * 2 and set(claims.run) == {"oracle"}
+def test_a_control_counts_either_way_round(gold, tmp_path):
+    pd.read_csv(gold)[["filename"]].assign(score=0).to_csv("ties.txt", index=False)
+    for control, verdict in (("ties", "supported"), ("contrary", "not supported")):
+        audit(gold, ["oracle.txt"], [f"untrained={control}.txt"], None, tmp_path / "out")
+        claims = tables_in(tmp_path / "out")[3]
+        assert claims.verdict.tolist() == [verdict] * 2 and set(claims.run) == {"oracle"}
+
+
+@pytest.mark.parametrize(
+    ("case", "control", "verdict", "said"),
+    [
+        ("two-nouns", "control", "inconclusive", "liking for “n0”, “n1”"),
+        ("shorter", "duration", "not supported", "explained by shorter-duration"),
+    ],
+)
+def test_models_that_know_no_syntax(reference_data, tmp_path, case, control, verdict, said):
+    files = f"{reference_data}/verdicts/{case}"
+    arguments = f"{files}-gold.csv", f"{files}-model.txt", "--controls", f"{files}-{control}.txt"
+    speechsyntax("audit", *arguments, "--out", tmp_path)
+    (claim,) = tables_in(tmp_path)[3].itertuples()
+    assert claim.verdict == verdict and said in claim.reason and not claim.evidence_of_syntax
 
 
 def test_a_model_that_scored_one_voice_faces_its_controls_in_that_voice(gold, tmp_path):

@@ -1,6 +1,6 @@
 """What ties pairs together, and how little a small or repeated set can show."""
 
-from itertools import combinations
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -63,48 +63,69 @@ def test_a_repeated_pair_is_the_evidence_of_one(tmp_path):
     assert interval(tmp_path, pairs * 4, [*outcomes] * 4) == pytest.approx(once)
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_another_noun_with_the_same_outcomes_never_widens_the_interval(tmp_path, seed):
-    random = np.random.default_rng(seed)
-    pushes = np.add.outer(random.normal(size=6), random.normal(size=4)).ravel()
-    outcomes = pushes + random.normal(size=24) > (-1 if seed else -99)
-    widths = [
-        np.ptp(
-            interval(
-                tmp_path,
-                crossed("d{1} n{0} v{2}s", "d{1} n{0} v{2}", nouns, 6, 4),
-                [*outcomes] * nouns,
-            )
-        )
-        for nouns in (1, 2, 3, 8)
-    ]
-    assert all(later <= earlier + 1e-9 for earlier, later in combinations(widths, 2))
-
-
 def test_one_word_that_recurs_by_the_way_does_not_merge_the_pairs(tmp_path):
-    pairs = [*crossed("n{0} is", "n{0} are", 39), ("n0 was", "n0 were")]
+    pairs = [*crossed("n{0} v{0}s", "n{0} v{0}", 39), ("n0 was", "n0 were")]
     assert np.ptp(interval(tmp_path, pairs, [1, 0] * 20)) < 0.4
 
 
-def test_one_noun_shows_nothing_and_is_named(tmp_path):
-    pairs = crossed("d{0} dog v{1}s", "d{0} dog v{1}", 6, 4)
-    assert interval(tmp_path, pairs, [1] * 24)[0] < 0.5
-    assert "“dog”" in design_of(tmp_path, pairs).on_frame_words()
+BOTH_WAYS = [(f"n{n} is", f"n{n} are")[:: (-1) ** n] for n in range(40)]
 
 
-def test_two_articles_in_a_large_set_are_its_frame(tmp_path):
-    pairs = crossed("{2} a{0} n{1}", "{2} n{1} a{0}", 20, 20, 2)
-    design, random = design_of(tmp_path, pairs), np.random.default_rng(0)
-    has_second = design.gold.trials.good_text.str.startswith("1").to_numpy()
-    wins = 1.0 * (random.random(800) < np.where(has_second, 0.7, 0.8))
-    assert design.estimate(wins, "t").interval(comparisons=96)[0] > 0.6
-    assert "“0”, “1”." in design.on_frame_words()
+@pytest.mark.parametrize(
+    ("pairs", "frame"),
+    [
+        (order(6, 6), ["el"]),
+        (crossed("a{0} of n{1}", "n{1} of a{0}", 6, 6), ["of"]),
+        (crossed("n{0} v{1} gone home", "n{0} gone home", 6, 6), ["gone", "home"]),
+        (BOTH_WAYS, ["is", "are"]),
+    ],
+)
+def test_a_word_that_stays_in_its_place_is_the_frame(tmp_path, pairs, frame):
+    design = design_of(tmp_path, pairs)
+    assert design.samples["t"].frame == frame and f"“{frame[-1]}”." in next(design.notes())
+    assert design.estimate(np.ones(len(pairs)), "t").interval()[0] > 0.5
+
+
+@pytest.mark.parametrize(
+    ("pairs", "named"),
+    [
+        (order(40, 1), "“n0”"),
+        (order(60, 5), "“n4”"),
+        (crossed("n{0} is", "n{0} are", 40), "“are”"),
+        (crossed("n{0} is", "n{0} are", 300) + BOTH_WAYS, "“are”"),
+        (crossed("d{2} a{0} n{1}", "d{2} n{1} a{0}", 20, 20, 2), "“d0”, “d1”"),
+        (
+            [(f"{f'x{a} ' * (a % 3)}a{a} n{a % 2}", f"n{a % 2} a{a}") for a in range(60)],
+            "“n0”, “n1”",
+        ),
+    ],
+    ids=["one", "five", "one way", "mostly one way", "two articles", "at several places"],
+)
+def test_a_few_words_that_move_or_vary_show_nothing_and_are_named(tmp_path, pairs, named):
+    design = design_of(tmp_path, pairs)
+    assert design.estimate(np.ones(len(pairs)), "t").interval()[0] < 0.5
+    *_, note = design.notes()
+    assert named in note and "--clusters" in note
+
+
+def test_a_liking_for_the_commoner_form_is_no_effect(tmp_path):
+    is_right = [n % 20 < 11 for n in range(2000)]
+    pairs = [(f"n{n} is", f"n{n} are")[:: 1 if own else -1] for n, own in enumerate(is_right)]
+    assert interval(tmp_path, pairs, is_right)[0] < 0.5
+
+
+def test_naming_the_clusters_makes_two_articles_the_frame(tmp_path):
+    pairs = crossed("d{1} a{0} n{0}", "d{1} n{0} a{0}", 20, 2)
+    gold = write_gold(tmp_path / "g.csv", [("t", *own) for own in pairs], items=np.arange(40) // 2)
+    lows = [Design(gold, own).estimate(np.ones(40), "t").interval()[0] for own in ([], ["item"])]
+    assert lows[0] == 0 and lows[1] > 0.75
 
 
 def test_many_words_that_replace_each_other_stay_a_sample(tmp_path):
-    pairs = crossed("a{0} laughs", "b{1} laughs", 15, 15) + crossed(
-        "b{1} rusts", "a{0} rusts", 15, 15
-    )
+    one_way = [(f"a{a} laughs{a}", f"b{b} laughs{a}") for a, b in product(range(15), repeat=2)]
+    pairs = one_way + [
+        (bad.replace("laughs", "rusts"), good.replace("laughs", "rusts")) for good, bad in one_way
+    ]
     assert interval(tmp_path, pairs, random_outcomes(pairs))[0] > 0.55
 
 

@@ -1,8 +1,11 @@
 """Intervals hold the truth often enough, and are no wider than that takes."""
 
+from itertools import product
+
 import numpy as np
+import pandas as pd
 import pytest
-from designs import LAB_SETS, Listener, design_of, order
+from designs import KINDS, LAB_SETS, LAYOUTS, Listener, design_of, order, random_design, write_gold
 
 from speechsyntax.evaluation.accuracy import Design
 
@@ -51,6 +54,46 @@ def test_on_a_labs_set(tmp_path, name):
     design = design_of(tmp_path, LAB_SETS[name])
     for accuracy in ACCURACIES:
         assert coverage(simulated(design, accuracy, liking=0.5)["t"]) >= 0.93, accuracy
+
+
+def drawn_runs(folder, seed, designs=10):
+    """A row for each run on a random design: what kind it is, and whether it was covered."""
+    random, rows = np.random.default_rng(seed), []
+    for *family, _ in product(KINDS, LAYOUTS, (False, True), range(designs)):
+        pairs, items, frame = random_design(random, *family)
+        design = design_of(folder, pairs, items=items)
+        for strength in (0, 0.5, 1, 3):
+            listener = Listener(design, strength * random.integers(2), strength, frame)
+            for accuracy in ACCURACIES * 2:
+                wins, truth = listener.run(random, accuracy)
+                low, high = design.estimate(design.unit_means(wins), "t").interval()
+                rows.append((*family, strength, low <= truth.mean() <= high, high - low < 1))
+    return pd.DataFrame(rows, columns=["kind", "layout", "item", "strength", "covered", "says"])
+
+
+def test_on_random_designs(tmp_path):
+    runs = drawn_runs(tmp_path, seed=0)
+    assert runs.covered.mean() >= 0.93
+    assert runs.groupby(["kind", "layout", "item", "strength"]).covered.mean().min() >= 0.9
+    # An interval from 0 to 1 always covers, so the others must hold up without those.
+    narrower = runs[runs.says]
+    assert len(narrower) > len(runs) / 3 and narrower.covered.mean() >= 0.93
+    assert narrower.groupby(["kind", "strength"]).covered.mean().min() >= 0.9
+
+
+def test_overall_allows_for_a_phenomenon_that_has_one_noun(tmp_path):
+    others = [(f"the b{n} c{n}", f"the c{n} b{n}") for n in range(200)]
+    pairs = [*(("one", *own) for own in order(60, 1)), *(("many", *own) for own in others)]
+    design = Design(write_gold(tmp_path / "gold.csv", pairs))
+    assert coverage(simulated(design, 0.5)["overall"]) >= 0.93
+
+
+def test_six_seeds_that_each_land_at_one_of_two_values_speak_for_the_learner(tmp_path):
+    design, random = design_of(tmp_path, order(40, 40)), np.random.default_rng(0)
+    runs = [
+        1.0 * (random.random((6, 1600)) < random.choice([0.4, 0.6], (6, 1))) for _ in range(RUNS)
+    ]
+    assert coverage([(design.estimate(wins, "t"), 0.5) for wins in runs]) >= 0.93
 
 
 @pytest.mark.parametrize("between_seeds", [0.1, 0.4])

@@ -12,7 +12,7 @@ import soundfile
 import sounds
 import transformers
 from commands import jobs_in, replace_snakefile, snakemake, speechsyntax, write_yaml
-from pages import checked
+from pages import checked, places_of
 
 from speechsyntax.plan.config import load_config
 from speechsyntax.plan.results import plan_results
@@ -136,23 +136,32 @@ def test_listening_by_keyboard_reaches_the_report(upgraded, browser, tmp_path):
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
     saved(page, folder / "zoe.csv")
 
-    assert begun(page, "al") == f"Clip 1 of {CLIPS}"
+    assert begun(page, "alwyn") == f"Clip 1 of {CLIPS}"
     page.keyboard.type("-\n" * 5)
     for _ in range(3):
         page.keyboard.press("Tab")
     saved(page, folder / "al.csv")
     assert {url for url in asked if not url.startswith("data:")} == {page.url} and not faults
 
-    write_yaml(folder / "config.yaml", {"gan": gan | {"transcripts": ["zoe.csv", "al.csv"]}})
+    # The training now lies in another workspace, so it goes by its absolute path.
+    old = gan["experiments"]["old"]
+    gan = gan | {"experiments": {"old": old | {"stored": str(upgraded[0] / old["stored"])}}}
+    transcripts = ["zoe.csv", "al.csv", "typed.csv"]
+    write_yaml(folder / "config.yaml", {"gan": gan | {"transcripts": transcripts}})
     targets = ["results/report.html", "results/supplement.zip", "results/listen.html"]
-    assert "listening_page listen" not in jobs_in(snakemake(folder, *targets))
+    snakemake(folder, *targets)
     rates = result(folder, "rates_by_ear.csv").query("measure == 'multi_word'")
-    zoe, al = (rates[rates.person == person] for person in ("'=zoë, <b>", "al"))
+    zoe, al = (rates[rates.person == person] for person in ("'=zoë, <b>", "alwyn"))
     assert (zoe.clips.tolist(), set(zoe.rate)) == ([2] * 7, {1})
     assert (al.clips.sum(), set(al.rate)) == (5, {0})
     report = checked(browser, folder / "results/report.html")
     agreement = report.get_by_role("table", name="Agreement between listeners").inner_text()
-    assert "person =zoë, <b>\trecogniser" in agreement and "person al\ttranscriber" in agreement
+    key = result(folder, "pseudonyms.csv").set_index("name").pseudonym
+    first, second = key["'=zoë, <b>"], key["alwyn"]
+    assert f"{first}\trecogniser" in agreement and f"{second}\ttranscriber" in agreement
+    shared = folder / "results/report.html", folder / "results/supplement.zip"
+    for name in ("zoë", "zoe.csv", "alwyn", "typed.csv", str(upgraded[0].parent)):
+        assert places_of(name, *shared) == []
     assert "their surrogates" in report.get_by_role("table", name="Rates by ear").inner_text()
     assert "optimiser as in release 0.1.0" in report.inner_text(".scope")
 

@@ -10,12 +10,10 @@ from commands import snakemake, speechsyntax, write_yaml
 from sounds import babble, tone, write_rows, write_sound
 
 from speechsyntax.evaluation.accuracy import Design
-from speechsyntax.evaluation.outcomes import Outcomes
-from speechsyntax.evaluation.questions import open_questions
-from speechsyntax.evaluation.scorers import Role, Scorer
-from speechsyntax.evaluation.stimulus_check import add_confounds, check_stimuli, write_check
+from speechsyntax.evaluation.stimulus_check import check_stimuli
 from speechsyntax.plan.config import load_config
 from speechsyntax.plan.pair_sets import plan_stimuli
+from speechsyntax.report.audit import audit
 from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.schema import Features
 from speechsyntax.sources.demo_sentences import minimal_pairs
@@ -42,7 +40,7 @@ GERMAN = [
 
 def checked(benchmark, folder):
     extract_stimuli(benchmark / "gold.csv", benchmark, Features(), folder)
-    return check_stimuli(folder)[0].set_index("phenomenon")
+    return check_stimuli(folder).set_index("phenomenon")
 
 
 def test_a_workbook_reads_as_its_csv_does(tmp_path):
@@ -171,18 +169,20 @@ def test_the_check_finds_a_planted_confound(tmp_path, cue, share, shape):
 
 
 @pytest.mark.parametrize(("gain", "verdict"), [(1, "supported"), (2, "not supported")])
-@pytest.mark.parametrize("name", ["mine", "loudness"])
-def test_liking_quiet_clips_does_not_pass_for_syntax(tmp_path, gain, verdict, name):
+def test_liking_quiet_clips_does_not_pass_for_syntax(tmp_path, gain, verdict):
     header = "good_wav", "bad_wav", "speaker", "item"
     out = record(tmp_path, header, lambda n: (n,), lambda audio, is_good: audio / gain**is_good)
-    checked(out, tmp_path / "stimuli")
-    write_check([("ours", (), tmp_path / "stimuli")], tmp_path / "check.csv")
-    outcomes = Outcomes(out / "gold.csv", "ours")
-    outcomes.add(Scorer(name, Role.LEARNER), np.ones(24))
-    outcomes.add(Scorer("duration", Role.RIVAL, two_sided=True), np.full(24, 0.5))
-    add_confounds(outcomes, tmp_path)
-    ((_, _, found),) = open_questions(outcomes)
-    assert (found.verdict, found.explained_by) == (verdict, "loudness" * (gain > 1))
+    gold = pd.read_csv(out / "gold.csv")
+    gold[["filename", "correct"]].to_csv(tmp_path / "mine.txt", index=False)
+    audit(out / "gold.csv", [str(tmp_path / "mine.txt")], [], out, tmp_path / "audit")
+    (claim,) = pd.read_csv(tmp_path / "audit/claims.csv", na_filter=False).itertuples()
+    assert (claim.verdict, "loudness" in claim.explained_by) == (verdict, gain > 1)
+
+
+def test_file_names_are_not_taken_for_words(tmp_path):
+    out = record(tmp_path, ("good_wav", "bad_wav", "speaker"), lambda n: ())
+    design = Design(out / "gold.csv")
+    assert design.clusters["overall"].count == 12 and not list(design.notes())
 
 
 def test_the_check_knows_counterbalancing_and_that_more_pairs_find_more(tmp_path):
@@ -204,7 +204,7 @@ def test_the_check_knows_counterbalancing_and_that_more_pairs_find_more(tmp_path
     assert table.counterbalanced.tolist() == ["yes", "no", "yes: the same words", "no"]
     effect = table.smallest_effect
     assert effect["both ways"] == pytest.approx(2.5 * 0.5 / 400**0.5, rel=0.1)
-    assert effect["one way"] > 3 * effect["both ways"] and np.isnan(effect["tiny"])
+    assert np.isnan(effect["one way"]) and np.isnan(effect["tiny"])
     assert table.if_words_matter["order"] > 1.5 * effect["order"]
 
 

@@ -2,8 +2,10 @@
 
 import io
 import re
+import shutil
 import zipfile
 from itertools import product
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -80,7 +82,8 @@ def test_the_verdicts_are_about_this_run_and_note_the_ceiling(folder):
     claims = result(folder, "claims.csv").set_index("phenomenon")
     assert set(claims.source) == {"controls"} and len(claims) == 3
     assert set(claims.scope) == {
-        "Not trained in this run. Scored on 19 dev pairs from lab.csv, in 1 synthetic Piper voice."
+        "Not trained in this run. Scored on 19 dev pairs from a supplied list, in 1 synthetic Piper "
+        "voice."
     }
     assert claims.reason.str.contains("ceiling is not clearly").to_dict() == {
         "order": False,
@@ -98,10 +101,13 @@ def test_the_page_opens_on_sentences_and_puts_each_verdicts_numbers_together(fol
     assert "synthetic voices" in opening and "The ceiling fails on “unheard”" in opening
     rows = page.locator(".claim").first.get_by_role("rowheader").all_inner_texts()
     names = [row.split(" (")[0] for row in rows]
-    assert (names[:3], names[-1]) == (["the model", "copy", "duration"], "ceiling")
-    assert set(names[3:-1]) <= {"loudness", "edge_silence"}  # if they confound these few pairs
+    assert names[:5] == ["the model", "copy", "duration", "loudness", "edge_silence"]
+    assert names[-1] == "ceiling"
     accuracy = result(folder, "accuracy.csv").set_index(["scorer", "phenomenon"]).accuracy
-    assert f"{accuracy['copy', 'order']:.2f} [" in page.locator(".claim").first.inner_text()
+    either_way = (
+        f"{own:.2f} [" for own in (accuracy["copy", "order"], 1 - accuracy["copy", "order"])
+    )
+    assert any(own in page.locator(".claim").first.inner_text() for own in either_way)
     assert page.locator("audio").count() == 6
     assert page.get_by_text("<b>Long</b> is night the").count() == 1
 
@@ -127,6 +133,9 @@ def test_the_supplement_gives_the_numbers_again_and_holds_no_audio(folder, tmp_p
     again = speechsyntax("evaluate", gold, scores, "--clusters", "item").stdout
     packed = pd.read_csv(tmp_path / "results/accuracy.csv").query("scorer == 'mine'")
     assert pd.read_csv(io.StringIO(again)).low.tolist() == pytest.approx(packed.low.tolist())
-    monkeypatch.chdir(folder)
+    # With the inputs under their pseudonyms, the config runs again.
+    for row in result(folder, "pseudonyms.csv").query("pseudonym.str.match('path')").itertuples():
+        shutil.copy(folder / row.name, tmp_path / (row.pseudonym + Path(row.name).suffix))
+    monkeypatch.chdir(tmp_path)
     config = load_config(yaml.safe_load((tmp_path / "config.yaml").read_text()))
-    assert config.scorers == {"mine": "mine.py:score"} and config.apc is None
+    assert config.scorers["mine"].endswith(".py:score") and config.apc is None

@@ -13,7 +13,7 @@ from speechsyntax.io.audio import read_audio
 from speechsyntax.models.apc.model import untrained_model
 from speechsyntax.models.apc.score import untrained_predictor
 from speechsyntax.models.apc.settings import Untrained
-from speechsyntax.models.controls.model import copy_predictor, linear_predictor, score_duration
+from speechsyntax.models.controls.model import copy_predictor, linear_predictor
 from speechsyntax.models.predictor import binned, score_stimuli
 from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.schema import Features, Scoring
@@ -87,7 +87,9 @@ def test_the_linear_predictor_finds_a_linear_rule(tmp_path):
 def test_edge_silence_can_be_trimmed(benchmark, tmp_path):
     write_sound(benchmark / f"{FIRST}.wav", np.r_[np.zeros(3200), babble(0.3, 0), np.zeros(4800)])
     for decibels, frames in ((None, 78), (40, 32)):
-        score_duration(stimuli_of(benchmark), Scoring(trim_silence_db=decibels), tmp_path / "out")
+        stimuli = stimuli_of(benchmark)
+        durations = stimuli.cues(Scoring(trim_silence_db=decibels))["duration"]
+        stimuli.write_scores(durations, tmp_path / "out")
         assert read_scores(tmp_path / "out/scores.txt")[FIRST] == pytest.approx(frames, abs=1)
 
 

@@ -3,6 +3,7 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from sounds import write_rows
 
@@ -19,7 +20,8 @@ from speechsyntax.papers.kando_miyao.claims import paper_claims
 from speechsyntax.papers.kando_miyao.open_claims import open_claims
 from speechsyntax.papers.kando_miyao.setup import CorpusUsed, PairSet, Setup
 from speechsyntax.papers.kando_miyao.tables import LOSSES, chosen_n_table, write_accuracy
-from speechsyntax.report.claims import claims_on_pairs
+from speechsyntax.report.claims import claims_on_pairs, claims_table, unless_confounded
+from speechsyntax.report.summary import on_syntax
 from speechsyntax.stimuli.gold import SYNTACTIC
 
 WORDS = 40
@@ -33,7 +35,7 @@ SHOWN = Shown("dev", [], "", "Not the paper's data or scale: a test.", "")
 SCORERS = {
     "apc": Scorer("apc", Role.LEARNER, "cds").at(n=3),
     "copy": Scorer("copy", Role.RIVAL, "cds").at(n=3),
-    "duration": Scorer("duration", Role.RIVAL, two_sided=True),
+    "duration": Scorer("duration", Role.RIVAL),
 }
 
 
@@ -90,6 +92,63 @@ def test_verdict_rules(mean, error, above, near):
     assert (rule.departs(found).verdict, stays_near.verdict) == (above, near)
 
 
+def test_no_verdict_stands_beside_an_interval_that_says_otherwise(tmp_path):
+    random, seen = np.random.default_rng(11), set()
+    shown = outcomes_with(tmp_path)
+    for _ in range(150):
+        effects = random.choice([0, 0.3, 0.6, 1, 2.5], 3) * random.choice([-1, 1], 3)
+        damping = random.choice([0.1, 0.3, 1], 3)  # as more voices would
+        apc, copy_ = SCORERS["apc"], SCORERS["copy"].without("n")
+        shown.means = {
+            scorer: 0.5 + damped * (simulated(random, effect) - 0.5)
+            for scorer, effect, damped in zip(
+                [apc.at(n=1), apc, copy_], effects, damping, strict=True
+            )
+        }
+        claims = {claim.claim.split(" differs")[0]: claim.found for claim in claims_on(shown)[::-1]}
+        uncaptured, asked = claims["Word order is not captured at n = 1"], claims["adj_noun_order"]
+        assert uncaptured.verdict == (
+            "supported"
+            if uncaptured.high < 0.55
+            else "not supported"
+            if uncaptured.low > 0.55
+            else "inconclusive"
+        )
+        if asked.lead:
+            assert not asked.low <= 0.5 <= asked.high
+            assert (asked.lead.low > 0) == (asked.verdict == "supported")
+        else:
+            is_near = asked.low > 0.45 and asked.high < 0.55
+            assert asked.verdict == ("not supported" if is_near else "inconclusive")
+            assert is_near or asked.low <= 0.5 <= asked.high
+        seen.add((asked.verdict, bool(asked.lead)))
+    assert len(seen) == 5
+
+
+@pytest.mark.parametrize(
+    ("seeds", "about_"),
+    [(1, "this trained model,"), (5, "these trained models"), (6, "the learner in general, if")],
+)
+def test_a_verdict_says_what_it_is_about(tmp_path, seeds, about_):
+    shown = outcomes_with(tmp_path, copy=np.full(320, 0.5))
+    shown.means |= {replace(SCORERS["apc"], seed=seed): np.ones(320) for seed in range(seeds)}
+    claim = claims_on(shown)[-1]
+    (row,) = claims_table([claim]).itertuples()
+    assert row.evidence_of_syntax and row.about.startswith(about_) and row.frame == "the"
+    assert row.about in next(on_syntax([claim]))
+
+
+def test_a_confound_whose_control_is_off_leaves_no_evidence(tmp_path):
+    shown = outcomes_with(tmp_path, apc=np.ones(320), duration=np.full(320, 0.5))
+    check = pd.DataFrame({"split": ["dev"], "phenomenon": "adj_noun_order"})
+    faced, lacking = (
+        unless_confounded(claims_on(shown)[-1], check.assign(confounded_by=cues))
+        for cues in ("duration", "duration, loudness")
+    )
+    assert (faced.shows_syntax, lacking.found.verdict) == (True, "inconclusive")
+    assert lacking.found.reason.endswith("Add loudness to controls.scorers")
+
+
 def test_many_comparisons_weaken_a_verdict():
     found = Estimate(0.55, Part(0.02**2, 50))
     assert [Rule(0.5, 0.05, count).departs(found).verdict for count in (1, 18)] == [
@@ -129,7 +188,7 @@ def test_a_verdict_names_the_control_that_explains_it(tmp_path, duration, verdic
     assert (controlled.verdict, controlled.explained_by) == (verdict, explained_by)
     assert claims[-1].found.explained_by == explained_by
     form = "shorter" if duration < 0.5 else "longer"
-    assert [own.name for own in paper.controls] == ["copy", f"duration (the {form} clip wins)"]
+    assert [own.name for own in paper.controls][1] == f"duration (the {form} clip wins)"
     assert paper.controls[1].value == max(duration, 1 - duration)
     assert {claim.scope for claim in claims} == {SHOWN.apc_scope}
     assert {claim.found.verdict for claim in claims if "audiobooks" in claim.run} == {"not tested"}
@@ -188,6 +247,7 @@ def test_the_last_validation_loss_decides_who_is_undertrained(tmp_path, loss, ve
         {"cds": CorpusUsed("folder", "other", "")}, [PairSet("own", "", True)], "LSTM", [], {}
     )
     write_accuracy(setup, [tmp_path], [(0, SCORERS["apc"], tmp_path)], [tmp_path], tmp_path)
+    write_rows(tmp_path / "stimulus_check.csv", [("split", "phenomenon", "confounded_by")])
     (claim,) = claims_on_pairs(tmp_path, tmp_path, [], None)
     assert claim.found.verdict == verdict
     assert ("Undertrained" in claim.scope) == (verdict == "undertrained")  # the figures' caption

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 import sounds
 from commands import jobs_in, snakemake
-from workspaces import Workspace
+from workspaces import Workspace, verdicts_by_run_and_by_audit
 
 from speechsyntax.evaluation.plots.style import PHENOMENA
 from speechsyntax.papers.kando_miyao.controls_figure import controls_figure
@@ -58,6 +58,11 @@ def test_a_variant_equals_the_run_with_its_settings(run, tmp_path):
     summed = result(run, "accuracy.csv").query("variant == 'summed'").drop(columns="variant")
     pd.testing.assert_frame_equal(summed.reset_index(drop=True), result(alone, "accuracy.csv"))
     assert not (alone.folder / "results/variants.pdf").exists()
+
+
+def test_an_audit_gives_each_variants_verdicts(run, tmp_path):
+    ours, audited = verdicts_by_run_and_by_audit(run.folder, "2024", tmp_path)
+    assert ours == audited and len(ours) == 3 * len(ORDERS)
 
 
 def test_the_tables_follow_from_the_items(run):

@@ -13,6 +13,7 @@ import sounds
 import torch
 from commands import jobs_in, snakemake, speechsyntax, write_yaml
 from pages import checked
+from workspaces import verdicts_by_run_and_by_audit
 
 from speechsyntax.evaluation.score_files import read_scores
 from speechsyntax.features.logmel import LogMel
@@ -104,6 +105,12 @@ def test_apcs_accuracy_follows_from_its_checkpoint_and_the_audio(folder):
         [3, expected.mean(), 0.528]
     )
     assert ((table.low <= table.accuracy) & (table.accuracy <= table.high)).all()
+
+
+def test_an_audit_of_the_runs_score_files_gives_its_verdicts(folder, tmp_path, browser):
+    ours, audited = verdicts_by_run_and_by_audit(folder, "dev", tmp_path)
+    assert ours == audited and len(ours) == 3 * len(ORDERS)
+    checked(browser, tmp_path / "report.html")
 
 
 def test_controls_and_outside_models(folder):

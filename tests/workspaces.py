@@ -3,7 +3,10 @@
 import copy
 import shutil
 
-from commands import jobs_in, snakemake, write_yaml
+import pandas as pd
+from commands import jobs_in, snakemake, speechsyntax, write_yaml
+
+from speechsyntax.evaluation.questions import QUESTION
 
 TARGET = "results/figure1.pdf"
 
@@ -31,3 +34,18 @@ class Workspace:
     def stored(self, pattern):
         (found,) = (self.folder / "results/store").glob(pattern)
         return found
+
+
+def verdicts_by_run_and_by_audit(folder, pair_set, out):
+    """On each model and phenomenon. The audit is given the run's own score files, and no more."""
+    (gold,) = folder.glob(f"results/store/stimuli/syntactic-{pair_set}-*/gold.csv")
+    scores = folder.glob(f"results/store/*/*-syntactic-{pair_set}-*/scores.txt")
+    ran = speechsyntax("audit", gold, *sorted(scores), "--out", out)
+    assert ran.returncode == 0, ran.stderr
+    ours, audited = (pd.read_csv(own / "claims.csv") for own in (folder / "results", out))
+    ours = ours[ours.claim.str.contains(QUESTION) & ours.phenomenon.isin(audited.phenomenon)]
+    judged = ["phenomenon", "verdict", "ours", "low", "high", "widened_for", "lead_low", "about"]
+    return [
+        sorted(table[judged].round(9).astype(str).fillna("").to_numpy().tolist())
+        for table in (ours[ours.split == pair_set], audited)
+    ]

@@ -196,7 +196,10 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("scores", nargs="+", help="each model's score file, as FILE or NAME=FILE")
     command.add_argument("--out", type=Path, required=True, metavar="DIR", help="for the results")
     command.add_argument(
-        "--stimuli", type=Path, metavar="DIR", help="the audio; adds the controls duration and copy"
+        "--stimuli",
+        type=Path,
+        metavar="DIR",
+        help="the audio; adds the controls that need no corpus",
     )
     command.add_argument(
         "--controls", nargs="+", default=[], metavar="FILE", help="score files of your own controls"

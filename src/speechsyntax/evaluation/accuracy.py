@@ -1,18 +1,18 @@
 """Accuracy on one gold file, with intervals that allow for pairs sharing words."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from speechsyntax.evaluation.clusters import Clusters, factor_of
+from speechsyntax.evaluation.clusters import factor_of
 from speechsyntax.evaluation.columns import column_factors, item_factors
 from speechsyntax.evaluation.intervals import Estimate, Scale
+from speechsyntax.evaluation.samples import Sample, pooled, quoted
 from speechsyntax.evaluation.score_files import read_wins
-from speechsyntax.evaluation.words import Words, words_of
-from speechsyntax.settings.errors import some_of
+from speechsyntax.evaluation.words import words_of
 from speechsyntax.stimuli.gold import OVERALL, read_gold
 
 log = logging.getLogger(__name__)
@@ -30,38 +30,37 @@ class Design:
         self.rows = {p: np.flatnonzero(units.phenomenon == p) for p in units.phenomenon.unique()}
         self.phenomena: list[str] = list(self.rows)
         self.pairs = trials.groupby("phenomenon")["id"].nunique().to_dict()
+        texts = zip(units.good_text, units.bad_text, strict=True)
+        self.words_of_unit = [(words_of(good), words_of(bad)) for good, bad in texts]
+
+        named = column_factors(gold, columns, gold_file) if columns else {}
+        items = item_factors(gold) if gold.task == "syntactic" else {}
+        self.shared_columns = [*named.values(), *items.values()]
+        words_count = gold.task == "syntactic" and gold.is_transcribed and not named
+        # Without its words, each unit differs from the others.
+        groups = named or (items if words_count else {"id": factor_of(range(len(units))), **items})
+        self.samples = {
+            name: Sample(
+                len(rows),
+                [self.words_of_unit[row] for row in rows] if words_count else [],
+                {column: [of[row] for row in rows.tolist()] for column, of in groups.items()},
+            )
+            for name, rows in self.rows.items()
+        }
+        self.clusters = {name: sample.clusters for name, sample in self.samples.items()}
         if gold.task == "syntactic":
             self.rows[OVERALL] = np.arange(len(units))
             self.pairs[OVERALL] = sum(self.pairs.values())
-        named = column_factors(gold, columns, gold_file) if columns else []
-        items = item_factors(gold)
-        self.shared_columns = [*named, *items]  # each has a set of labels for each unit
-        texts = zip(units.good_text, units.bad_text, strict=True)
-        self.words_of_unit = [(words_of(good), words_of(bad)) for good, bad in texts]
-        self.clusters: dict[str, Clusters] = {}
-        self._frame_words: list[str] = []
-        for name, rows in self.rows.items():
-            strata = units.phenomenon.iloc[rows].tolist()
-            if named:
-                factors = [[factor[row] for row in rows.tolist()] for factor in named]
-                counts = [len(frozenset().union(*factor)) for factor in factors]
-                # The user says that these are a sample, and a sample of one shows nothing.
-                self.clusters[name] = Clusters(factors, strata, 1 if 1 in counts else max(counts))
-            elif gold.task == "lexical":
-                self.clusters[name] = Clusters([factor_of(rows)])
-            else:
-                words = Words([self.words_of_unit[row] for row in rows])
-                by_item = [[factor[row] for row in rows.tolist()] for factor in items]
-                self.clusters[name] = Clusters([*words.factors, *by_item], strata, words.count)
-                self._frame_words += words.frame
+            self.clusters[OVERALL] = pooled(list(self.samples.values()))
 
-    def on_frame_words(self) -> str:
-        """Nothing in a gold file tells an article from the only noun, so the reader is told."""
-        quoted = [f"“{word}”" for word in dict.fromkeys(self._frame_words)]
-        return (
-            f"These words are in so many of a phenomenon's pairs that they are taken as given: "
-            f"{some_of(quoted, 12)}. An interval says nothing of others in their place."
-        ) * bool(quoted)
+    def notes(self) -> Iterator[str]:
+        """What the intervals take as given, and why any are wide."""
+        if frame := dict.fromkeys(word for own in self.samples.values() for word in own.frame):
+            yield (
+                "These words stay in their place in every pair of a phenomenon, so they are its "
+                f"frame, and its result is about that frame: {quoted(list(frame))}."
+            )
+        yield from (f"{name}: {own.caveat}." for name, own in self.samples.items() if own.caveat)
 
     def unit_means(self, wins: np.ndarray) -> np.ndarray:
         """The mean within a unit and voice, then over voices. NaN trials are in unscored voices."""
@@ -108,6 +107,6 @@ def evaluate(gold_file: Path, score_file: Path, columns: Sequence[str] = ()) -> 
     if len(design.phenomena) > 1:
         mean = design.mean_of_phenomena(means)
         log.info("overall is the mean over pairs. The mean over phenomena is %.4f.", mean)
-    if frame := design.on_frame_words():
-        log.info("%s", frame)
+    for note in design.notes():
+        log.info("%s", note)
     return table

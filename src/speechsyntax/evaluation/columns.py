@@ -12,7 +12,7 @@ from speechsyntax.settings.errors import UserError, some_of
 from speechsyntax.stimuli.gold import ITEM, Gold
 
 
-def column_factors(gold: Gold, columns: Sequence[str], path: Path) -> list[Factor]:
+def column_factors(gold: Gold, columns: Sequence[str], path: Path) -> dict[str, Factor]:
     """For each unit, in order. An empty cell puts its pair in no cluster of that column."""
     names = list(dict.fromkeys(name.strip().lower() for name in columns))
     if absent := [name for name in names if name not in gold.own_columns]:
@@ -36,17 +36,17 @@ def column_factors(gold: Gold, columns: Sequence[str], path: Path) -> list[Facto
             f"{name} differs between this pair's voices. Voices are averaged, and not resampled, "
             "so it cannot cluster the pairs. Name another column; voices.csv shows each voice.",
         )
-    return [_by_unit(cells[name], trials) for name in names]
+    return {name: _by_unit(cells[name], trials) for name in names}
 
 
-def item_factors(gold: Gold) -> list[Factor]:
+def item_factors(gold: Gold) -> dict[str, Factor]:
     """One if a column `item` ties some pairs together, and otherwise none."""
     if ITEM not in gold.own_columns:
-        return []
+        return {}
     factor = _by_unit(_tidied(gold.own_columns[ITEM]), gold.trials)
     holders = Counter(item for items in factor for item in items)
     shared = [frozenset(item for item in items if holders[item] > 1) for items in factor]
-    return [shared] if any(shared) else []
+    return {ITEM: shared} if any(shared) else {}
 
 
 def _tidied(cells: pd.Series) -> pd.Series:

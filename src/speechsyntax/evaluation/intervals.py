@@ -9,6 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
+# So many words, or items, can all go one way by luck: once in 16 times, which is more than 5%.
+TOO_FEW = 5
+
 
 class Scale(Enum):
     """The lowest and the highest value."""
@@ -45,6 +48,7 @@ class Estimate:
     units: float = 1e9  # how many differ from each other
     clusters: float = 1e9  # it is never surer than a perfect score on so many would be
     most_freedom: float = math.inf
+    trainings: int = 1  # how many seeds it is the mean of
 
     @property
     def standard_error(self) -> float:
@@ -115,10 +119,9 @@ class Estimate:
         if self.scale == Scale.UNBOUNDED:
             return math.inf, -math.inf
         lowest, highest = self.scale.value
-        if self.clusters < 2:
+        if self.clusters <= TOO_FEW:
             return lowest, highest
-        squared = _quantile(self.clusters - 1) ** 2
-        doubt = (highest - lowest) * squared / (self.clusters + squared)
+        doubt = (highest - lowest) * (1 - 0.025 ** (1 / self.clusters))  # Clopper and Pearson's
         return highest - doubt, lowest + doubt
 
     def is_out_of_reach(self, null: float, direction: int) -> bool:

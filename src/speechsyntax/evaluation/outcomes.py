@@ -45,6 +45,10 @@ class Outcomes:
             seeds.setdefault(scorer.seed, []).extend([means] * pooled.count(scorer.pooled))
         return np.array([np.mean(seeds[s], axis=0) for s in sorted(seeds, key=str) if seeds[s]])
 
+    @property
+    def variants(self) -> list[str]:
+        return list(dict.fromkeys([BASE, *(str(own.axis(VARIANT) or BASE) for own in self.means)]))
+
     def of_variant(self, variant: str) -> "Outcomes":
         return self._only(VARIANT, lambda scorer: (scorer.axis(VARIANT) or BASE) == variant)
 

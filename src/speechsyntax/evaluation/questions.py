@@ -1,34 +1,39 @@
 """The question for any learner: does it know a phenomenon, beyond what its rivals show?"""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 from speechsyntax.evaluation import verdicts
-from speechsyntax.evaluation.intervals import sharing_seed_variance
+from speechsyntax.evaluation.intervals import Estimate, sharing_seed_variance
 from speechsyntax.evaluation.outcomes import Outcomes
-from speechsyntax.evaluation.scorers import Role, Scorer
+from speechsyntax.evaluation.scorers import PLAIN, Role, Scorer
 from speechsyntax.evaluation.verdicts import ABOVE, BELOW, Rival, Rule, Verdict
+from speechsyntax.settings.schema import BASE
 
 CHANCE, MARGIN = 0.5, 0.05
 QUESTION = "differs from chance, in either direction, beyond what controls show"
 WORSE_THAN_COPYING = (
     "with at least one seed, it predicts worse than a trivial guess, such as copying. Train longer"
 )
-# Of the rivals that count either way round: as they are scored, and turned over.
-TWO_FORMS = {
+# A rival counts either way round. These are its forms: as it is scored, and turned over.
+FORMS = {
+    "copy": ("", "the rougher clip wins"),
+    "duration": ("the longer clip wins", "the shorter clip wins"),
     "loudness": ("the louder clip wins", "the quieter clip wins"),
     "edge_silence": ("more silence wins", "less silence wins"),
 }
-DURATION_FORMS = ("the longer clip wins", "the shorter clip wins")
+OTHER_FORMS = ("", "turned over")
 
 
-def open_questions(outcomes: Outcomes, tries: int = 1) -> Iterator[tuple[Scorer, str, Verdict]]:
-    """For each learner, corpus and phenomenon, on both sides of chance and at any of its points.
-
-    `tries` is how many times the question is asked, as once for each variant.
-    """
+def open_questions(
+    outcomes: Outcomes, variant: str = BASE
+) -> Iterator[tuple[Scorer, str, Verdict]]:
+    """For each learner, corpus and phenomenon, on both sides of chance and at any of its points."""
+    # Each variant is one more try at finding an effect.
+    tries = 1 if variant == BASE else len(outcomes.variants)
+    outcomes = outcomes.of_variant(variant)
     phenomena, learners = outcomes.design.phenomena, defaultdict(list)
     for learner in outcomes.pooled(Role.LEARNER):
         learners[learner.name, learner.corpus].append(learner)
@@ -64,15 +69,15 @@ def _differs(rule: Rule, outcomes: Outcomes, phenomenon: str, points: Sequence[S
         for own, lead in zip(rivals.values(), leads, strict=True):
             own[name] = own[name]._replace(lead=lead)
 
-    def located(verdict: Verdict, point: Scorer) -> Verdict:
+    def at_point(verdict: Verdict, point: Scorer) -> Verdict:
         if verdict.verdict == verdicts.SUPPORTED and sides[point] == BELOW:
             reason = f"{verdict.reason}. But it prefers the ungrammatical sentence"
             verdict = replace(verdict, reason=reason)
-        return replace(verdict, phenomenon=phenomenon, split=outcomes.pair_set).at(point.where)
+        return located(verdict, outcomes, phenomenon).at(point.where)
 
     furthest_first = sorted(points, key=lambda point: -abs(found[point].mean - CHANCE))
     effects = [
-        located(rule.beyond_controls(found[point], rivals[point], sides[point]), point)
+        at_point(rule.beyond_controls(found[point], rivals[point], sides[point]), point)
         for point in sorted(furthest_first, key=lambda point: -sides[point])
         if rule.departs(found[point], sides[point]).verdict == verdicts.SUPPORTED
     ]
@@ -80,13 +85,28 @@ def _differs(rule: Rule, outcomes: Outcomes, phenomenon: str, points: Sequence[S
         kinds = [verdicts.SUPPORTED, verdicts.INCONCLUSIVE, verdicts.NOT_SUPPORTED]
         return min(effects, key=lambda verdict: kinds.index(verdict.verdict))
 
-    near = near_chance(rule, outcomes, [phenomenon], points)
+    near = _stays_near(rule, outcomes, {(phenomenon, point): found[point] for point in points})
     if near.verdict == verdicts.SUPPORTED:
         reason = f"no effect as large as {MARGIN}: {near.reason}"
         return replace(near, verdict=verdicts.NOT_SUPPORTED, reason=reason)
-    point = furthest_first[0]
+
+    def leaves_it_open(point: Scorer) -> bool:
+        low, high = found[point].interval(rule.comparisons)
+        return low <= CHANCE - MARGIN or high >= CHANCE + MARGIN
+
+    point = max(furthest_first, key=leaves_it_open)
     verdict = rule.undecided("no effect is established, nor ruled out", found[point], sides[point])
-    return located(verdicts.with_controls(verdict, rivals[point]), point)
+    return at_point(verdicts.with_controls(verdict, rivals[point]), point)
+
+
+def located(verdict: Verdict, outcomes: Outcomes, phenomenon: str) -> Verdict:
+    """With the pairs that it was judged on, and what in them may have kept it open."""
+    verdict = replace(verdict, phenomenon=phenomenon, split=outcomes.pair_set)
+    if not (sample := outcomes.design.samples.get(phenomenon)):
+        return verdict
+    if sample.caveat and verdict.would_help == Rule.more_items:
+        verdict = replace(verdict, reason=f"{verdict.reason}. {sample.caveat}")
+    return replace(verdict, frame=tuple(sample.frame))
 
 
 def near_chance(
@@ -96,20 +116,26 @@ def near_chance(
     points: Sequence[Scorer],
     sides: Sequence[int] = (ABOVE, BELOW),
 ) -> Verdict:
-    cells = {
-        " at ".join(filter(None, [phenomenon, point.where])): (phenomenon, point)
+    found = {
+        (phenomenon, point): outcomes.design.estimate(outcomes.by_seed(point), phenomenon)
         for phenomenon in phenomena
         for point in points
     }
-    found = {
-        name: outcomes.design.estimate(outcomes.by_seed(point), phenomenon)
-        for name, (phenomenon, point) in cells.items()
-    }
-    worst, verdict = rule.stays_near(found, sides)
+    return _stays_near(rule, outcomes, found, sides)
+
+
+def _stays_near(
+    rule: Rule,
+    outcomes: Outcomes,
+    found: Mapping[tuple[str, Scorer], Estimate],
+    sides: Sequence[int] = (ABOVE, BELOW),
+) -> Verdict:
+    cells = {" at ".join(filter(None, [name, point.where])): (name, point) for name, point in found}
+    worst, verdict = rule.stays_near({name: found[cell] for name, cell in cells.items()}, sides)
     phenomenon, point = cells[worst]
-    side = ABOVE if found[worst].mean >= CHANCE else BELOW
+    side = ABOVE if found[phenomenon, point].mean >= CHANCE else BELOW
     verdict = verdicts.with_controls(verdict, rivals_of(outcomes, [point], phenomenon, side))
-    return replace(verdict, phenomenon=phenomenon, split=outcomes.pair_set)
+    return located(verdict, outcomes, phenomenon)
 
 
 def rivals_of(
@@ -118,7 +144,8 @@ def rivals_of(
     """The rivals of one learner, averaged over those of its `points` at which each was run.
 
     A rival may come in several forms that all suit a point, as `copy` has one for each n and an
-    outside model has no n. The form with the strongest effect then stands for it.
+    outside model has no n. The form with the strongest effect then stands for it. A preference
+    for the opposite is as much of a shortcut, so each is turned to the claim's side of chance.
     """
     outcomes = outcomes.in_voices_of(points[0])
     design, rows = outcomes.design, outcomes.design.rows[phenomenon]
@@ -138,15 +165,14 @@ def rivals_of(
                 forms[rival.name][point].append(rival)
     rivals = {}
     for name, by_point in forms.items():
-        strongest = [max(own, key=effect) for own in by_point.values()]
-        chosen_among = max(map(len, by_point.values()))
-        theirs, form = outcomes.by_seed(*strongest), ""
-        if strongest[0].two_sided:
-            is_turned = effect(*strongest) < 0
-            theirs = 1 - theirs if is_turned else theirs
-            form = TWO_FORMS.get(name, DURATION_FORMS)[is_turned]
-        elif chosen_among > 1 or len(by_point) < len(points) or name not in matched:
-            form = "; ".join(dict.fromkeys(filter(None, (own.where for own in strongest))))
+        strongest = [max(own, key=lambda form: abs(effect(form))) for own in by_point.values()]
+        chosen_among, is_turned = max(map(len, by_point.values())), effect(*strongest) < 0
+        theirs = outcomes.by_seed(*strongest)
+        theirs = 1 - theirs if is_turned else theirs
+        said = [FORMS.get(name.removeprefix(PLAIN), OTHER_FORMS)[is_turned]]
+        if chosen_among > 1 or len(by_point) < len(points) or name not in matched:
+            said += [own.where for own in strongest]
+        form = "; ".join(dict.fromkeys(filter(None, said)))
         ours = outcomes.by_seed(*by_point)
         lead = design.difference(direction * ours, direction * theirs, phenomenon)
         rivals[name] = Rival(design.estimate(theirs, phenomenon), lead, chosen_among, form)

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from speechsyntax.io.tables import read_text
+from speechsyntax.io.tables import read_result, read_text
 from speechsyntax.settings.errors import MissingFromStoreError, UserError, some_of
 from speechsyntax.stimuli.gold import Gold
 
 log = logging.getLogger(__name__)
 MAX_LINE = 1000
+OWN_LOSSES = ("train_loss", "validation_loss")  # any other loss is that of a trivial guess
 NUMBER = re.compile(
     r"[-+−]?(?:(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)", re.IGNORECASE
 )
@@ -73,6 +74,15 @@ def read_stored(folder: Path, gold: Gold, name: str = "scores.txt") -> TrialScor
     if not (folder / name).exists():
         raise MissingFromStoreError(folder / name, folder)
     return read_trials(folder / name, gold)
+
+
+def is_undertrained(folder: Path) -> bool:
+    """Whether a stored model ended with a higher validation loss than a trivial guess has."""
+    if not (folder / "losses.csv").exists():
+        return False
+    last = read_result(folder / "losses.csv").iloc[-1]
+    trivial = [name for name in last.index if name.endswith("_loss") and name not in OWN_LOSSES]
+    return "validation_loss" in last and any(last.validation_loss > last[name] for name in trivial)
 
 
 def read_wins(path: Path, gold: Gold) -> np.ndarray:

@@ -8,6 +8,7 @@ from functools import cached_property
 from speechsyntax.settings.schema import WHOLE
 
 VARIANT, HOURS = "variant", "hours"
+PLAIN = "plain-"  # before a control's name: under the default scoring
 Value = int | float | str
 
 
@@ -33,7 +34,6 @@ class Scorer:
     seed: int | None = None
     axes: tuple[tuple[str, Value], ...] = ()  # what else it varies along, such as n or variant
     control_for: tuple[str, ...] = ()  # the names of the learners that it suits; empty for any
-    two_sided: bool = False  # a rival whose opposite is as much of a shortcut
 
     def at(self, **axes: Value) -> "Scorer":
         return replace(self, axes=tuple((dict(self.axes) | axes).items()))
@@ -74,6 +74,5 @@ class Scorer:
             self.role != Role.LEARNER
             and (not self.control_for or learner.name in self.control_for)
             and learner.role == Role.LEARNER
-            # A user's model may share a rival's name, such as `loudness`.
             and self.differs_from(learner) <= {"scorer"}
         )

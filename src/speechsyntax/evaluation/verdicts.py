@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from speechsyntax.evaluation.intervals import Estimate, Scale
+from speechsyntax.evaluation.intervals import TOO_FEW, Estimate, Scale
 
 SUPPORTED, NOT_SUPPORTED, INCONCLUSIVE = "supported", "not supported", "inconclusive"
 EXPLAINED, UNDERTRAINED, NOT_TESTED = "explained by a control", "undertrained", "not tested"
@@ -16,7 +16,7 @@ CONTROLS_HELP = "controls"
 
 @dataclass(frozen=True)
 class Measured:
-    """A number that stands beside a verdict, with its 95% interval."""
+    """A number that stands beside a verdict, with the interval by which it was judged."""
 
     name: str
     value: float
@@ -24,8 +24,8 @@ class Measured:
     high: float
 
     @classmethod
-    def of(cls, name: str, found: Estimate) -> "Measured":
-        return cls(name, found.mean, *found.interval())
+    def of(cls, name: str, found: Estimate, comparisons: int = 1) -> "Measured":
+        return cls(name, found.mean, *found.interval(comparisons))
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,19 @@ class Verdict:
     controls: tuple[Measured, ...] = ()
     phenomenon: str = ""
     split: str = ""  # the set of pairs that it was judged on
+    comparisons: int = 1  # what `low` and `high` are widened for
+    lead: Measured | None = None  # over the control that it is named after, where that decided
+    seeds: int = 1
+    frame: tuple[str, ...] = ()  # the words that every pair has
+
+    @property
+    def about(self) -> str:
+        """A few seeds can agree by luck, so they do not speak for all trainings."""
+        if self.seeds > TOO_FEW:
+            return f"the learner in general, if these {self.seeds} seeds are typical of it"
+        if self.seeds > 1:
+            return f"these trained models ({self.seeds} seeds), not the learner in general"
+        return "this trained model, not the learner in general"
 
     def at(self, where: str) -> "Verdict":
         return replace(self, reason=f"{where}: {self.reason}") if where else self
@@ -62,9 +75,8 @@ class Verdict:
 
     def withheld(self, kind: str, reason: str) -> "Verdict":
         """The same numbers, which are not to be judged."""
-        return replace(
-            self, verdict=kind, reason=reason, explained_by="", smallest_effect=None, would_help=""
-        )
+        unjudged = replace(self, explained_by="", smallest_effect=None, would_help="", lead=None)
+        return replace(unjudged, verdict=kind, reason=reason)
 
 
 @dataclass(frozen=True)
@@ -121,6 +133,7 @@ class Rule:
         """No cell may pass the margin on any of `sides`. Also gives the worst cell for the claim.
 
         One cell refutes it, so that interval is widened. Support needs every cell, so none is.
+        Short of both, it is the widened interval that leaves the claim open.
         """
         widened = replace(self, comparisons=self.comparisons * len(cells))
         least, most = (
@@ -144,7 +157,7 @@ class Rule:
             for cell in cells.values()
             for side in sides
         )
-        verdict = plain._verdict(INCONCLUSIVE, reason, cells[worst])
+        verdict = widened._verdict(INCONCLUSIVE, reason, cells[worst])
         return worst, verdict.lacking(smallest, "departure", plain._would_help(cells[worst]))
 
     def beyond_controls(
@@ -160,7 +173,8 @@ class Rule:
         if not rivals:
             reason = "an effect, but no control ran, so a shortcut in the sound is not ruled out"
             return replace(alone, verdict=INCONCLUSIVE, reason=reason, would_help=CONTROLS_HELP)
-        unbeaten = [n for n, own in rivals.items() if own.lead.interval(self.comparisons)[0] <= 0]
+        leads = {n: Measured.of(n, own.lead, self.comparisons) for n, own in rivals.items()}
+        unbeaten = [name for name, lead in leads.items() if lead.low <= 0]
         explaining = [
             name
             for name in sorted(unbeaten, key=lambda name: -direction * rivals[name].found.mean)
@@ -168,15 +182,16 @@ class Rule:
         ]
         if names := ", ".join(explaining):
             reason = f"explained by {names}: the same effect, and the model has no clear lead"
-            return replace(alone, verdict=NOT_SUPPORTED, reason=reason, explained_by=names)
+            explained = replace(alone, explained_by=names, lead=leads[explaining[0]])
+            return replace(explained, verdict=NOT_SUPPORTED, reason=reason)
         if unbeaten:
-            closest = min((rivals[name].lead for name in unbeaten), key=lambda lead: lead.mean)
-            reason = f"an effect, but no clear lead over {', '.join(unbeaten)}"
-            smallest = closest.smallest_effect(0, ABOVE, self.comparisons)
-            return replace(alone, reason=reason).lacking(
-                smallest, "lead", self._would_help(closest)
+            closest = min(unbeaten, key=lambda name: leads[name].value)
+            lead, reason = rivals[closest].lead, f"no clear lead over {', '.join(unbeaten)}"
+            return replace(alone, reason=f"an effect, but {reason}", lead=leads[closest]).lacking(
+                lead.smallest_effect(0, ABOVE, self.comparisons), "lead", self._would_help(lead)
             )
-        return replace(alone, reason=f"an effect, with a clear lead over {', '.join(rivals)}")
+        reason = f"an effect, with a clear lead over {', '.join(rivals)}"
+        return replace(alone, reason=reason, lead=min(leads.values(), key=lambda lead: lead.low))
 
     def _reach(self, found: Estimate, direction: int, comparisons: int) -> tuple[float, float]:
         """The least and the most that the interval lies beyond the null, in one direction."""
@@ -202,12 +217,14 @@ class Rule:
             *found.interval(self.comparisons),
             null=self.null,
             is_difference=found.scale == Scale.DIFFERENCE,
+            comparisons=self.comparisons,
+            seeds=found.trainings,
         )
 
 
 def with_controls(verdict: Verdict, rivals: Mapping[str, Rival]) -> Verdict:
     controls = [
-        Measured.of(f"{name} ({own.form})" if own.form else name, own.found)
+        Measured.of(f"{name} ({own.form})" if own.form else name, own.found, own.chosen_among)
         for name, own in rivals.items()
     ]
     return replace(verdict, controls=tuple(controls))
@@ -219,7 +236,9 @@ def as_the_paper_claims(alone: Verdict, controlled: Verdict) -> Verdict:
     if not (names := controlled.explained_by):
         return alone
     reason = f"the paper's effect is there, but it is explained by {names}, so shows no learning"
-    return replace(alone, verdict=EXPLAINED, reason=reason, explained_by=names)
+    return replace(
+        alone, verdict=EXPLAINED, reason=reason, explained_by=names, lead=controlled.lead
+    )
 
 
 def untested(why: str) -> Verdict:

@@ -1,21 +1,22 @@
 """How shared words tie pairs together, in any language."""
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import regex
 
-from speechsyntax.evaluation.clusters import Factor
+from speechsyntax.evaluation.intervals import TOO_FEW
 
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 LETTERS = rf"(?:(?!{UNSPACED})\w)+"
 WORD = regex.compile(rf"(?={UNSPACED})\X|{LETTERS}(?:['’]{LETTERS})*")
-LAST_PLACE = 11  # later words share a factor, so that long sentences cost no more
+LAST_PLACE = 11  # later words share a slot, so that long sentences cost no more
 LARGEST_FAMILY = 6  # a paradigm. More words than that, replacing each other, are a sample
-# Whoever builds this many pairs on one word, and so large a share of them, means it as the frame.
-FRAME_PAIRS, FRAME_SHARE = 30, 0.35
+BLANK = ""  # where a word of the frame stood
 Pair = tuple[list[str], list[str]]  # the words of the grammatical sentence, and of the other
 Place = tuple[int, int]  # which of the two sentences, and how far into it
+Slot = list[frozenset[str]]  # for each pair, the words that it has in one place
 
 
 def words_of(sentence: str) -> list[str]:
@@ -23,67 +24,8 @@ def words_of(sentence: str) -> list[str]:
     return WORD.findall(sentence.casefold())
 
 
-class Words:
-    """`factors` has one for each place. `frame` lists the words that are taken as given.
-
-    `content` has each pair's other words, with the names of their families.
-    """
-
-    def __init__(self, pairs: Sequence[Pair]) -> None:
-        family = _families(pairs)
-        holders: dict[str, list[int]] = defaultdict(list)
-        places: dict[str, Counter[Place]] = defaultdict(Counter)
-        shared = set()
-        for number, pair in enumerate(pairs):
-            good, bad = pair
-            shared |= {family.get(word, word) for word in {*good} & {*bad}}
-            for word, place in _first_places(pair, family).items():
-                holders[word].append(number)
-                places[word][place] += 1
-        by_place = defaultdict(list)
-        for word, seen in places.items():  # a word belongs to the place where it mostly is
-            by_place[min(seen, key=lambda place: (-seen[place], place))].append(word)
-
-        frame = {
-            word
-            for words in by_place.values()
-            for word in words
-            if _is_frame(len(holders[word]), len(pairs), len(words))
-        }
-        spelled = dict.fromkeys(word for good, bad in pairs for word in (*good, *bad))
-        self.frame = [word for word in spelled if family.get(word, word) in frame]
-        content = [{*good, *bad}.difference(self.frame) for good, bad in pairs]
-        self.content = [own | {family.get(word, word) for word in own} for own in content]
-        sampled = [[w for w in by_place[place] if w not in frame] for place in sorted(by_place)]
-        self.factors = [_factor(words, holders, len(pairs)) for words in sampled or [[]]]
-        # Words that vary within a pair are not added up: a liking for `is` wins every such pair.
-        distinct = {tuple(holders[word]) for word in shared - frame}
-        self.count = max(1, len(distinct), *map(len, sampled))
-
-
-def _first_places(pair: Pair, family: dict[str, str]) -> dict[str, Place]:
-    found: dict[str, Place] = {}
-    for side, sentence in enumerate(pair):
-        for place, word in enumerate(sentence):
-            found.setdefault(family.get(word, word), (side, min(place, LAST_PLACE)))
-    return found
-
-
-def _is_frame(holders: int, pairs: int, words_in_its_place: int) -> bool:
-    is_common = holders > FRAME_SHARE * pairs or words_in_its_place == 2
-    return holders == pairs or (holders >= FRAME_PAIRS and is_common)
-
-
-def _factor(words: list[str], holders: dict[str, list[int]], pairs: int) -> Factor:
-    held: list[list[str]] = [[] for _ in range(pairs)]
-    for word in words:
-        for number in holders[word]:
-            held[number].append(word)
-    return list(map(frozenset, held))
-
-
-def _families(pairs: Sequence[Pair]) -> dict[str, str]:
-    """Words that replace each other both ways, as `boy` and `boys` do, get one name.
+def families_of(pairs: Sequence[Pair]) -> dict[str, str]:
+    """Each word's family. Words that replace each other both ways, as `boy` and `boys` do, are one.
 
     A liking for one of them helps in one pair and harms in the other, so it cancels.
     """
@@ -96,9 +38,88 @@ def _families(pairs: Sequence[Pair]) -> dict[str, str]:
             strict=False,
         )
     }
-    families: dict[str, set[str]] = {}
+    families = {word: {word} for good, bad in pairs for word in (*good, *bad)}
     for first, second in swaps:
-        if (second, first) in swaps and second not in families.get(first, ()):
-            joined = families.get(first, {first}) | families.get(second, {second})
+        if (second, first) in swaps and second not in families[first]:
+            joined = families[first] | families[second]
             families |= dict.fromkeys(joined, joined)
-    return {word: min(own) for word, own in families.items() if len(own) <= LARGEST_FAMILY}
+    return {
+        word: min(members) if len(members) <= LARGEST_FAMILY else word
+        for word, members in families.items()
+    }
+
+
+def frame_of(pairs: Sequence[Pair]) -> list[str]:
+    """The words that stay in their place in every pair, alone or as a family."""
+    family = families_of(pairs)
+
+    def staying(pair: Pair) -> set[str]:
+        good, bad = ([family[word] for word in sentence] for sentence in pair)
+        return {good[place] for place in _same_places(good, bad)}
+
+    frame = set.intersection(*map(staying, pairs))
+    return [word for word in family if family[word] in frame]
+
+
+def without(frame: Sequence[str], pair: Pair) -> Pair:
+    good, bad = ([BLANK if word in frame else word for word in sentence] for sentence in pair)
+    return good, bad
+
+
+def slots_of(pairs: Sequence[Pair], family: dict[str, str]) -> list[Slot]:
+    """One for each place. A family belongs to the place where it mostly is."""
+    places: dict[str, Counter[Place]] = defaultdict(Counter)
+    for pair in pairs:
+        first: dict[str, Place] = {}
+        for side, sentence in enumerate(pair):
+            for place, word in enumerate(sentence):
+                first.setdefault(family[word], (side, min(place, LAST_PLACE)))
+        for name in first.keys() - {BLANK}:
+            places[name][first[name]] += 1
+    usual = {name: max(sorted(seen), key=seen.__getitem__) for name, seen in places.items()}
+    place_of = {word: usual.get(name) for word, name in family.items()}
+    return [
+        [frozenset(word for word in good + bad if place_of[word] == slot) for good, bad in pairs]
+        for slot in sorted(set(usual.values()))
+    ]
+
+
+def pulls_of(pairs: Sequence[Pair]) -> dict[str, float]:
+    """The words that tell many pairs apart, each with the share that a liking for it would win.
+
+    That is the pairs that it would win, less those that it would lose.
+    """
+    family, leanings = families_of(pairs), defaultdict[str, dict[int, int]](dict)
+    for number, pair in enumerate(pairs):
+        for word, leaning in _leanings(pair):
+            leanings[word][number] = leaning
+    common = [word for word, of in leanings.items() if TOO_FEW * len(of) >= len(pairs)]
+    # As much as a coin would leave unbalanced is in the error of independent pairs already.
+    excess = {word: sum(leanings[word].values()) ** 2 - len(leanings[word]) for word in common}
+    pulls = {word: math.sqrt(max(0, excess[word])) / len(pairs) for word in common}
+    # A family counts once, by its strongest word. So do words that always come together.
+    strongest = {family[word]: word for word in sorted(common, key=pulls.__getitem__)}
+    distinct = {tuple(leanings[word]): word for word in strongest.values()}
+    return {word: pulls[word] for word in distinct.values()}
+
+
+def _leanings(pair: Pair) -> Iterator[tuple[str, int]]:
+    """1 for a word that only the grammatical sentence has, or has earlier; -1 for the reverse."""
+    good, bad = _changed(*pair), _changed(*pair[::-1])
+    for word in good | bad:
+        yield word, 1 if good.get(word, math.inf) < bad.get(word, math.inf) else -1
+
+
+def _changed(sentence: list[str], other: list[str]) -> dict[str, int]:
+    same = _same_places(sentence, other)
+    return {word: place for place, word in enumerate(sentence) if place not in same}
+
+
+def _same_places(sentence: list[str], other: list[str]) -> set[int]:
+    """Where the two have the same word, counting from their starts or from their ends."""
+    return {
+        place
+        for shift in (0, len(other) - len(sentence))
+        for place, word in enumerate(sentence)
+        if 0 <= place + shift < len(other) and other[place + shift] == word
+    }

@@ -12,6 +12,7 @@ from speechsyntax.gan.rates import measures_in, with_word_measures
 from speechsyntax.gan.readings import listeners_of
 from speechsyntax.gan.transcripts import RECOGNISER, TRAINED, TRANSCRIBER, words_in
 
+PERSON = "person "  # and then their name
 BURSTS = "count of bursts"
 AGREEMENT = [
     "first", "second", "outputs", "same_words", "several_by_first", "several_by_second",
@@ -27,7 +28,7 @@ def agreement_table(outputs: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFram
     columns = {TRANSCRIBER: "model_transcript", RECOGNISER: "recogniser_transcript"}
     models = {name: outputs[columns[name]] for name in listeners_of(outputs)}
     answers = answers[answers["clip"].isin(outputs.index)].set_index("clip")
-    people = {f"person {name}": own.transcript for name, own in answers.groupby("person")}
+    people = {f"{PERSON}{name}": own.transcript for name, own in answers.groupby("person")}
     heard = pd.DataFrame({n: own.map(words_in) for n, own in (people | models).items()})
     several = heard.map(len, na_action="ignore").assign(**{BURSTS: outputs.bursts}) > 1
 

@@ -17,7 +17,7 @@ from speechsyntax.settings.errors import UserError, some_of
 
 NAME_COLUMNS = (
     "corpus", "scorer", "control", "variant", "split", "phenomenon", "experiment", "voice", "run",
-    "first", "second", "person", "recogniser_transcript",
+    "first", "second", "person", "recogniser_transcript", "subcorpus", "role", "reason", "word",
 )  # fmt: skip
 MAX_BYTES = 200_000_000
 MAX_TITLE_ROWS = 30

@@ -9,10 +9,10 @@ from typing import Any
 
 from speechsyntax.corpora.formats import FORMATS
 from speechsyntax.corpora.roles import ROLES, not_a_role
-from speechsyntax.evaluation.scorers import size_in_hours
+from speechsyntax.evaluation.scorers import PLAIN, size_in_hours
 from speechsyntax.models.networks import REVERSED, UNTRAINED
 from speechsyntax.models.registry import FAMILIES, beyond_the_paper, trained_in
-from speechsyntax.models.users.family import PLAIN, function_faults
+from speechsyntax.models.users.family import function_faults
 from speechsyntax.plan.gan_checks import gan_faults
 from speechsyntax.plan.pair_sets import babyslm_sets, is_recorded, set_labels, sets_in
 from speechsyntax.probes.about import LOG_MEL
@@ -103,8 +103,8 @@ def _scorer_faults(config: Config) -> Faults:
     yield from repeated("controls.scorers", config.controls.scorers)
     for name, address in config.scorers.items():
         yield from function_faults(f"scorers.{name}", address)
-    taken = {*CONTROLS, *(PLAIN + name for name in CONTROLS), "apc"}
-    # Only while it is on, so that a family that is added takes no user's name away.
+    # Only while they are on, so that a control or family that is added takes no user's name away.
+    taken = {"apc", *(start + name for name in config.controls.scorers for start in ("", PLAIN))}
     taken |= {name + end for name in beyond_the_paper(config) for end in ("", UNTRAINED, REVERSED)}
     outside = config.benchmark.outside_scores
     for key, named in (("benchmark.outside_scores", outside), ("scorers", config.scorers)):

@@ -41,8 +41,8 @@ def set_labels(config: Config) -> list[str]:
 
 
 def origin_of(config: Config, name: str) -> str:
-    if own := config.benchmark.pairs.get(name):
-        return Path(own).name
+    if name in config.benchmark.pairs:  # a file's name may be a person's
+        return "a supplied list"
     is_demo = config.source == "demo" and not config.benchmark.path
     return "the demo's templates" if is_demo else "a supplied benchmark folder"
 

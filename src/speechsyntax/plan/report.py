@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any, cast
 
 from speechsyntax.papers.begus_lu_wang.stages import GanTables
@@ -17,12 +16,14 @@ from speechsyntax.probes.stages import ProbesTable
 from speechsyntax.report.stages import Claims, Methods, Report, Supplement
 from speechsyntax.report.used import Clips, Used
 from speechsyntax.settings.schema import Config
-from speechsyntax.sources.stages import FetchModel
+from speechsyntax.sources.stages import Download, FetchModel
 from speechsyntax.stimuli.stages import ExtractStimuli, VoicePairs
 from speechsyntax.store.records import plain
 from speechsyntax.store.stage import Result, S
 from speechsyntax.store.steps import Step, with_upstream
 from speechsyntax.twins.stages import TwinsTable
+
+OWN_VOICE = "a supplied voice"
 
 
 def plan_report(config: Config, results: list[Step[Result]]) -> list[Step[Result]]:
@@ -39,8 +40,14 @@ def plan_report(config: Config, results: list[Step[Result]]) -> list[Step[Result
     tables: list[Step[Result]] = [
         step for step in (accuracy, ceiling, gans, first(TwinsTable), first(ProbesTable)) if step
     ]
-    fetched = [s.spec for s in with_upstream(tables).values() if isinstance(s.spec, FetchModel)]
-    used = Used.of(config, {own.voice for own in fetched if own.voice})
+    fetched = [s for s in with_upstream(tables).values() if isinstance(s.spec, FetchModel)]
+    # A voice from the user's own file may bear its speaker's name.
+    voices = {
+        OWN_VOICE if own.inputs else voice
+        for own in fetched
+        if (voice := own.settings.get("voice"))
+    }
+    used = Used.of(config, voices)
     whole: list[Step[Result]] = [*results, claims, Step("methods", Methods(used, tables))]
 
     shown = [step for step in whole if not isinstance(step.spec, ItemTable | Trajectory)]
@@ -53,13 +60,10 @@ def plan_report(config: Config, results: list[Step[Result]]) -> list[Step[Result
 def _clips(stimuli: list[Step[Any]]) -> Iterator[tuple[str, Clips]]:
     for step in stimuli:
         spec: ExtractStimuli = step.spec
-        if spec.task != "syntactic":
-            continue
-        if step.inputs:
-            yield spec.pair_set, Clips(str(Path(step.inputs.files["gold"][0]).parent), False)
         for source in step.needs["source"]:
-            is_ours = isinstance(source.spec, VoicePairs)
-            yield spec.pair_set, Clips(str(source.folder / "data"), is_ours)
+            if spec.task == "syntactic" and isinstance(source.spec, VoicePairs | Download):
+                is_ours = isinstance(source.spec, VoicePairs)
+                yield spec.pair_set, Clips(str(source.folder / "data"), is_ours)
 
 
 def _settings(config: Config) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from speechsyntax.papers.kando_miyao.setup import PairSet, Setup, apc_departures
 from speechsyntax.plan.corpora import PlannedCorpus
 from speechsyntax.plan.pair_sets import origin_of, sets_in
 from speechsyntax.settings.schema import BABYSLM_SETS, BASE, Config
+from speechsyntax.store.records import plain
 
 
 def plan_setup(
@@ -41,6 +42,9 @@ def _pair_sets(config: Config, scorers: Sequence[tuple[int, Scorer]]) -> Iterato
 
 
 def _changes(before: Any, after: Any, key: str = "") -> Iterator[str]:
+    from speechsyntax.report.pseudonyms import Pseudonyms  # pandas, which few plans need
+    from speechsyntax.report.sharing import shared_settings
+
     if key.endswith(".speakers"):  # their labels may be people's names
         yield from [f"other {key}"] * (before != after)
     elif isinstance(before, dict) and isinstance(after, dict):
@@ -49,8 +53,7 @@ def _changes(before: Any, after: Any, key: str = "") -> Iterator[str]:
     elif before != after:
         if after is None or isinstance(after, dict):
             yield f"{'with' if after else 'no'} {key}"
-        elif key.endswith((".path", ".media", ".exclude")) or key.startswith("scorers."):
-            # A report names no private file.
+        elif plain(after) != shared_settings(after, Pseudonyms(), key):  # it is private
             yield f"another {key}"
         else:
             yield f"{key} {'/'.join(map(str, after)) if isinstance(after, tuple) else after}"

@@ -1,5 +1,6 @@
 """Parting a phenomenon's pairs, so that a probe is never tested on what it was taught."""
 
+from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,14 +9,14 @@ import numpy as np
 from scipy import sparse
 
 from speechsyntax.evaluation.accuracy import Design
-from speechsyntax.evaluation.words import Words
-from speechsyntax.stimuli.gold import UNTRANSCRIBED
+from speechsyntax.evaluation.words import Pair, families_of, slots_of
 
 WORDS, SENTENCES, CLIPS = "content words", "sentences", "clips"
 # A fold grows until its probe would be taught with less than this share of the pairs.
 TAUGHT_SHARE = {WORDS: 1 / 3, SENTENCES: 4 / 5, CLIPS: 4 / 5}
 FEWEST_TAUGHT, LEAST_SHARE, MOST_FOLDS = 8, 0.1, 200
 SHORTEST_STEM, LONGEST_ENDING = 3, 4
+COMMON_PAIRS, COMMON_SHARE = 30, 0.35  # a word in so many pairs cannot be held out
 
 
 class Fold(NamedTuple):
@@ -35,18 +36,20 @@ def folds_of(design: Design, phenomenon: str) -> Folds | None:
     rows = design.rows[phenomenon]
     pairs = [design.words_of_unit[row] for row in rows]
     sentences = _sentences(design, rows)
-    found_words = Words(pairs)
-    content = found_words.content
+    family = families_of(pairs)
+    common = _common_words(pairs, family)
+    content = [{*good, *bad}.difference(common) for good, bad in pairs]
+    content = [own | {family[word] for word in own} for own in content]
     stems = _stems({word for own in content for word in own})
     words = [own | {stems[word] for word in of} for own, of in zip(sentences, content, strict=True)]
-    is_transcribed = UNTRANSCRIBED not in design.gold.own_columns
+    is_transcribed = design.gold.is_transcribed
     tries = {WORDS: words, SENTENCES: sentences} if is_transcribed else {CLIPS: sentences}
     for held_out, marks in tries.items():
         found = disjoint_folds(marks, TAUGHT_SHARE[held_out])
         fewest = max(FEWEST_TAUGHT, LEAST_SHARE * len(rows))
         if found and all(len(fold.taught) >= fewest for fold in found):
             folds = [Fold(rows[taught], rows[tested]) for taught, tested in found]
-            return Folds(held_out, found_words.frame if held_out == WORDS else [], folds)
+            return Folds(held_out, common if held_out == WORDS else [], folds)
     return None
 
 
@@ -83,6 +86,17 @@ def _grown_fold(has: sparse.csr_array, waiting: np.ndarray, fewest_taught: float
             break
         tested, taught = wider, left
     return Fold(np.flatnonzero(taught), np.flatnonzero(tested))
+
+
+def _common_words(pairs: Sequence[Pair], family: dict[str, str]) -> list[str]:
+    common = set()
+    for slot in slots_of(pairs, family):
+        holders = Counter(name for held in slot for name in {family[word] for word in held})
+        for name, count in holders.items():
+            is_large_share = count > COMMON_SHARE * len(pairs) or len(holders) == 2
+            if count == len(pairs) or (count >= COMMON_PAIRS and is_large_share):
+                common.add(name)
+    return [word for word in family if family[word] in common]
 
 
 def _sentences(design: Design, rows: np.ndarray) -> list[set[Hashable]]:

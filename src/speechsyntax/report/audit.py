@@ -3,6 +3,7 @@
 import logging
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,23 +13,28 @@ from speechsyntax.evaluation.comparisons import comparisons_table
 from speechsyntax.evaluation.items import write_items
 from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.plots.side_by_side import side_by_side
+from speechsyntax.evaluation.plots.style import names_in
 from speechsyntax.evaluation.questions import open_questions
-from speechsyntax.evaluation.score_files import TrialScores, read_stored, read_trials
+from speechsyntax.evaluation.score_files import (
+    TrialScores,
+    is_undertrained,
+    read_stored,
+    read_trials,
+)
 from speechsyntax.evaluation.scorers import Role, Scorer
-from speechsyntax.evaluation.stimulus_check import CUES, check_stimuli
 from speechsyntax.evaluation.tables import accuracy_table, over_seeds_table
 from speechsyntax.evaluation.verdicts import Claim
 from speechsyntax.io.files import file_digest
 from speechsyntax.io.tables import write_table
 from speechsyntax.models.controls.family import needing_no_corpus
+from speechsyntax.report.audited_files import score_files
 from speechsyntax.report.claims import claims_table
 from speechsyntax.report.examples import examples_of
 from speechsyntax.report.html import drawn, write_page
 from speechsyntax.report.references import bibtex
 from speechsyntax.report.summary import on_syntax
-from speechsyntax.report.used import Clips
-from speechsyntax.settings.errors import UserError, some_of
-from speechsyntax.settings.schema import Compute, Features, Figures, Scoring
+from speechsyntax.settings.errors import UserError
+from speechsyntax.settings.schema import BASE, CUES, Compute, Features, Figures, Scoring
 from speechsyntax.stimuli.gold import OVERALL, Gold
 from speechsyntax.store.layout import STORE, is_store
 from speechsyntax.store.listing import printable
@@ -37,7 +43,6 @@ from speechsyntax.store.stage import Job, Stored
 
 log = logging.getLogger(__name__)
 WRITES = ("accuracy.csv", "differences.csv", "items.csv", "claims.csv", "report.html")
-MAX_SCORE_FILES = 100  # every two models are compared
 Scores = Mapping[Scorer, TrialScores]
 
 
@@ -50,61 +55,45 @@ def audit(
     clusters: Sequence[str] = (),
 ) -> None:
     """`models` and `controls` are score files, each as PATH or NAME=PATH."""
-    files = _named([*models, *controls], taken=("copy", *CUES) if audio else ())
-    _check_out(out, [gold_file, *files.values()])
+    files = score_files(models, controls, taken=("copy", *CUES) if audio else ())
+    _check_out(out, [gold_file, *(file.path for file in files)])
     outcomes = Outcomes(gold_file, printable(gold_file.resolve().parent.name), clusters)
     gold = outcomes.design.gold
-    roles = [Role.LEARNER] * len(models) + [Role.RIVAL] * len(controls)
-    scores = {
-        Scorer(name, role): read_trials(file, gold)
-        for (name, file), role in zip(files.items(), roles, strict=True)
-    }
+    scores: dict[Scorer, TrialScores] = {}
+    for file in files:
+        scores |= dict.fromkeys(file.scorers, read_trials(file.path, gold))
+        if file.is_of_a_run and is_undertrained(file.path.parent):
+            outcomes.undertrained += [own for own in file.scorers if own.role == Role.LEARNER]
     if audio:
-        scores |= _corpus_free_controls(gold_file, gold, audio, clusters)
+        scores |= _corpus_free_controls(gold_file, gold, audio)
     for scorer, own in scores.items():
         outcomes.add(scorer, own.wins)
 
     pairs = outcomes.design.pairs.get(OVERALL) or outcomes.design.pairs[gold.task]
-    caption = (
-        f"Scored on {pairs:,} pairs from {printable(gold_file.name)}, in {gold.voices_in_words}."
-    )
-    limits = list(_limits(scores, gold, heard=bool(audio), has_own_controls=bool(controls)))
+    caption = f"Scored on {pairs:,} pairs, in {gold.voices_in_words}."
     scope = f"{caption} {_controls_in_words(scores)}"
-    is_syntax = gold.task == "syntactic"
-    claims = [
-        Claim(
-            "controls",
-            claim,
-            own.name,
-            "",
-            verdict,
-            scope,
-            f"The model {own.name}",
-            "accuracy",
-            is_syntax,
-        )
-        for own, claim, verdict in open_questions(outcomes)
-    ]
+    claims = list(_claims(outcomes, scope))
     pooled = over_seeds_table([outcomes])
     accuracy = _across(pooled, outcomes)
-    differences = comparisons_table([outcomes], own_controls=True).drop(
-        columns=["corpus", "scorer"]
+    differences = comparisons_table([outcomes], own_controls=True)
+    differences = differences.drop(
+        columns=[name for name in ("corpus", "scorer") if differences[name].isna().all()]
     )
-    clips = Clips(str(audio), is_ours=False) if audio else None
     content = {
-        "models": [scorer.name for scorer in outcomes.pooled(Role.LEARNER)],
+        "models": list(dict.fromkeys(claim.run for claim in claims)),
         "caption": caption,
-        "limits": limits,
-        "frame_words": [outcomes.design.on_frame_words()],
+        "limits": list(_limits(scores, gold)),
+        "notes": list(outcomes.design.notes()),
         "figure": [drawn(page) for page in side_by_side(pooled, "role", caption, Figures())],
         "accuracy": accuracy,
         "found": list(on_syntax(claims)),
-        "controls": [scorer.name for scorer in outcomes.pooled(Role.RIVAL)],
-        "examples": list(examples_of(gold, outcomes.pair_set, clips, out)) * is_syntax,
+        "controls": _rivals(scores),
+        "examples": list(examples_of(gold, "")),
         "references": bibtex(["lavechin2023babyslm"] * (gold.synthesiser == "WaveNet")),
-        "claims": claims,
-        "differences": differences,
-        "files": _hashed({"gold file": gold_file, **files}),
+        # The set is named after a folder, and the page shows no part of a path.
+        "claims": [replace(claim, found=replace(claim.found, split="")) for claim in claims],
+        "differences": differences.assign(shared=_shared_in(differences)),
+        "files": _hashed({"gold file": gold_file} | {file.name: file.path for file in files}),
         "software": software(),
     }
 
@@ -115,28 +104,22 @@ def audit(
     sets, scorers = [(outcomes.pair_set, gold)], [(0, scorer) for scorer in scores]
     write_items(sets, scorers, scores.values(), out / "items.csv")
     write_page("audit.html.jinja", content, out / "report.html")
-    log.info("%s\n%s Open %s", accuracy.to_string(index=False), scope, out / "report.html")
+    lines = [accuracy.to_string(index=False), *outcomes.design.notes(), scope]
+    log.info("%s Open %s", "\n".join(lines), out / "report.html")
 
 
-def _named(typed: Sequence[str], taken: Sequence[str]) -> dict[str, Path]:
-    """A file goes by its stem. Where stems recur, as in a/scores.txt, it goes by its folder."""
-    if len(typed) > MAX_SCORE_FILES:
-        raise UserError(f"An audit takes up to {MAX_SCORE_FILES} score files. Give them in parts.")
-    given = [
-        ("", own) if "=" not in own or Path(own).exists() else own.split("=", 1) for own in typed
-    ]
-    files = [Path(file).expanduser() for _, file in given]
-    stems = [file.stem for (name, _), file in zip(given, files, strict=True) if not name]
-    names = [
-        printable(
-            name or (file.absolute().parent.name if stems.count(file.stem) > 1 else file.stem)
-        )
-        for (name, _), file in zip(given, files, strict=True)
-    ]
-    for name, file in zip(names, files, strict=True):
-        if [*names, *taken].count(name) > 1:
-            raise UserError(f"{file}: another scorer is named '{name}' too. Write NAME={file}.")
-    return dict(zip(names, files, strict=True))
+def _claims(outcomes: Outcomes, scope: str) -> Iterator[Claim]:
+    is_syntax = outcomes.design.gold.task == "syntactic"
+    for variant in outcomes.variants:
+        for learner, claim, verdict in open_questions(outcomes, variant):
+            parts = [
+                learner.name,
+                learner.corpus,
+                None if variant == BASE else f"variant {variant}",
+            ]
+            run = ", ".join(filter(None, parts))
+            subject = f"The model {run}"
+            yield Claim("controls", claim, run, "", verdict, scope, subject, "accuracy", is_syntax)
 
 
 def _check_out(out: Path, inputs: Sequence[Path]) -> None:
@@ -151,9 +134,7 @@ def _check_out(out: Path, inputs: Sequence[Path]) -> None:
         raise UserError(f"{out / own[0]}: is not from an audit. Give --out another folder.")
 
 
-def _corpus_free_controls(
-    gold_file: Path, gold: Gold, audio: Path, clusters: Sequence[str]
-) -> Scores:
+def _corpus_free_controls(gold_file: Path, gold: Gold, audio: Path) -> Scores:
     from speechsyntax.stimuli.extract import extract_stimuli  # torch, which takes seconds to load
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -162,12 +143,15 @@ def _corpus_free_controls(
         for scorer, stage in needing_no_corpus(Stored(folder), Scoring()):
             stage.make(Job(folder / scorer.name, Compute(), files={}))
             scores[scorer] = read_stored(folder / scorer.name, gold)
-        confounds = check_stimuli(folder, clusters)[1] if gold.task == "syntactic" else {}
-        return scores | {Scorer(cue, Role.RIVAL, two_sided=True): s for cue, s in confounds.items()}
+        return scores
+
+
+def _rivals(scores: Scores) -> list[str]:
+    return list(dict.fromkeys(scorer.name for scorer in scores if scorer.role == Role.RIVAL))
 
 
 def _controls_in_words(scores: Scores) -> str:
-    if rivals := [scorer.name for scorer in scores if scorer.role == Role.RIVAL]:
+    if rivals := _rivals(scores):
         return f"Controls: {', '.join(rivals)}."
     return (
         "No control ran, so this cannot rule out that the clips' length or sound alone gives the "
@@ -175,40 +159,51 @@ def _controls_in_words(scores: Scores) -> str:
     )
 
 
-def _limits(scores: Scores, gold: Gold, heard: bool, has_own_controls: bool) -> Iterator[str]:
-    if not heard:
+def _limits(scores: Scores, gold: Gold) -> Iterator[str]:
+    rivals, from_audio = set(_rivals(scores)), {"copy", *CUES}
+    if not from_audio <= rivals:
         yield (
-            "That the clips' length, or how smoothly their sound changes, tells the two sentences "
-            "apart. Give the audio with --stimuli, and controls will test both."
+            "That the clips' length, loudness, silence or smoothness tells the two sentences "
+            "apart. Give the audio with --stimuli, and controls will test each."
         )
-    if not has_own_controls:
+    if rivals <= from_audio:
         yield (
             "That the model would prefer the same sentences without any training. Score the "
             "stimuli with an untrained copy of it, and give that file with --controls."
         )
     yield "That the model heard these sentences in training, or was chosen for doing well on them."
-    yield "That another seed would do otherwise: the intervals are over words alone."
-    voices = set(gold.trials.voice)
+    yield "That another training would do otherwise: each verdict says which models it is about."
+    voices = gold.trials.voice.nunique()
     for scorer, own in scores.items():
-        if absent := sorted(voices - set(gold.trials.voice[~np.isnan(own.wins)])):
+        if absent := voices - gold.trials.voice[~np.isnan(own.wins)].nunique():
             yield (
                 f"That {scorer.name} would do otherwise in the voices that it left out: "
-                f"{some_of(absent)}."
+                f"{absent} of {voices}."
             )
+
+
+def _shared_in(differences: pd.DataFrame) -> list[str]:
+    """What the two scorers of each row have in common, as in "corpus childes, n 3"."""
+    cells = differences.iloc[:, differences.columns.get_loc("same_voices") + 1 :]
+    return [
+        ", ".join(f"{column} {cell}" for column, cell in row.dropna().items())
+        for _, row in cells.iterrows()
+    ]
 
 
 def _across(pooled: pd.DataFrame, outcomes: Outcomes) -> pd.DataFrame:
     """A row for each phenomenon, and a column for each scorer."""
     cells = pooled.assign(
-        cell=[f"{row.accuracy:.4f} [{row.low:.2f}, {row.high:.2f}]" for row in pooled.itertuples()]
+        name=names_in(pooled),
+        cell=[f"{row.accuracy:.4f} [{row.low:.2f}, {row.high:.2f}]" for row in pooled.itertuples()],
     )
-    wide = cells.pivot_table("cell", "phenomenon", "scorer", "first", sort=False)
+    wide = cells.pivot_table("cell", "phenomenon", "name", "first", sort=False)
     if len(outcomes.design.phenomena) > 1:
-        means = {s.name: outcomes.design.mean_of_phenomena(m) for s, m in outcomes.means.items()}
-        wide.loc["mean over phenomena"] = {name: f"{mean:.4f}" for name, mean in means.items()}
+        parts = cells[cells.phenomenon != OVERALL].groupby("name").accuracy
+        wide.loc["mean over phenomena"] = parts.mean().map("{:.4f}".format)
     return wide.rename_axis(columns=None).reset_index(allow_duplicates=True)
 
 
 def _hashed(files: Mapping[str, Path]) -> pd.DataFrame:
-    rows = [(name, printable(str(file)), file_digest(file)) for name, file in files.items()]
-    return pd.DataFrame(rows, columns=["name", "file", "SHA-256"])
+    rows = [(name, file_digest(file)) for name, file in files.items()]
+    return pd.DataFrame(rows, columns=["name", "SHA-256"])

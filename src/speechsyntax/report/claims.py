@@ -1,14 +1,19 @@
 """claims.csv, for whichever studies were run."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 
 from speechsyntax.evaluation.outcomes import load_sets
-from speechsyntax.evaluation.stimulus_check import add_confounds
-from speechsyntax.evaluation.verdicts import NOT_TESTED, Claim, Measured
+from speechsyntax.evaluation.verdicts import (
+    CONTROLS_HELP,
+    INCONCLUSIVE,
+    NOT_TESTED,
+    Claim,
+    Measured,
+)
 from speechsyntax.gan.calibration import read_calibrations
 from speechsyntax.io.tables import read_result
 from speechsyntax.models.ceiling.stages import CEILING
@@ -22,10 +27,11 @@ from speechsyntax.papers.scope import scope
 from speechsyntax.settings.schema import BABYSLM_SETS
 from speechsyntax.store.records import load_record
 
+LEAD = ("lead_over", "lead", "lead_low", "lead_high")
 COLUMNS = (
     "source", "claim", "run", "paper_value", "ours", "low", "high", "verdict", "explained_by",
     "reason", "scope", "split", "phenomenon", "evidence_of_syntax", "controls", "ceiling",
-    "smallest_effect", "would_help",
+    "smallest_effect", "would_help", "about", "frame", "widened_for", *LEAD,
 )  # fmt: skip
 CEILING_FAILS = "The ceiling is not clearly above chance here, so the answer may not be audible"
 
@@ -41,10 +47,10 @@ def claims_on_pairs(
     accuracy: Path, check: Path, trajectories: Sequence[Path], ceiling: Path | None
 ) -> Iterator[Claim]:
     sets, about = load_sets(accuracy), load_record(accuracy / "about.json", About)
-    for outcomes in by_set(sets).values():
-        add_confounds(outcomes, check)
     over_time = by_set([own for folder in trajectories for own in load_sets(folder)])
     claims = [*paper_claims(by_set(sets), over_time, about), *open_claims(sets, about)]
+    confounds = read_result(check / "stimulus_check.csv").fillna({"confounded_by": ""})
+    claims = [unless_confounded(claim, confounds) for claim in claims]
     table = read_result(ceiling / "ceiling.csv") if ceiling else None
     return (claim if table is None else with_ceiling(claim, table) for claim in claims)
 
@@ -55,6 +61,22 @@ def claims_on_gans(tables: Path) -> Iterator[Claim]:
     for name, experiment in gans.experiments.items():
         own, calibrated = outputs[outputs.experiment == name], read_calibrations(tables, name)
         yield from gan_claims(name, experiment, own, calibrated, scope(gans.departures[name]))
+
+
+def unless_confounded(claim: Claim, check: pd.DataFrame) -> Claim:
+    """No evidence of syntax where a cue gives the answer away, and its control is turned off."""
+    found = claim.found
+    cues = check.confounded_by[
+        (check.split == found.split) & (check.phenomenon == found.phenomenon)
+    ]
+    faced = {control.name.partition(" (")[0] for control in found.controls}
+    lacking = ", ".join(sorted({cue for own in cues for cue in own.split(", ") if cue} - faced))
+    if not (claim.shows_syntax and lacking):
+        return claim
+    reason = f"an effect, but these pairs are confounded. Add {lacking} to controls.scorers"
+    return replace(
+        claim, found=replace(found.withheld(INCONCLUSIVE, reason), would_help=CONTROLS_HELP)
+    )
 
 
 def with_ceiling(claim: Claim, table: pd.DataFrame) -> Claim:
@@ -78,17 +100,20 @@ def in_order(claims: Iterable[Claim]) -> list[Claim]:
 
 
 def claims_table(claims: Iterable[Claim]) -> pd.DataFrame:
-    return pd.DataFrame(map(_row, claims), columns=COLUMNS)
+    return pd.DataFrame(map(_row, claims), columns=COLUMNS).astype({"widened_for": "Int64"})
 
 
 def _row(claim: Claim) -> dict[str, object]:
     found, ceiling = claim.found, NOT_TESTED if claim.found.phenomenon else ""
-    return (
-        vars(claim)
-        | vars(found)
-        | {
-            "evidence_of_syntax": claim.shows_syntax,
-            "controls": "; ".join(f"{own.name} {own.value:.3f}" for own in found.controls),
-            "ceiling": claim.ceiling.value if claim.ceiling else ceiling,
-        }
-    )
+    row = vars(claim) | vars(found)
+    row |= {
+        "evidence_of_syntax": claim.shows_syntax,
+        "controls": "; ".join(f"{own.name} {own.value:.3f}" for own in found.controls),
+        "ceiling": claim.ceiling.value if claim.ceiling else ceiling,
+        "frame": " ".join(found.frame),
+    }
+    if found.ours is not None:
+        row |= {"about": found.about, "widened_for": found.comparisons}
+    if lead := found.lead:
+        row |= dict(zip(LEAD, astuple(lead), strict=True))
+    return row

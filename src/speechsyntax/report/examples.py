@@ -1,4 +1,4 @@
-"""A pair of each phenomenon, to read and hear. Only what we voiced ourselves is embedded."""
+"""A pair of each phenomenon, to read and hear. Only the run's own audio is played."""
 
 import os
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ from speechsyntax.report.html import embedded
 from speechsyntax.report.used import Clips
 from speechsyntax.stimuli.gold import Gold
 from speechsyntax.stimuli.locate import audio_in
+from speechsyntax.store.layout import RESULTS
 
 
 class Sentence(NamedTuple):
@@ -22,15 +23,14 @@ class Sentence(NamedTuple):
 class Example(NamedTuple):
     pair_set: str
     phenomenon: str
-    voice: str
     good: Sentence
     bad: Sentence
 
 
-def examples_of(
-    gold: Gold, pair_set: str, clips: Clips | None, page_folder: Path
-) -> Iterator[Example]:
+def examples_of(gold: Gold, pair_set: str, clips: Clips | None = None) -> Iterator[Example]:
     """The first pair in the file, whatever any model made of it. The audio may be gone."""
+    if gold.task != "syntactic" or not gold.is_transcribed:  # its texts are the files' names
+        return
     files = audio_in(Path(clips.folder)) if clips and Path(clips.folder).is_dir() else {}
 
     def sentence(text: str, name: str) -> Sentence:
@@ -39,10 +39,10 @@ def examples_of(
             return Sentence(text)
         if clips and clips.is_ours:
             return Sentence(text, audio=embedded(file.read_bytes(), "audio/wav"))
-        return Sentence(text, link=quote(os.fsencode(os.path.relpath(file, page_folder))))
+        return Sentence(text, link=quote(os.fsencode(os.path.relpath(file, RESULTS))))
 
     firsts = gold.trials.sort_values("line").drop_duplicates("phenomenon").set_index("phenomenon")
     for phenomenon in in_paper_order(firsts.index):
         pair = firsts.loc[phenomenon]
         good, bad = sentence(pair.good_text, pair.good), sentence(pair.bad_text, pair.bad)
-        yield Example(pair_set, phenomenon, pair.voice, good, bad)
+        yield Example(pair_set, phenomenon, good, bad)

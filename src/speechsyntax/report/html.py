@@ -11,6 +11,7 @@ import pandas as pd
 from matplotlib.figure import SubFigure
 
 from speechsyntax.evaluation.plots.style import finished, in_words
+from speechsyntax.evaluation.samples import quoted
 
 LONGEST_WHOLE_WORD = 12
 
@@ -21,7 +22,7 @@ def write_page(template: str, content: Mapping[str, object], path: Path) -> None
         loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
     templates.filters |= {"cell": _cell, "in_words": in_words, "sentence": _sentence}
-    templates.filters["wrapping"] = _wrapping
+    templates.filters |= {"wrapping": _wrapping, "quoted": quoted}
     path.write_text(templates.get_template(template).render(content), encoding="utf-8")
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from speechsyntax.evaluation.intervals import TOO_FEW
 from speechsyntax.evaluation.questions import MARGIN
 from speechsyntax.evaluation.scorers import Role
 from speechsyntax.io.tables import read_result
@@ -25,6 +26,8 @@ CONTROLS = {
     "copy": "copying the current frame",
     "linear": "a linear predictor",
     "duration": "the clip's duration",
+    "loudness": "the clip's loudness",
+    "edge_silence": "the silence at the clip's edges",
     "reversed": "a network trained on time-reversed speech (at n = {n})",
 }
 CORPORA = {"chat": "macwhinney2000childes", "librispeech": "panayotov2015librispeech"}
@@ -110,8 +113,7 @@ def _pairs(text: Paragraph, used: Used, about: About) -> Iterator[str]:
     if about.rivals:
         reversed_n = listed([str(n) for n in used.reversed_n] or [""])
         controls = [_control(name, reversed_n) for name in about.rivals]
-        yield f"The controls were {listed(controls)}."
-        yield "Loudness and edge silence were controls too, in any set that they confounded."
+        yield f"The controls were {listed(controls)}, each in either direction."
     yield from _statistics(used)
     for name, changes in about.variants.items():
         yield f"The variant {name} differed in this: {changes}."
@@ -150,7 +152,8 @@ def _statistics(used: Used) -> Iterator[str]:
             yield f"In {name}, pairs were clustered by {listed(columns)} in place of their words."
     yield (
         f"Verdicts follow fixed rules, with a margin of {MARGIN} around chance and Bonferroni's "
-        "correction."
+        f"correction. With up to {TOO_FEW} seeds, they are about the trained models, and not about "
+        "the learner in general."
     )
 
 

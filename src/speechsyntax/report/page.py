@@ -1,4 +1,4 @@
-"""report.html for a run. It holds no corpus audio and no transcript text."""
+"""report.html for a run. It holds no corpus audio, transcript text, path or person's name."""
 
 import json
 from collections.abc import Mapping
@@ -10,7 +10,6 @@ import pandas as pd
 from speechsyntax.corpora.inventory import GAN_EXAMPLES
 from speechsyntax.evaluation.comparisons import CONTROL
 from speechsyntax.evaluation.outcomes import load_sets
-from speechsyntax.evaluation.stimulus_check import CUES
 from speechsyntax.evaluation.tables import main_rows
 from speechsyntax.gan.calibration import FILES as CALIBRATIONS
 from speechsyntax.io.tables import read_result, read_text
@@ -22,10 +21,11 @@ from speechsyntax.report import loss_figures, summary
 from speechsyntax.report.claims import Judged
 from speechsyntax.report.examples import examples_of
 from speechsyntax.report.html import drawn, embedded, write_page
+from speechsyntax.report.pseudonyms import Pseudonyms, lasting_pseudonyms
+from speechsyntax.report.sharing import shared_settings, shared_table
 from speechsyntax.report.used import Clips
-from speechsyntax.settings.schema import Figures
+from speechsyntax.settings.schema import CUES, Figures
 from speechsyntax.stimuli.gold import OVERALL
-from speechsyntax.store.layout import RESULTS
 from speechsyntax.store.provenance import trace
 from speechsyntax.store.recipes import origin_in
 from speechsyntax.store.records import load_record
@@ -36,6 +36,14 @@ def write_report(
     results: Mapping[str, Path], clips: Mapping[str, Clips], style: Figures, path: Path
 ) -> None:
     """`results` has the folder of each result stage that the config makes."""
+    with lasting_pseudonyms() as pseudonym:
+        content = _content(results, clips, style, pseudonym)
+    write_page("run.html.jinja", content, path)
+
+
+def _content(
+    results: Mapping[str, Path], clips: Mapping[str, Clips], style: Figures, pseudonym: Pseudonyms
+) -> dict[str, Any]:
     claims = load_record(results["claims"] / "claims.json", Judged).claims
     content: dict[str, Any] = {
         "claims": claims,
@@ -45,7 +53,7 @@ def write_report(
         "figures": {stage: _pages(folder) for stage, folder in results.items()},
         "methods": read_text(results["methods"] / "methods.txt"),
         "references": read_text(results["methods"] / "references.bib"),
-        "provenance": _provenance(trace(results["claims"]) | trace(results["methods"])),
+        "provenance": _provenance(trace(results["claims"]) | trace(results["methods"]), pseudonym),
     }
     if accuracy := results.get("accuracy"):
         about = load_record(accuracy / "about.json", About)
@@ -72,13 +80,17 @@ def write_report(
     if probes := results.get("probes_table"):
         content["found"] += summary.on_probes(read_result(probes / "probes.csv"))
     if corpora := results.get("corpora_table"):
-        content["corpora"] = _corpora(read_result(corpora / "corpora.csv"))
+        content["corpora"] = _corpora(shared_table(corpora / "corpora.csv", pseudonym))
     if tables := results.get("gan_tables"):
         gans = load_record(tables / "about.json", GanAbout)
         content["gan"] = _gan(tables, results["concatenation_figure"] / GAN_EXAMPLES, gans, style)
+        content["gan"] |= {
+            "agreement": shared_table(tables / "listener_agreement.csv", pseudonym),
+            "by_ear": _by_ear(shared_table(tables / "rates_by_ear.csv", pseudonym)),
+        }
         content["data"].append(f"The GANs were trained on {gans.data}.")
         content["doubts"] += summary.doubts_on_gans(gans)
-    write_page("run.html.jinja", content, path)
+    return content
 
 
 def _pages(folder: Path) -> list[str]:
@@ -95,12 +107,12 @@ def _pairs(
     sets = by_set(load_sets(accuracy))
     designs = {shown.pair_set: sets[shown.pair_set].design for shown in about.shown}
     content: dict[str, Any] = {
-        "frame_words": [design.on_frame_words() for design in designs.values()],
+        "notes": [note for design in designs.values() for note in design.notes()],
         "comparisons": overall.convert_dtypes(),
         "examples": [
             example
             for name, design in designs.items()
-            for example in examples_of(design.gold, name, clips[name], RESULTS)
+            for example in examples_of(design.gold, name, clips.get(name))
         ],
         "controls": about.rivals,
     }
@@ -163,8 +175,6 @@ def _gan(tables: Path, audio: Path, about: GanAbout, style: Figures) -> dict[str
     return {
         "examples": examples.assign(audio=sounds),
         "calibrations": {who: read_result(tables / file) for who, file in CALIBRATIONS.items()},
-        "agreement": read_result(tables / "listener_agreement.csv"),
-        "by_ear": _by_ear(read_result(tables / "rates_by_ear.csv")),
         "tokens": read_result(tables / "word_tokens.csv"),
         "losses": drawn(
             loss_figures.gan_losses(read_result(tables / "gan_losses.csv"), about.data, style)
@@ -180,7 +190,9 @@ def _by_ear(rates: pd.DataFrame) -> pd.DataFrame:
     return named.pivot_table("cell", rows, "measure", "first", sort=False).reset_index()
 
 
-def _provenance(records: dict[str, dict[str, Any]]) -> dict[str, pd.DataFrame]:
+def _provenance(
+    records: dict[str, dict[str, Any]], pseudonym: Pseudonyms
+) -> dict[str, pd.DataFrame]:
     software = {("commit", r["commit"]) for r in records.values() if "commit" in r}
     software |= {item for record in records.values() for item in record.get("packages", {}).items()}
     trainings = [
@@ -196,7 +208,7 @@ def _provenance(records: dict[str, dict[str, Any]]) -> dict[str, pd.DataFrame]:
                 )
             ),
             len(record["attempts"]) - 1,
-            json.dumps(record["settings"]),
+            json.dumps(shared_settings(record["settings"], pseudonym)),
         )
         for folder, record in sorted(records.items())
         if "attempts" in record and not origin_in(record)

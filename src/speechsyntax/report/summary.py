@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import pandas as pd
 
 from speechsyntax.evaluation import verdicts
+from speechsyntax.evaluation.intervals import TOO_FEW
 from speechsyntax.evaluation.plots.style import PHENOMENA, in_words
 from speechsyntax.evaluation.questions import MARGIN
 from speechsyntax.evaluation.verdicts import Claim
@@ -40,7 +41,9 @@ def _on_one_model(model: str, claims: list[Claim]) -> str:
     }
     found = by_outcome.pop("", "")
     opening = f"shows evidence of syntax in {found}" if found else "shows no evidence of syntax"
-    rest = (sentence.format(names) for sentence, names in sorted(by_outcome.items()))
+    rest = [sentence.format(names) for sentence, names in sorted(by_outcome.items())]
+    if found:
+        rest.insert(0, f"That is about {claims[0].found.about}.")
     return " ".join([f"{model} {opening}.", *rest])
 
 
@@ -50,7 +53,9 @@ def _outcome(claim: Claim) -> str:
     if claim.found.explained_by:
         return "A control that knows no syntax explains its effect in {}."
     if claim.found.would_help == verdicts.CONTROLS_HELP:
-        return "It differs from chance in {}, but no control ran to rule out a shortcut."
+        return (
+            "It differs from chance in {}, but controls that could rule out a shortcut are missing."
+        )
     return {
         verdicts.SUPPORTED: "It prefers the ungrammatical sentence in {}.",
         verdicts.NOT_SUPPORTED: f"It is within {MARGIN} of chance in {{}}.",
@@ -135,6 +140,11 @@ def doubts_on_pairs(about: About, over_seeds: pd.DataFrame) -> Iterator[str]:
         yield "Each model was trained once. Another seed may give another result."
     elif seeds > 1:
         yield f"The intervals allow for the choice of words, and for {seeds} seeds."
+        if seeds <= TOO_FEW:
+            yield (
+                "So few can agree by luck. The verdicts are about these trained models, and hold "
+                "for the learner in general only if other seeds end up near these."
+            )
 
 
 def doubts_on_gans(about: GanAbout) -> Iterator[str]:

@@ -1,17 +1,30 @@
-"""supplement.zip: what a paper's reader needs to check its numbers. It holds no audio."""
+"""supplement.zip: what a paper's reader needs to check its numbers. It holds no audio or name."""
 
 import json
+import shutil
+import tempfile
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
+from speechsyntax.evaluation.items import write_items
+from speechsyntax.evaluation.score_files import read_scores, read_stored
+from speechsyntax.io.tables import read_result, write_table
 from speechsyntax.models.family import ScoringStage
+from speechsyntax.models.users.family import CopyScores
+from speechsyntax.papers.kando_miyao.stages import ItemTable
+from speechsyntax.report import sharing
+from speechsyntax.report.pseudonyms import Pseudonyms, lasting_pseudonyms
+from speechsyntax.sources.stages import FetchModel
+from speechsyntax.stimuli.gold import Gold, read_gold, write_gold
 from speechsyntax.stimuli.stages import ExtractStimuli
+from speechsyntax.stimuli.stored import write_score_file
 from speechsyntax.store.provenance import trace
-from speechsyntax.store.stage import STAGES, stages_of
+from speechsyntax.store.recipes import stored_record
+from speechsyntax.store.stage import STAGES, Result, stages_of
 
 PACKED = (".csv", ".pdf", ".txt", ".bib")  # so neither a folder of audio nor a page that embeds any
 CONTENTS = """\
@@ -21,29 +34,122 @@ pairs/           the gold file of each set of pairs: its sentences, and which ar
 scores/          each scorer's score for each stimulus, named as in provenance.json
 provenance.json  every step: its settings, its inputs' hashes, the commit and the packages
 
-No audio, corpus transcript or model is here. To check a number:
+No audio, corpus transcript or model is here. Names such as speaker-1 and path-1 are pseudonyms,
+whose key the authors keep. To check a number:
     speechsyntax evaluate pairs/SET.csv scores/SCORER.txt
 If benchmark.clusters in config.yaml names columns for that set, add them after --clusters.
 """
+Steps = Mapping[str, dict[str, Any]]  # each one's record, by its folder
+
+
+class _Set(NamedTuple):
+    name: str
+    gold: Gold
+    shared: Gold
 
 
 def pack(config: Mapping[str, Any], results: Sequence[Path], path: Path) -> None:
     steps = {folder: record for result in results for folder, record in trace(result).items()}
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        archive.writestr("README.txt", CONTENTS)
-        archive.writestr("config.yaml", yaml.safe_dump(config, allow_unicode=True))
-        archive.writestr("provenance.json", json.dumps(steps, indent=1, ensure_ascii=False))
-        for folder in map(Path, sorted(steps)):
-            for file, name in _packed_from(folder, is_result=folder in results):
-                archive.write(file, name)
+    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+        folder = Path(scratch)
+        for name in ("results", "pairs", "scores"):
+            (folder / name).mkdir()
+        with lasting_pseudonyms() as pseudonym:
+            sets = _sets(config, steps, pseudonym)
+            texts = {
+                "README.txt": CONTENTS,
+                "config.yaml": yaml.safe_dump(
+                    sharing.shared_settings(config, pseudonym), allow_unicode=True
+                ),
+                "provenance.json": json.dumps(
+                    _provenance(steps, pseudonym), indent=1, ensure_ascii=False
+                ),
+            }
+            for result in results:
+                for name in STAGES[result.parent.name].writes:
+                    if name.endswith(PACKED):
+                        _write_result(result / name, sets, pseudonym, folder / "results" / name)
+        for name, text in texts.items():
+            (folder / name).write_text(text, encoding="utf-8")
+        for step in map(Path, steps):
+            if step in sets:
+                write_gold(sets[step].shared, folder / "pairs" / f"{step.name}.csv")
+            elif step.parent.name in stages_of(ScoringStage):
+                _write_scores(step, _scored_by(step, sets), folder / "scores" / f"{step.name}.txt")
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+            for file in sorted(filter(Path.is_file, folder.rglob("*"))):
+                archive.write(file, file.relative_to(folder))
 
 
-def _packed_from(folder: Path, is_result: bool) -> Iterator[tuple[Path, str]]:
-    stage = folder.parent.name
-    if is_result:
-        names = [name for name in STAGES[stage].writes if name.endswith(PACKED)]
-        yield from ((folder / name, f"results/{name}") for name in names)
-    elif stage == ExtractStimuli.name:
-        yield folder / "gold.csv", f"pairs/{folder.name}.csv"
-    elif stage in stages_of(ScoringStage):
-        yield folder / "scores.txt", f"scores/{folder.name}.txt"
+def _sets(config: Mapping[str, Any], steps: Steps, pseudonym: Pseudonyms) -> dict[Path, _Set]:
+    """By the folder of their stimuli."""
+    benchmark, sets = config["benchmark"], {}
+    # A voice from the user's own file is listed by its path, so its name is not among these.
+    public_voices = set(config["voices"]).union(*benchmark["voices"].values())
+    for step in sorted(map(Path, steps)):
+        if step.parent.name == ExtractStimuli.name:
+            name, gold = stored_record(step)["settings"]["split"], read_gold(step / "gold.csv")
+            clusters = benchmark["clusters"].get(name, ())
+            shared = sharing.shared_gold(gold, clusters, public_voices, pseudonym)
+            sets[step] = _Set(name, gold, shared)
+    return sets
+
+
+def _scored_by(step: Path, sets: Mapping[Path, _Set]) -> _Set:
+    if stimuli := sets.keys() & map(Path, trace(step)):
+        return sets[stimuli.pop()]
+    settings = stored_record(step)["settings"]  # the ceiling hears the audio, and no features
+    wanted = settings["task"], settings["split"]
+    return next(own for own in sets.values() if (own.gold.task, own.name) == wanted)
+
+
+def _provenance(steps: Steps, pseudonym: Pseudonyms) -> Steps:
+    shared = {}
+    for folder, record in steps.items():
+        stage, settings = Path(folder).parent.name, record.get("settings", {})
+        if stage in stages_of(Result):  # the rest repeats the config, or the tables
+            settings = {name: settings[name] for name in settings.keys() & {"scorers"}}
+        elif stage == FetchModel.name and record.get("input_sha256"):  # the user's own files
+            settings = {}
+        else:
+            settings = sharing.shared_settings(settings, pseudonym)
+        shared[sharing.shared_settings(folder, pseudonym)] = record | {"settings": settings}
+    return shared
+
+
+def _write_result(
+    file: Path, sets: Mapping[Path, _Set], pseudonym: Pseudonyms, packed: Path
+) -> None:
+    if file.name == "items.csv":
+        table = ItemTable.from_record(stored_record(file.parent))
+        listed = [sets[stimuli.folder] for stimuli in table.stimuli]
+        scores = (
+            read_stored(stored.folder, listed[number].gold)
+            for (number, _), stored in zip(table.scorers, table.scores, strict=True)
+        )
+        write_items([(own.name, own.shared) for own in listed], table.scorers, scores, packed)
+    elif file.name == "voices.csv":
+        shared = {
+            (name, voice): shared_voice
+            for name, gold, shared_gold in sets.values()
+            for voice, shared_voice in zip(gold.trials.voice, shared_gold.trials.voice, strict=True)
+        }
+        rows = read_result(file).convert_dtypes()
+        voices = [shared[row.split, row.voice] for row in rows.itertuples()]
+        write_table(rows.assign(voice=voices), packed)
+    elif file.name in sharing.TABLES:
+        write_table(sharing.shared_table(file, pseudonym).convert_dtypes(), packed)
+    else:
+        shutil.copyfile(file, packed)
+
+
+def _write_scores(step: Path, pairs: _Set, packed: Path) -> None:
+    """A user's own file may have a title, comments and other names, so it is written afresh."""
+    ours, theirs = pairs.gold.trials, pairs.shared.trials
+    if step.parent.name != CopyScores.name and ours.good.equals(theirs.good):
+        shutil.copyfile(step / "scores.txt", packed)
+        return
+    names = dict(zip([*ours.good, *ours.bad], [*theirs.good, *theirs.bad], strict=True))
+    scores = read_scores(step / "scores.txt")
+    scored = sorted((names[name], score) for name, score in scores.items() if name in names)
+    write_score_file(scored, packed.parent, packed.name)

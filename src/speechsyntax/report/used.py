@@ -1,4 +1,4 @@
-"""What the report is told of the config. It names no private file but the stimuli's folders."""
+"""What the report is told of the config. It names no private file."""
 
 from dataclasses import dataclass, replace
 
@@ -63,7 +63,7 @@ class Used:
 
 @dataclass(frozen=True)
 class Clips:
-    """Where a set's audio lies. The report does not wait for it, as users may have removed it."""
+    """Where a set's audio lies in the store. The report does not wait for it, as it may be gone."""
 
     folder: str
-    is_ours: bool  # voiced by this run
+    is_ours: bool  # voiced by this run, and not downloaded

@@ -5,7 +5,7 @@ torch and NumPy.
 """
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 from speechsyntax.settings.fields import limited, optional
 
@@ -19,7 +19,8 @@ ADULT_ROLES = (
 )  # fmt: skip
 
 Paths = str | tuple[str, ...] | None  # one, or a list
-Control = Literal["untrained", "copy", "linear", "duration", "reversed"]
+Cue = Literal["duration", "loudness", "edge_silence"]  # controls that measure the clip itself
+Control = Literal["untrained", "copy", "linear", "reversed", Cue]
 Task = Literal["syntactic", "lexical"]
 Normalisation = Literal["corpus", "utterance"]
 Precision = Literal["auto", "float32", "bfloat16"]
@@ -29,7 +30,8 @@ WHOLE: Size = "all"
 BABYSLM_SETS = ("dev", "test")
 SMALLEST_TWIN_CLASS = 8  # words. With six, even a perfect score's interval includes 0
 BASE = "base"  # among variants, the config as it stands
-CONTROLS: tuple[Control, ...] = ("untrained", "copy", "linear", "duration", "reversed")
+CUES: tuple[Cue, ...] = get_args(Cue)
+CONTROLS: tuple[Control, ...] = get_args(Control)
 
 
 @dataclass(frozen=True)

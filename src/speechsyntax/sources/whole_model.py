@@ -9,6 +9,10 @@ from speechsyntax.sources.stages import FetchModel
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.steps import Step
 
+KNOWN_MODEL = re.compile(
+    r"(whisper|wav2vec2|hubert|wavlm|(distil)?gpt2)(-(tiny|base|small|medium|large|v\d|960h))*"
+)
+
 
 def plan_whole_model(label: str, model: str) -> Step[FetchModel]:
     if not Path(model).is_dir():
@@ -20,8 +24,11 @@ def plan_whole_model(label: str, model: str) -> Step[FetchModel]:
 
 
 def model_name(name_or_folder: str) -> str:
-    """For a report, which names no private path."""
-    return Path(name_or_folder).name if Path(name_or_folder).is_dir() else name_or_folder
+    """For a report. A folder's name may be a person's, so only a known part of it is given."""
+    if not Path(name_or_folder).is_dir():
+        return name_or_folder
+    known = KNOWN_MODEL.search(Path(name_or_folder).name.lower())
+    return f"{known[0] if known else 'a model'} (from a local folder)"
 
 
 def encoder_in_words(name_or_folder: str) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from speechsyntax.io.tables import read_table, refuse_rows
+from speechsyntax.io.tables import read_table, refuse_rows, write_table
 from speechsyntax.settings.schema import Task
 
 SYNTACTIC = ("id", "filename", "voice", "type", "correct", "transcription")
@@ -34,6 +34,10 @@ class Gold:
         return sorted({*self.trials.good, *self.trials.bad})
 
     @property
+    def is_transcribed(self) -> bool:
+        return UNTRANSCRIBED not in self.own_columns
+
+    @property
     def voices_in_words(self) -> str:
         count = self.trials.voice.nunique()
         kind = f"synthetic {self.synthesiser}" if self.synthesiser else "supplied"
@@ -51,6 +55,16 @@ class Gold:
 
 def read_gold(path: Path) -> Gold:
     return gold_from(read_table(path, SYNTACTIC, LEXICAL), path)
+
+
+def write_gold(gold: Gold, path: Path) -> None:
+    trials = gold.trials
+    good = trials.assign(filename=trials.good, text=trials.good_text, correct=1).set_index("line")
+    bad = trials.assign(filename=trials.bad, text=trials.bad_text, correct=0).set_index("bad_line")
+    rows = pd.concat([good, bad]).sort_index()
+    rows = rows.assign(type=rows.phenomenon, transcription=rows.text, word=rows.text)
+    table = rows[list(SYNTACTIC if gold.task == "syntactic" else LEXICAL)].join(gold.own_columns)
+    write_table(table.assign(synthesiser=gold.synthesiser) if gold.synthesiser else table, path)
 
 
 def gold_from(table: pd.DataFrame, path: Path) -> Gold:

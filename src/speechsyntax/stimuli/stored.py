@@ -8,9 +8,10 @@ import numpy as np
 from speechsyntax.features.shards import Shard, Utterances
 from speechsyntax.io.files import read_json
 from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Scoring
+from speechsyntax.settings.schema import CUES, Cue, Scoring
 
 CHUNK_FRAMES = 50_000
+SILENCE_DB = 30  # below the loudest frame. A quiet room lies further down than that
 
 
 class Stimuli:
@@ -32,6 +33,15 @@ class Stimuli:
         for chunk in self.utterances.in_chunks(np.arange(len(self.utterances)), CHUNK_FRAMES):
             yield from (x[scored_part(x, scoring.trim_silence_db)] for x in chunk)
 
+    def cues(self, scoring: Scoring) -> dict[Cue, np.ndarray]:
+        """Each row's frames, its mean power where it sounds, and the silent frames around that."""
+        cues = np.zeros((len(self.utterances), len(CUES)))
+        for rows, chunk in self.in_chunks(scoring):
+            for row, frames in zip(rows, chunk, strict=True):
+                sounding = frames[scored_part(frames, SILENCE_DB)]
+                cues[row] = len(frames), np.exp(sounding).mean(), len(frames) - len(sounding)
+        return dict(zip(CUES, cues.T, strict=True))
+
     def name_of(self, row: int) -> str:
         return self.names[int(np.argmax(self.rows == row))]
 
@@ -42,10 +52,12 @@ class Stimuli:
         write_score_file(zip(self.names, scores[self.rows].tolist(), strict=True), folder)
 
 
-def write_score_file(scored: Iterable[tuple[str, float]], folder: Path) -> None:
+def write_score_file(
+    scored: Iterable[tuple[str, float]], folder: Path, file: str = "scores.txt"
+) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     lines = "".join(f"{name} {score!r}\n" for name, score in scored)
-    (folder / "scores.txt").write_text(lines, encoding="utf-8")
+    (folder / file).write_text(lines, encoding="utf-8")
 
 
 def scored_part(frames: np.ndarray, below_peak_db: float | None) -> slice:

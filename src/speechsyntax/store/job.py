@@ -40,9 +40,9 @@ def run_job(folder: Path, threads: int) -> None:
         recipe = read_json(recipe_path(folder))
         takes_gpu = STAGES[folder.parent.name].gpu and recipe["compute"]["device"] != "cpu"
         # The GPU first: whoever holds a folder that we wait for must not be waiting for our GPU.
-        with machine.own_gpu() if takes_gpu else nullcontext(), _alone_in(folder):
+        with machine.own_gpu() if takes_gpu else nullcontext(), alone_in(folder):
             for rider in with_progress([*map(Path, recipe["riders"])], "other steps"):
-                with logging_to(rider), _explaining_errors(rider), _alone_in(rider):
+                with logging_to(rider), _explaining_errors(rider), alone_in(rider):
                     if not (rider / DONE).exists():  # by an earlier attempt of this job
                         _make(rider, threads)
             _make(folder, threads)
@@ -110,7 +110,7 @@ def _stored_folder_of(file: object, own: Path) -> Path | None:
 
 
 @contextmanager
-def _alone_in(folder: Path) -> Iterator[None]:
+def alone_in(folder: Path) -> Iterator[None]:
     """A job can outlive the Snakemake that submitted it. The next one must wait for it."""
     with (folder / LOCK).open("a") as lock:
         try:

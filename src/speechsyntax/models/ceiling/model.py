@@ -18,7 +18,7 @@ from speechsyntax.io.progress import with_progress
 from speechsyntax.io.tables import write_table
 from speechsyntax.settings.schema import SAMPLE_RATE, Compute
 from speechsyntax.sources.model_loading import loaded
-from speechsyntax.stimuli.gold import UNTRANSCRIBED, Gold, read_gold
+from speechsyntax.stimuli.gold import Gold, read_gold
 from speechsyntax.stimuli.locate import MAX_STIMULUS_SECONDS, audio_in
 from speechsyntax.stimuli.stored import write_score_file
 from speechsyntax.training.device import scoring_device
@@ -61,7 +61,7 @@ def english_phenomena(gold: Gold, tokenizer: Any) -> pd.DataFrame:
         return sum(known) / max(len(known), 1)
 
     shares = gold.trials.groupby("phenomenon").good_text.agg(known_share)
-    shares *= UNTRANSCRIBED not in gold.own_columns  # file names say nothing of the language
+    shares *= gold.is_transcribed  # file names say nothing of the language
     return shares.reset_index(name="known_words").eval(
         f"is_english = known_words >= {ENGLISH_SHARE}"
     )

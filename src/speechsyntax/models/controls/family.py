@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, cast
 
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.features.stages import SplitCorpus
 from speechsyntax.models.family import Scored, ScoringStage, Study
 from speechsyntax.settings.fields import optional
-from speechsyntax.settings.schema import Normalisation, Scoring
+from speechsyntax.settings.schema import CUES, Cue, Normalisation, Scoring
 from speechsyntax.stimuli.stages import ExtractStimuli
 from speechsyntax.store.stage import Job, Stored
 
@@ -27,7 +27,7 @@ class ScoreControl(ScoringStage):
     is_quick = True
     resources_like = None
 
-    scorer: Literal["duration", "copy", "linear"]
+    scorer: Literal["copy", "linear", Cue]
     profile: bool
     scoring: Scoring
     stimuli: Stored[ExtractStimuli]
@@ -43,7 +43,7 @@ class ScoreControl(ScoringStage):
 
         stimuli = Stimuli(self.stimuli.folder)
         if not self.model:
-            model.score_duration(stimuli, self.scoring, job.folder)
+            stimuli.write_scores(stimuli.cues(self.scoring)[cast(Cue, self.scorer)], job.folder)
             return
         n, normalisation = self.model.n, self.model.normalisation
         data = TrainingSet(self.split.folder) if self.split else None
@@ -67,10 +67,7 @@ def needing_no_corpus(
             Scorer("copy", Role.RIVAL).at(n=COPY_N),
             ScoreControl("copy", False, scoring, stimuli, Prediction(COPY_N, "corpus")),
         ),
-        (
-            Scorer("duration", Role.RIVAL, two_sided=True),
-            ScoreControl("duration", profile, scoring, stimuli),
-        ),
+        *((Scorer(cue, Role.RIVAL), ScoreControl(cue, profile, scoring, stimuli)) for cue in CUES),
     ]
 
 

@@ -1,14 +1,11 @@
 """The controls that are not networks. `untrained` and `reversed` are APC itself."""
 
-from pathlib import Path
-
 import numpy as np
 
 from speechsyntax.features.normalise import normalised
 from speechsyntax.features.shards import TrainingSet
 from speechsyntax.models.predictor import Predictor
-from speechsyntax.settings.schema import Normalisation, Scoring
-from speechsyntax.stimuli.stored import Stimuli
+from speechsyntax.settings.schema import Normalisation
 
 FITTED_FRAMES = 300_000
 RIDGE_PER_FRAME = 1e-3
@@ -53,11 +50,3 @@ def linear_predictor(
         return [np.abs(x[n:] - recent(x) @ weights).mean(1) for x in batch]
 
     return Predictor(errors, n, normalisation, data.mean, data.std)
-
-
-def score_duration(stimuli: Stimuli, scoring: Scoring, folder: Path) -> None:
-    """The longer clip wins."""
-    frames = np.zeros(len(stimuli.utterances))
-    for rows, chunk in stimuli.in_chunks(scoring):
-        frames[rows] = [len(x) for x in chunk]
-    stimuli.write_scores(frames, folder)

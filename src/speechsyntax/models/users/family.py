@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from speechsyntax.evaluation.scorers import Role, Scorer
+from speechsyntax.evaluation.scorers import PLAIN, Role, Scorer
 from speechsyntax.io.files import file_digest
 from speechsyntax.models.controls.family import needing_no_corpus
 from speechsyntax.models.family import Scored, ScoringStage, Study
@@ -15,8 +15,6 @@ from speechsyntax.settings.schema import Features, Scoring
 from speechsyntax.stimuli.stages import AudioStage, ExtractStimuli
 from speechsyntax.store.input_files import one_file
 from speechsyntax.store.stage import Job, Stored
-
-PLAIN = "plain-"
 
 
 @dataclass(frozen=True)

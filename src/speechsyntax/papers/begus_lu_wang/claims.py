@@ -21,7 +21,7 @@ from speechsyntax.gan.codes import PURITY_SIZE, code_text, parse_code
 from speechsyntax.gan.rates import by_seed, clusters_of, training_outputs, with_measures
 from speechsyntax.gan.readings import Reading, listeners_of, readings_of
 from speechsyntax.gan.transcripts import NOISE, SURROGATE, TRAINED, UNTRAINED, words_in
-from speechsyntax.papers.begus_lu_wang.listeners import doubt_in, other_readings, unanimous
+from speechsyntax.papers.begus_lu_wang.listeners import all_readings, doubt_in, unanimous
 from speechsyntax.papers.begus_lu_wang.published import reported_for
 from speechsyntax.papers.begus_lu_wang.stages import ConcatenationFigure
 from speechsyntax.settings.schema import Experiment
@@ -72,9 +72,9 @@ def gan_claims(
     for own in found:
         verdict = unanimous(own.verdicts)
         verdict = verdict.withheld(*doubt) if doubt else verdict
-        reason = ". ".join(filter(None, [verdict.reason, other_readings(own.verdicts), own.note]))
+        reason = ". ".join(filter(None, [verdict.reason, all_readings(own.verdicts), own.note]))
         value = str(reported.get(own.measure, "")) if own.source == SOURCE else ""
-        verdict = replace(verdict, reason=reason)
+        verdict = replace(verdict, reason=reason, seeds=outputs.seed.nunique())
         yield Claim(own.source, own.claim, name, value, verdict, scope, subject, figure)
 
 

@@ -54,7 +54,7 @@ def doubt_in(
 
 
 def unanimous(verdicts: Mapping[Reading, Verdict]) -> Verdict:
-    """Yes or no only if every reading says so. The numbers are the first reading's."""
+    """Yes or no only if every reading says so. The numbers are those of the one that decided."""
     first = next(iter(verdicts.values()))
     answers = {ANSWERS.get(own.verdict) for own in verdicts.values()}
     if {"yes", "no"} <= answers:
@@ -62,14 +62,13 @@ def unanimous(verdicts: Mapping[Reading, Verdict]) -> Verdict:
         return first.withheld(INCONCLUSIVE, f"the readings disagree: {'; '.join(said)}")
     for reading, own in verdicts.items():
         if own.verdict == INCONCLUSIVE:
-            return replace(
-                first.withheld(INCONCLUSIVE, f"by {reading}, {own.reason}"),
-                smallest_effect=own.smallest_effect,
-                would_help=own.would_help,
-            )
+            return replace(own, reason=f"by {reading}, {own.reason}")
     return first
 
 
-def other_readings(verdicts: Mapping[Reading, Verdict]) -> str:
-    _, *others = (f"{own.ours:.2f} by {reading}" for reading, own in verdicts.items())
-    return f"The share is {', '.join(others)}" if others else ""
+def all_readings(verdicts: Mapping[Reading, Verdict]) -> str:
+    shares = [
+        f"{own.ours:.2f} [{own.low:.2f}, {own.high:.2f}] by {reading}"
+        for reading, own in verdicts.items()
+    ]
+    return f"The share is {', '.join(shares)}" if shares[1:] else ""

@@ -10,6 +10,7 @@ from speechsyntax.evaluation.questions import (
     CHANCE,
     MARGIN,
     WORSE_THAN_COPYING,
+    located,
     near_chance,
     rivals_of,
     without_undertrained,
@@ -119,7 +120,7 @@ def _effect(
     if not is_controlled:
         verdict = verdicts.as_the_paper_claims(RULE.departs(found, direction), verdict)
     ns = ", ".join(str(point.axis("n")) for point in points)
-    return replace(verdict, phenomenon=phenomenon, split=dev.pair_set).at(f"n = {ns}")
+    return located(verdict, dev, phenomenon).at(f"n = {ns}")
 
 
 def _near(
@@ -145,9 +146,7 @@ def _against_step(dev: Outcomes, test: Outcomes, corpus: str, kind: str) -> Foun
         before, after = (dev.by_seed(at_step[step]) for step in (start, end))
         found = dev.design.difference(after, before, phenomenon)
         verdict = replace(RULE, null=0).departs(found, direction)
-        return replace(verdict, phenomenon=phenomenon, split=dev.pair_set).at(
-            f"the change from step {start} to {end:,}"
-        )
+        return located(verdict, dev, phenomenon).at(f"the change from step {start} to {end:,}")
 
     last = max(at_step, default=0)
     found = {

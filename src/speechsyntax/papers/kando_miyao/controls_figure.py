@@ -30,13 +30,13 @@ from speechsyntax.settings.schema import CONTROLS, Figures
 from speechsyntax.store.records import load_record
 
 PANELS_ON_A_PAGE = 9
-DURATION_NOTE = (
-    "Where duration lies under 0.5 the shorter clip wins, which is as much of a shortcut. "
-)
+EITHER_WAY = "A control under 0.5 is as much of a shortcut as one above it. "
 NAMES = {
     "apc": "APC",
     "copy": "copy (the current frame)",
     "duration": "duration (longer clip wins)",
+    "loudness": "loudness (louder clip wins)",
+    "edge_silence": "edge silence (more wins)",
     "reversed": "reversed (speech)",
 }
 
@@ -80,8 +80,7 @@ def _page(
     ]
     caption = (
         f"{shown.caption} Bands, for APC: {interval_note(table)} "
-        f"{DURATION_NOTE if (table.scorer == 'duration').any() else ''}"
-        "Below, a value above zero favours the grammatical sentence."
+        f"{EITHER_WAY}Below, a value above zero favours the grammatical sentence."
     )
     page = new_page(style, sum(heights), caption)
     upper, lower = stacked(page, heights)

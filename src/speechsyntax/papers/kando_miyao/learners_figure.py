@@ -16,7 +16,7 @@ from speechsyntax.settings.schema import Figures
 from speechsyntax.store.records import load_record
 
 APCS_RIVALS = ("untrained", "reversed")
-RIVALS_NOTE = "A rival can know no syntax; for duration, below 0.5 is as much of a shortcut."
+RIVALS_NOTE = "A rival can know no syntax; below 0.5 is as much of a shortcut as above."
 CEILING_NOTE = "The ceiling is a recogniser with a text model, and shows what can be heard."
 
 

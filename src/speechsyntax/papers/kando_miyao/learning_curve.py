@@ -25,7 +25,7 @@ from speechsyntax.evaluation.scorers import HOURS, Role, Scorer, size_in_hours
 from speechsyntax.evaluation.tables import MEASURES, WHO, axes_of, base_rows, joined, labelled
 from speechsyntax.io.tables import read_result
 from speechsyntax.papers.kando_miyao.about import About, Shown
-from speechsyntax.papers.kando_miyao.controls_figure import DURATION_NOTE, NAMES, PANELS_ON_A_PAGE
+from speechsyntax.papers.kando_miyao.controls_figure import EITHER_WAY, NAMES, PANELS_ON_A_PAGE
 from speechsyntax.papers.kando_miyao.open_claims import by_set
 from speechsyntax.settings.schema import BASE, CONTROLS, WHOLE, Figures
 from speechsyntax.stimuli.gold import OVERALL
@@ -120,7 +120,7 @@ class Curves:
                 Line(_name_beside(own, learner), curves[own], names.index(own.name), False)
                 for own in controls
             ]
-            note = DURATION_NOTE * any(own.two_sided for own in controls)
+            note = EITHER_WAY if controls else ""
             caption = f"{self._caption([learner], shown)} {note}"
             yield from _pages(
                 f"{learner.corpus}: {model}, and its controls", lines, caption, shown, style

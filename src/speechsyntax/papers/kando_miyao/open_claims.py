@@ -13,13 +13,11 @@ from speechsyntax.settings.schema import BABYSLM_SETS, BASE
 
 def open_claims(sets: list[Outcomes], about: About) -> Iterator[Claim]:
     for variant in [BASE, *about.variants]:
-        # Each variant is one more try at finding an effect.
-        tries = 1 if variant == BASE else 1 + len(about.variants)
         for shown in about.shown:
             judged = set()
             for outcomes in _test_first(sets, shown.pair_set):
                 task, stimuli = outcomes.design.gold.task, about.stimuli[sets.index(outcomes)]
-                for learner, claim, verdict in open_questions(outcomes.of_variant(variant), tries):
+                for learner, claim, verdict in open_questions(outcomes, variant):
                     run, scope = _run_and_scope(learner, shown, stimuli, variant, about)
                     if (run, claim) not in judged:
                         judged.add((run, claim))

@@ -10,7 +10,7 @@ from speechsyntax.evaluation import comparisons, tables
 from speechsyntax.evaluation.accuracy import Design
 from speechsyntax.evaluation.intervals import Scale
 from speechsyntax.evaluation.outcomes import Outcomes, save_sets
-from speechsyntax.evaluation.score_files import read_stored
+from speechsyntax.evaluation.score_files import OWN_LOSSES, is_undertrained, read_stored
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.io.tables import read_result, write_table
 from speechsyntax.models.apc.snapshots import saved_steps, step_name
@@ -21,7 +21,6 @@ from speechsyntax.settings.errors import UserError
 from speechsyntax.stimuli.gold import OVERALL
 from speechsyntax.store.records import save_record
 
-OWN_LOSSES = ("train_loss", "validation_loss")  # any other loss is that of a trivial guess
 LOSSES = ("step", *OWN_LOSSES, "copy_loss")
 GAPS = ("phenomenon", "position", "gap", "low", "high")
 
@@ -45,7 +44,7 @@ def write_accuracy(
         outcomes = sets[number]
         wins = read_stored(stored, outcomes.design.gold).wins
         outcomes.add(scorer, wins)
-        if scorer.role == Role.LEARNER and _is_undertrained(stored):
+        if scorer.role == Role.LEARNER and is_undertrained(stored):
             outcomes.undertrained.append(scorer)
         voices.append(tables.by_voice(outcomes, scorer, wins))
         if number == 0 and (stored / "losses.csv").exists():
@@ -89,7 +88,7 @@ def write_trajectory(
     (pair_set,), folder = setup.pair_sets, path.parent
     outcomes = Outcomes(stimuli / "gold.csv", pair_set.name, pair_set.clusters)
     for scorer, training, stored in snapshots:
-        if _is_undertrained(training):
+        if is_undertrained(training):
             outcomes.undertrained.append(scorer)
         for step in saved_steps(training):
             scores = read_stored(stored, outcomes.design.gold, f"{step_name(step)}/scores.txt")
@@ -103,15 +102,6 @@ def write_trajectory(
 def _loss_columns(losses: Sequence[pd.DataFrame]) -> list[str]:
     found = [name for table in losses for name in table if name.endswith("_loss")]
     return list(dict.fromkeys([*LOSSES, *found]))
-
-
-def _is_undertrained(folder: Path) -> bool:
-    """Whether its training ended with a higher validation loss than a trivial guess has."""
-    if not (folder / "losses.csv").exists():
-        return False
-    last = read_result(folder / "losses.csv").iloc[-1]
-    trivial = [name for name in last.index if name.endswith("_loss") and name not in OWN_LOSSES]
-    return "validation_loss" in last and any(last.validation_loss > last[name] for name in trivial)
 
 
 def chosen_n_table(over_seeds: pd.DataFrame) -> pd.DataFrame:

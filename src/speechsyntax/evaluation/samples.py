@@ -1,0 +1,88 @@
+"""What a set of pairs is a sample of: its words, and the columns that group its pairs."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+from speechsyntax.evaluation import words
+from speechsyntax.evaluation.clusters import Clusters, Factor, sample_size
+from speechsyntax.evaluation.intervals import TOO_FEW
+from speechsyntax.evaluation.words import Pair, Slot
+from speechsyntax.settings.errors import some_of
+
+WAY_OUT = (
+    "If that is not what you sampled, give your table a column for each thing that is, "
+    "and name those columns with --clusters or benchmark.clusters"
+)
+COMMON_SHARE = 1 / 3  # of the pairs. A word in more is named, as it may widen the interval
+
+
+class Sample:
+    """One phenomenon's units. `pairs` is empty where the words are unknown, or do not count."""
+
+    def __init__(self, size: int, pairs: Sequence[Pair], columns: Mapping[str, Factor]) -> None:
+        self.size, self.columns = size, columns
+        self.frame = words.frame_of(pairs) if pairs else []
+        self.pairs = [words.without(self.frame, pair) for pair in pairs]
+        self.pulls = words.pulls_of(pairs)
+        self.slots, factors = _word_factors(self.pairs)
+        count = _smallest(size, [*self.slots, *columns.values()])
+        by_pulls = min(1, sum(pull**2 for pull in self.pulls.values()))
+        self.untested = max(by_pulls, 1 / count if count <= TOO_FEW else 0)
+        self.clusters = Clusters([*factors, *columns.values()], None, count, self.untested)
+
+    @cached_property
+    def caveat(self) -> str:
+        """What widens the interval, if it is a few words or items."""
+        cause = next(self._causes(), "")
+        return f"{cause}. {WAY_OUT}" if cause and self.size > TOO_FEW else ""
+
+    def _causes(self) -> Iterator[str]:
+        if pulling := [word for word, pull in self.pulls.items() if pull > 1 / TOO_FEW]:
+            yield (
+                f"A mere liking for {quoted(pulling)} would decide many of these pairs. Use more "
+                "such words, or let each be wrong as often as right"
+            )
+        for slot in self.slots:
+            if sample_size(slot) <= TOO_FEW:
+                few = quoted(sorted(frozenset().union(*slot)))
+                yield f"Too few words fill one place to show what others would do: {few}"
+        for name, column in self.columns.items():
+            if sample_size(column) <= TOO_FEW:
+                yield f"The column {name} has too few values to show what others would do"
+        holders = Counter(word for slot in self.slots for held in slot for word in held)
+        if common := sorted(w for w, count in holders.items() if count > COMMON_SHARE * self.size):
+            yield f"Many of these pairs share {quoted(common)}, and so count as less evidence"
+
+
+def pooled(samples: Sequence[Sample]) -> Clusters:
+    """The units of all, in turn. Each phenomenon keeps its own frame, and its share of the mean."""
+    size = sum(sample.size for sample in samples)
+    slots, factors = _word_factors([pair for sample in samples for pair in sample.pairs])
+    columns = [
+        [labels for sample in samples for labels in sample.columns[name]]
+        for name in samples[0].columns
+    ]
+    return Clusters(
+        [*factors, *columns],
+        [number for number, sample in enumerate(samples) for _ in range(sample.size)],
+        _smallest(size, [*slots, *columns]),
+        sum((sample.size / size) ** 2 * sample.untested for sample in samples),
+    )
+
+
+def quoted(names: Sequence[object]) -> str:
+    return some_of([f"“{name}”" for name in names], 12)
+
+
+def _word_factors(pairs: Sequence[Pair]) -> tuple[list[Slot], list[Factor]]:
+    """For each place: its words, which are counted, and their families, which are the clusters."""
+    family = words.families_of(pairs)
+    slots = words.slots_of(pairs, family)
+    if pairs and not slots:  # they are all frame, so one pair and its repeats
+        return [], [[frozenset()] * len(pairs)]
+    return slots, [[frozenset(map(family.get, held)) for held in slot] for slot in slots]
+
+
+def _smallest(size: int, factors: Sequence[Factor]) -> int:
+    return min([size, *map(sample_size, factors)])

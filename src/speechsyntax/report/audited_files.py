@@ -1,0 +1,91 @@
+"""Who scored each of an audit's files."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from speechsyntax.evaluation.scorers import Role, Scorer
+from speechsyntax.io.files import read_json
+from speechsyntax.papers.kando_miyao.stages import Accuracy
+from speechsyntax.settings.errors import UserError
+from speechsyntax.store.layout import RESULTS, is_store
+from speechsyntax.store.listing import printable
+from speechsyntax.store.publish import provenance_path
+
+MAX_SCORE_FILES = 100  # every two models are compared
+
+
+@dataclass(frozen=True)
+class ScoreFile:
+    name: str
+    path: Path
+    scorers: list[Scorer]  # several if a run's variants share it
+    is_of_a_run: bool = False
+
+
+def score_files(
+    models: Sequence[str], controls: Sequence[str], taken: Sequence[str]
+) -> list[ScoreFile]:
+    """Each is typed as PATH or NAME=PATH. A pipeline's own file is what it was in its run."""
+    if len(models) + len(controls) > MAX_SCORE_FILES:
+        raise UserError(f"An audit takes up to {MAX_SCORE_FILES} score files. Give them in parts.")
+    given = [_name_and_path(typed) for typed in (*models, *controls)]
+    roles = [Role.LEARNER] * len(models) + [Role.RIVAL] * len(controls)
+    files = []
+    for name, (typed_name, path), role in zip(_names(given, taken), given, roles, strict=True):
+        known = [] if typed_name else _in_its_run(path)
+        known = [scorer for scorer in known if role in (Role.LEARNER, scorer.role)]
+        files.append(ScoreFile(name, path, known or [Scorer(name, role)], bool(known)))
+    if not any(file.scorers[0].role == Role.LEARNER for file in files):
+        raise UserError(f"{files[0].path}: is a control of its run. Add a model's score file.")
+    # The run's `untrained` suits APC alone, but the user has named it as a control here.
+    others = tuple(file.name for file in files[: len(models)] if not file.is_of_a_run)
+    return [
+        *files[: len(models)],
+        *(_also_suiting(others, file) for file in files[len(models) :]),
+    ]
+
+
+def _name_and_path(typed: str) -> tuple[str, Path]:
+    is_named = "=" in typed and not Path(typed).exists()
+    name, path = typed.split("=", 1) if is_named else ("", typed)
+    return name, Path(path).expanduser()
+
+
+def _names(given: Sequence[tuple[str, Path]], taken: Sequence[str]) -> list[str]:
+    """A file goes by its stem. Where stems recur, as in a/scores.txt, it goes by its folder."""
+    stems = [path.stem for name, path in given if not name]
+    names = [
+        printable(
+            name or (path.absolute().parent.name if stems.count(path.stem) > 1 else path.stem)
+        )
+        for name, path in given
+    ]
+    for name, (_, path) in zip(names, given, strict=True):
+        if [*names, *taken].count(name) > 1:
+            raise UserError(f"{path}: another scorer is named '{name}' too. Write NAME={path}.")
+    return names
+
+
+def _in_its_run(path: Path) -> list[Scorer]:
+    """None unless it is one of the files behind a run's present accuracy.csv."""
+    folder = path.resolve().parent
+    store = folder.parent.parent
+    provenance = store.parent / provenance_path(Accuracy.name).relative_to(RESULTS)
+    if path.name != "scores.txt" or not is_store(store) or not provenance.exists():
+        return []
+    made = read_json(provenance)
+    record = made["steps"][made["made_by"]]
+    if "setup" not in record["settings"]:  # not made again since an upgrade
+        return []
+    accuracy = Accuracy.from_record(record)
+    scored = zip(accuracy.scores, accuracy.scorers, strict=True)
+    return [scorer for stored, (_, scorer) in scored if stored.folder.name == folder.name]
+
+
+def _also_suiting(models: tuple[str, ...], file: ScoreFile) -> ScoreFile:
+    scorers = [
+        replace(scorer, control_for=scorer.control_for + models) if scorer.control_for else scorer
+        for scorer in file.scorers
+    ]
+    return replace(file, scorers=scorers)

@@ -1,0 +1,144 @@
+"""Settings, tables and pairs without the names in them. docs/report.md lists what is replaced."""
+
+import os
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from speechsyntax.corpora.roles import ROLES
+from speechsyntax.gan.agreement import PERSON
+from speechsyntax.io.tables import read_result
+from speechsyntax.report.pseudonyms import Pseudonyms
+from speechsyntax.stimuli.gold import ITEM, UNTRANSCRIBED, Gold
+from speechsyntax.store.layout import STORE
+
+# The ends of dotted keys, in the config and in a step's settings.
+PATHS = (
+    "path", "media", "exclude", "file", "stored", "transcripts", "scorers.*", "benchmark.pairs.*",
+    "outside_scores.*",
+)  # fmt: skip
+MODELS = ("encoder", "encoders.*", "recogniser", "text_model", "units.source")  # may be folders
+ENDING = re.compile(r"(\.(?:csv|tsv|txt|xlsx|jsonl|onnx|py))(:\w+)?$", re.I)
+ADDRESSEE_CODES = re.compile(r"[A-Z](,[A-Z])*")
+PUBLIC_SUBCORPUS = re.compile(r"\.?|(train|dev|test)-(clean|other)(-\d+)?")  # LibriSpeech's
+
+
+def shared_settings(value: Any, pseudonym: Pseudonyms, key: str = "") -> Any:
+    """`value` is the setting with the dotted `key`: by default, all of them."""
+    if isinstance(value, Mapping):
+        is_by_speaker = _ends_in(key, ["speakers"])
+        return {
+            _speaker(pseudonym, name) if is_by_speaker else name: shared_settings(
+                inner, pseudonym, f"{key}.{name}"
+            )
+            for name, inner in value.items()
+        }
+    if isinstance(value, list | tuple):
+        return [shared_settings(inner, pseudonym, key) for inner in value]
+    if not isinstance(value, str):
+        return value
+    if _ends_in(key, ["roles"]):
+        return _role(pseudonym, value)
+    if _ends_in(key, ["addressees"]):
+        return _addressee(pseudonym, value)
+    return _path(value, pseudonym) if _is_private_path(key, value) else value
+
+
+def _path(path: str, pseudonym: Pseudonyms) -> str:
+    """It keeps a usual suffix, and the function in `mine.py:score`."""
+    found = ENDING.search(path)
+    return pseudonym("path", path[: found.end(1)]) + found[0] if found else pseudonym("path", path)
+
+
+def _is_private_path(key: str, text: str) -> bool:
+    if text.startswith(f"{STORE}/"):
+        return False
+    is_there = os.path.exists(text)  # noqa: PTH110 (Path's raises an error for a long text)
+    if _ends_in(key, PATHS) or (is_there and _ends_in(key, MODELS)):
+        return True
+    # Under any other key too, since a model family may bring settings of its own.
+    return text.startswith(("/", "~")) or (is_there and bool({"/", "."} & {*text}))
+
+
+def _ends_in(key: str, ends: Sequence[str]) -> bool:
+    return any(fnmatchcase(f".{key}", f"*.{end}") for end in ends)
+
+
+def _speaker(pseudonym: Pseudonyms, name: str) -> str:
+    return pseudonym("speaker", name.casefold())
+
+
+def _role(pseudonym: Pseudonyms, role: str) -> str:
+    """A speaker's label stands in for a role that is unknown."""
+    return role if role.casefold() in ROLES else _speaker(pseudonym, role)
+
+
+def _addressee(pseudonym: Pseudonyms, codes: str) -> str:
+    return codes if ADDRESSEE_CODES.fullmatch(codes.upper()) else _speaker(pseudonym, codes)
+
+
+def _reason(pseudonym: Pseudonyms, reason: str) -> str:
+    found = re.fullmatch(r"addressee (?!not annotated)(.*)", reason, re.S)
+    return f"addressee {_addressee(pseudonym, found[1])}" if found else reason
+
+
+def _folder(pseudonym: Pseudonyms, name: str) -> str:
+    return name if PUBLIC_SUBCORPUS.fullmatch(name) else pseudonym("folder", name)
+
+
+def _person(pseudonym: Pseudonyms, name: str) -> str:
+    return pseudonym("listener", name)
+
+
+def _listener(pseudonym: Pseudonyms, name: str) -> str:
+    return _person(pseudonym, name.removeprefix(PERSON)) if name.startswith(PERSON) else name
+
+
+# The tables of results/ that can hold a name, besides those of a set's pairs.
+TABLES: dict[str, dict[str, Callable[[Pseudonyms, str], str]]] = {
+    "corpora.csv": {"subcorpus": _folder, "role": _role, "reason": _reason},
+    "listener_agreement.csv": {"first": _listener, "second": _listener},
+    "rates_by_ear.csv": {"person": _person},
+    "twins_words.csv": {"word": _folder},
+}
+
+
+def shared_table(file: Path, pseudonym: Pseudonyms) -> pd.DataFrame:
+    table = read_result(file)
+    # A folder that was trained on as a word is a word.
+    rows = table[table["class"] == "unused"] if "class" in table else table
+    for column, shared in TABLES[file.name].items():
+        cells = rows[column].dropna()
+        table.loc[cells.index, column] = cells.map(partial(shared, pseudonym))
+    return table
+
+
+def shared_gold(
+    gold: Gold, clusters: Sequence[str], public_voices: Collection[str], pseudonym: Pseudonyms
+) -> Gold:
+    """The same trials in the same order, with only the columns that the analysis reads."""
+
+    def label(cell: str) -> str:
+        return cell if cell.isdecimal() else pseudonym("label", cell)
+
+    trials = gold.trials.assign(id=gold.trials["id"].map(label))
+    if gold.synthesiser != "WaveNet" and not set(trials.voice) <= set(public_voices):
+        in_file_order = trials.sort_values("line")
+        trials["voice"] = in_file_order.voice.map(partial(pseudonym, "speaker"))
+        for side in ("good", "bad"):
+            trials[side] = in_file_order[side].map(partial(pseudonym, "clip"))
+    if not gold.is_transcribed:
+        trials = trials.assign(good_text=trials.good, bad_text=trials.bad)
+
+    used = {ITEM, *(name.strip().lower() for name in clusters)}
+    columns = gold.own_columns[[name for name in gold.own_columns if name in used]]
+    columns = columns.map(lambda cell: label(cell.casefold()))
+    if not gold.is_transcribed:
+        columns[UNTRANSCRIBED] = "true"
+    return replace(gold, trials=trials, own_columns=columns)
