@@ -47,9 +47,9 @@ def test_bundles_leave_a_job_for_every_core(tmp_path, monkeypatch):
         found = bundles(steps, (), cores)
         return [1 + len(own) for carrier, own in found.items() if "score_control" in carrier.parts]
 
-    assert sorted(controls(1)) == [11, 11, 12]
-    assert sorted(controls(8)) == [4] * 6 + [5] * 2
-    assert controls(64) == [1] * 34
+    assert sorted(controls(1)) == [12, 13, 13]
+    assert sorted(controls(8)) == [4] * 2 + [5] * 6
+    assert controls(64) == [1] * 38
 
 
 def scores_in(work):

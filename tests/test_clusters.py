@@ -94,18 +94,41 @@ def test_a_word_that_stays_in_its_place_is_the_frame(tmp_path, pairs, frame):
         (crossed("n{0} is", "n{0} are", 40), "“are”"),
         (crossed("n{0} is", "n{0} are", 300) + BOTH_WAYS, "“are”"),
         (crossed("d{2} a{0} n{1}", "d{2} n{1} a{0}", 20, 20, 2), "“d0”, “d1”"),
+        (crossed("n{0} did not v{0}", "n{0} did did not v{0}", 40), "“did”"),
+        (crossed("n{0} is a{0}", "is a{0}", 40), "“is”"),
+        (
+            crossed("he v{0} n{0}", "him v{0} n{0}", 40)
+            + crossed("n{0} v{0} him", "n{0} v{0} he", 40),
+            "“h",
+        ),
         (
             [(f"{f'x{a} ' * (a % 3)}a{a} n{a % 2}", f"n{a % 2} a{a}") for a in range(60)],
             "“n0”, “n1”",
         ),
     ],
-    ids=["one", "five", "one way", "mostly one way", "two articles", "at several places"],
+    ids=[
+        "one",
+        "five",
+        "one way",
+        "mostly one way",
+        "two articles",
+        "doubled",
+        "made first",
+        "balanced over two places",
+        "at several places",
+    ],
 )
 def test_a_few_words_that_move_or_vary_show_nothing_and_are_named(tmp_path, pairs, named):
     design = design_of(tmp_path, pairs)
     assert design.estimate(np.ones(len(pairs)), "t").interval()[0] < 0.5
     *_, note = design.notes()
-    assert named in note and "--clusters" in note
+    assert named in note and ("--clusters" in note or "wrong as often as right" in note)
+
+
+def test_naming_the_clusters_does_not_hide_a_word_that_gives_the_answer_away(tmp_path):
+    pairs = [("t", *own) for own in crossed("n{0} is", "n{0} are", 40)]
+    design = Design(write_gold(tmp_path / "gold.csv", pairs, items=range(40)), ["item"])
+    assert design.estimate(np.ones(40), "t").interval()[0] < 0.5
 
 
 def test_a_liking_for_the_commoner_form_is_no_effect(tmp_path):

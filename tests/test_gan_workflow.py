@@ -159,14 +159,14 @@ def test_listening_by_keyboard_reaches_the_report(upgraded, browser, tmp_path):
     key = result(folder, "pseudonyms.csv").set_index("name").pseudonym
     first, second = key["'=zoë, <b>"], key["alwyn"]
     assert f"{first}\trecogniser" in agreement and f"{second}\ttranscriber" in agreement
-    shared = folder / "results/report.html", folder / "results/supplement.zip"
-    for name in ("zoë", "zoe.csv", "alwyn", "typed.csv", str(upgraded[0].parent)):
-        assert places_of(name, *shared) == []
     assert "their surrogates" in report.get_by_role("table", name="Rates by ear").inner_text()
     assert "optimiser as in release 0.1.0" in report.inner_text(".scope")
 
     snakemake(folder, "--report", "packed.zip")
-    for archive in (folder / "packed.zip", folder / "results/supplement.zip"):
+    shared = [folder / name for name in ("packed.zip", *targets[:2])]
+    for archive in (shared[0], shared[2]):
         names = zipfile.ZipFile(archive).namelist()
-        assert any("rates_by_ear" in name for name in names)
+        assert any("concatenation.csv" in name for name in names)
         assert not any("listen.html" in name for name in names)
+    for name in ("zoë", "zoe.csv", "alwyn", "typed.csv", str(upgraded[0].parent)):
+        assert places_of(name, *shared) == []

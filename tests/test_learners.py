@@ -11,9 +11,9 @@ from commands import ROOT, write_yaml
 from learners import TRAINERS, cpc_trainer
 from plain_loops import batch_loss
 
+from speechsyntax.evaluation.score_files import is_undertrained
 from speechsyntax.evaluation.scorers import Role
 from speechsyntax.models.learned import Learned
-from speechsyntax.papers.kando_miyao.tables import _is_undertrained
 from speechsyntax.plan.config import load_config
 from speechsyntax.plan.results import plan_results
 from speechsyntax.settings.errors import UserError
@@ -81,7 +81,7 @@ def test_the_bank_holds_frames_of_the_training_set_alone(tmp_path):
 def test_a_stored_model_scores_alike_in_any_batch_and_beats_a_trivial_guess(trainer_in, tmp_path):
     trainer, stored = trained(trainer_in, tmp_path, epochs=12)
     assert trainer.trivial_loss in pd.read_csv(stored / "losses.csv")
-    assert not _is_undertrained(stored)
+    assert not is_undertrained(stored)
     learned = Learned(stored, CPU.device)
     heard = [x for x in trainer.data.train.read(np.arange(10)) if len(x) > trainer.n]
     states = learned.states(heard)
@@ -94,9 +94,9 @@ def test_a_stored_model_scores_alike_in_any_batch_and_beats_a_trivial_guess(trai
 
 
 @pytest.mark.parametrize("trivial", ["copy_loss", "chance_loss", "unigram_loss"])
-def test_a_loss_above_the_trivial_guesss_is_undertrained(trivial, tmp_path):
+def test_a_loss_above_the_trivial_guesssis_undertrained(trivial, tmp_path):
     (tmp_path / "losses.csv").write_text(f"step,train_loss,validation_loss,{trivial}\n1,0,2,1\n")
-    assert _is_undertrained(tmp_path)
+    assert is_undertrained(tmp_path)
 
 
 @each_learner

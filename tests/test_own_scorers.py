@@ -41,7 +41,7 @@ def test_a_function_is_judged_without_apc_and_an_edit_rescores(work):
     snakemake(work.folder)
     assert accuracy() == [1, 0, 0.5]
     items = pd.read_csv(work.folder / "results/items.csv")
-    assert set(items.scorer) == {"mine", "copy", "duration"}
+    assert set(items.scorer) == {"mine", "copy", "duration", "loudness", "edge_silence"}
     assert set(items[items.scorer == "mine"].good_score) == {0.3, 0.4}
     assert set(pd.read_csv(work.folder / "results/claims.csv").run) == {"mine"}
     assert not (work.folder / "results/corpora.csv").exists()
@@ -71,14 +71,14 @@ def test_a_score_file_of_the_clips_length_is_explained_however_the_controls_are_
     config = {
         "benchmark": {"path": "babyslm", "outside_scores": files},
         "scoring": {"trim_silence_db": 3},
-        "controls": {"scorers": ["duration"]},
+        "controls": {"scorers": ["duration", "edge_silence"]},
         "variants": {"summed": {"scoring": {"reduction": "sum"}}},
     }
     write_yaml(work.folder / "config.yaml", config)
     snakemake(work.folder)
     claims = pd.read_csv(work.folder / "results/claims.csv")
     assert set(zip(claims.run, claims.explained_by, strict=True)) == {
-        ("length", "plain-duration, edge_silence")
+        ("length", "plain-duration, plain-edge_silence")
     }
 
 

@@ -82,8 +82,8 @@ def test_the_verdicts_are_about_this_run_and_note_the_ceiling(folder):
     claims = result(folder, "claims.csv").set_index("phenomenon")
     assert set(claims.source) == {"controls"} and len(claims) == 3
     assert set(claims.scope) == {
-        "Not trained in this run. Scored on 19 dev pairs from a supplied list, in 1 synthetic Piper "
-        "voice."
+        "Not trained in this run. Scored on 19 dev pairs from a supplied list, in 1 synthetic "
+        "Piper voice."
     }
     assert claims.reason.str.contains("ceiling is not clearly").to_dict() == {
         "order": False,

@@ -31,6 +31,7 @@ def write_corpus(root):
     for seed, day in enumerate((f"{NAME}s/one", f"{NAME}s/two", f"left out/{NAME}")):
         write_eaf(root / f"{day}.eaf", spans)
         sounds.write_sound(root / f"{day}.wav", sounds.babble(10, seed))
+    (root / f"notes.{NAME}").write_text("")
 
 
 def write_recorded(table, with_sentences):
@@ -47,10 +48,10 @@ def write_recorded(table, with_sentences):
 
 def write_supplied(folder):
     """A gold file with its audio, and a model's scores for it."""
-    rows = [("id", "filename", "voice", "type", "correct", "transcription", "born")]
+    rows = [("id", "filename", "voice", "type", "correct", "transcription", "born", "synthesiser")]
     for pair, correct in product(range(8), (1, 0)):
         name, words = f"{NAME}_{pair}_{correct}", [f"a{pair}", f"n{pair}"][:: 2 * correct - 1]
-        rows.append((f"{NAME}{pair}", name, NAME, "order", correct, " ".join(words), BORN))
+        rows.append((f"{NAME}{pair}", name, NAME, "order", correct, " ".join(words), BORN, NAME))
         sounds.write_sound(folder / f"{name}.wav", sounds.babble(0.3, len(rows)))
     sounds.write_rows(folder / "gold.csv", rows)
     scores = "".join(f"{row[1]} {row[4]}\n" for row in rows[1:])
@@ -101,7 +102,8 @@ def folder(tmp_path_factory):
 
 @pytest.mark.workflow
 def test_no_name_or_path_is_packed_or_embedded(folder, browser):
-    shared = [folder / target for target in TARGETS]
+    snakemake(folder, "--report", "packed.zip")
+    shared = [folder / target for target in (*TARGETS, "packed.zip")]
     for private in (NAME, BORN, str(folder.parent)):
         assert places_of(private, *shared) == []
     assert "addressee speaker-" in checked(browser, shared[0]).inner_text("main")
@@ -178,7 +180,7 @@ def test_local_models_variants_and_unused_word_folders(tmp_path, monkeypatch):
     said = plan_setup(config, {}, [(0, Scorer("apc", Role.LEARNER))]).variants["v"]
     assert NAME not in said and "epochs 2" in said and "another corpora.c.addressees" in said
 
-    rows = [("word", "class"), ("dog", "noun"), (NAME, "unused")]
+    rows = [("word", "class", "fate"), ("dog", "noun", "used"), (NAME, "unused", "duplicate")]
     sounds.write_rows(tmp_path / "twins_words.csv", rows)
     words = shared_table(tmp_path / "twins_words.csv", Pseudonyms()).word
     assert words.tolist() == ["dog", "folder-1"]

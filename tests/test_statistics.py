@@ -142,7 +142,7 @@ def test_a_confound_whose_control_is_off_leaves_no_evidence(tmp_path):
     shown = outcomes_with(tmp_path, apc=np.ones(320), duration=np.full(320, 0.5))
     check = pd.DataFrame({"split": ["dev"], "phenomenon": "adj_noun_order"})
     faced, lacking = (
-        unless_confounded(claims_on(shown)[-1], check.assign(confounded_by=cues))
+        unless_confounded(claims_on(shown)[-1], check.assign(confounded_by=cues), "dev")
         for cues in ("duration", "duration, loudness")
     )
     assert (faced.shows_syntax, lacking.found.verdict) == (True, "inconclusive")

@@ -93,7 +93,7 @@ def test_each_set_and_variant_has_verdicts_that_say_which_it_is(run):
     assert {"cds", "cds, set 2024", "cds, variant summed", "cds, set 2024, variant wide"} < set(
         scopes.index
     )
-    assert "8 2024 pairs from lab" in scopes["cds, set 2024"]
+    assert "8 2024 pairs from a supplied list" in scopes["cds, set 2024"]
     assert scopes["cds, variant wide"].startswith("Variant wide: apc.hidden 12, apc.n 3.")
 
 

@@ -116,6 +116,8 @@ def test_an_audit_of_the_runs_score_files_gives_its_verdicts(folder, tmp_path, b
 def test_controls_and_outside_models(folder):
     table = result(folder, "accuracy.csv").set_index(["scorer", "phenomenon"]).accuracy.sort_index()
     assert set(table.index.levels[0]) == {
+        "loudness",
+        "edge_silence",
         "apc",
         "untrained",
         "copy",
@@ -237,7 +239,7 @@ def test_a_figure_is_traced_to_its_settings_data_and_code(folder):
 
 def test_the_report_is_self_contained_and_holds_no_corpus(folder, browser):
     shown = checked(browser, folder / "results/report.html")
-    assert shown.get_by_role("link", name="Listen to The").count() == 4
+    assert shown.get_by_role("link", name="Listen to The").count() == 0  # it would show a path
     assert "1 LSTM layer of 8 units" in shown.inner_text("main")
     page = (folder / "results/report.html").read_text()
     assert re.findall(r'<h2 id="(\w+)"', page) == [

@@ -46,6 +46,14 @@ def verdicts_by_run_and_by_audit(folder, pair_set, out):
     ours = ours[ours.claim.str.contains(QUESTION) & ours.phenomenon.isin(audited.phenomenon)]
     judged = ["phenomenon", "verdict", "ours", "low", "high", "widened_for", "lead_low", "about"]
     return [
-        sorted(table[judged].round(9).astype(str).fillna("").to_numpy().tolist())
+        sorted(
+            table[judged]
+            .astype({"widened_for": int})
+            .round(9)
+            .astype(str)
+            .fillna("")
+            .to_numpy()
+            .tolist()
+        )
         for table in (ours[ours.split == pair_set], audited)
     ]

@@ -11,6 +11,7 @@ from pathlib import Path
 from speechsyntax.io import machine
 from speechsyntax.plan.graph import submitted_threads
 from speechsyntax.plan.work import Work
+from speechsyntax.report.stages import NAMING_PEOPLE
 from speechsyntax.store.layout import DONE, LOG, STORE, WORKSPACE
 from speechsyntax.store.publish import published_paths
 from speechsyntax.store.stage import STAGES
@@ -92,6 +93,8 @@ def reported(stage):
 
 
 def in_report(file):
+    if Path(file).name in NAMING_PEOPLE:
+        return file
     return report(
         file, category=CATEGORIES.get(Path(file).suffix, "Report"), patterns=["{example}.wav"]
     )

@@ -16,6 +16,7 @@ DUPLICATE = "duplicate"
 STIMULUS = "a benchmark's stimulus"
 MADE_BY_PIPELINE = "made by the pipeline"
 EXCLUDED = "excluded"
+NOT_READ = "not read"
 GAN_EXAMPLES = "concatenation_examples"
 TWIN_CORPUS = "twin_corpus"
 # What these stages store is there to be trained on. Other stages' sound is stimuli or outputs.
@@ -40,7 +41,7 @@ class Inventory:
 
         self.root, self.files = root, listing.files
         self.left_out = dict.fromkeys(listing.dangling, EXCLUDED)
-        self.left_out |= {file: f"not read: {_suffix_of(file)}" for file in listing.others}
+        self.left_out |= {file: f"{NOT_READ}: {_suffix_of(file)}" for file in listing.others}
         # Stored keys hold the excluded files of the usual formats, so those stay listed until the
         # split, and no others are.
         excluded = {f for f in self.files if is_excluded(name_of(f), exclude)} if exclude else set()

@@ -36,14 +36,16 @@ class Design:
         named = column_factors(gold, columns, gold_file) if columns else {}
         items = item_factors(gold) if gold.task == "syntactic" else {}
         self.shared_columns = [*named.values(), *items.values()]
-        words_count = gold.task == "syntactic" and gold.is_transcribed and not named
-        # Without its words, each unit differs from the others.
-        groups = named or (items if words_count else {"id": factor_of(range(len(units))), **items})
+        has_words = gold.task == "syntactic" and gold.is_transcribed
+        if not has_words:  # then no two units are repeats
+            items = {"id": factor_of(range(len(units))), **items}
+        groups = named or items
         self.samples = {
             name: Sample(
                 len(rows),
-                [self.words_of_unit[row] for row in rows] if words_count else [],
+                [self.words_of_unit[row] for row in rows] if has_words else [],
                 {column: [of[row] for row in rows.tolist()] for column, of in groups.items()},
+                are_named=bool(named),
             )
             for name, rows in self.rows.items()
         }

@@ -104,7 +104,7 @@ def located(verdict: Verdict, outcomes: Outcomes, phenomenon: str) -> Verdict:
     verdict = replace(verdict, phenomenon=phenomenon, split=outcomes.pair_set)
     if not (sample := outcomes.design.samples.get(phenomenon)):
         return verdict
-    if sample.caveat and verdict.would_help == Rule.more_items:
+    if sample.caveat and verdict.would_help == verdicts.MORE_WORDS:
         verdict = replace(verdict, reason=f"{verdict.reason}. {sample.caveat}")
     return replace(verdict, frame=tuple(sample.frame))
 

@@ -18,39 +18,52 @@ COMMON_SHARE = 1 / 3  # of the pairs. A word in more is named, as it may widen t
 
 
 class Sample:
-    """One phenomenon's units. `pairs` is empty where the words are unknown, or do not count."""
+    """One phenomenon's units. `pairs` is empty where their words are unknown.
 
-    def __init__(self, size: int, pairs: Sequence[Pair], columns: Mapping[str, Factor]) -> None:
+    Columns that the user has named take the place of the words as clusters. A word that alone
+    gives the answer away still counts, as that is no matter of sampling.
+    """
+
+    def __init__(
+        self, size: int, pairs: Sequence[Pair], columns: Mapping[str, Factor], are_named: bool
+    ) -> None:
         self.size, self.columns = size, columns
         self.frame = words.frame_of(pairs) if pairs else []
-        self.pairs = [words.without(self.frame, pair) for pair in pairs]
-        self.pulls = words.pulls_of(pairs)
-        self.slots, factors = _word_factors(self.pairs)
-        count = _smallest(size, [*self.slots, *columns.values()])
-        by_pulls = min(1, sum(pull**2 for pull in self.pulls.values()))
+        self.pairs = [] if are_named else [words.without(self.frame, pair) for pair in pairs]
+        self._giveaways = words.pulls_of(pairs, words.for_words)
+        self._pulls = (
+            self._giveaways if are_named else words.pulls_of(pairs, words.for_words_and_places)
+        )
+        self._slots, factors = _word_factors(self.pairs)
+        count = _smallest(size, [*self._slots, *columns.values()])
+        by_pulls = min(1, sum(pull**2 for pull in self._pulls.values()))
         self.untested = max(by_pulls, 1 / count if count <= TOO_FEW else 0)
         self.clusters = Clusters([*factors, *columns.values()], None, count, self.untested)
 
     @cached_property
     def caveat(self) -> str:
         """What widens the interval, if it is a few words or items."""
+        if self.size <= TOO_FEW:  # that needs no explaining
+            return ""
+        if giveaways := _strong(self._giveaways):
+            return (
+                f"A mere liking or dislike for {giveaways} would decide many of these pairs. Use "
+                "more such words, or let each be wrong as often as right"
+            )
         cause = next(self._causes(), "")
-        return f"{cause}. {WAY_OUT}" if cause and self.size > TOO_FEW else ""
+        return f"{cause}. {WAY_OUT}" if cause else ""
 
     def _causes(self) -> Iterator[str]:
-        if pulling := [word for word, pull in self.pulls.items() if pull > 1 / TOO_FEW]:
-            yield (
-                f"A mere liking for {quoted(pulling)} would decide many of these pairs. Use more "
-                "such words, or let each be wrong as often as right"
-            )
-        for slot in self.slots:
+        if pulling := _strong(self._pulls):
+            yield f"A mere liking for {pulling} in one place would decide many of these pairs"
+        for slot in self._slots:
             if sample_size(slot) <= TOO_FEW:
                 few = quoted(sorted(frozenset().union(*slot)))
                 yield f"Too few words fill one place to show what others would do: {few}"
         for name, column in self.columns.items():
             if sample_size(column) <= TOO_FEW:
                 yield f"The column {name} has too few values to show what others would do"
-        holders = Counter(word for slot in self.slots for held in slot for word in held)
+        holders = Counter(word for slot in self._slots for held in slot for word in held)
         if common := sorted(w for w, count in holders.items() if count > COMMON_SHARE * self.size):
             yield f"Many of these pairs share {quoted(common)}, and so count as less evidence"
 
@@ -73,6 +86,10 @@ def pooled(samples: Sequence[Sample]) -> Clusters:
 
 def quoted(names: Sequence[object]) -> str:
     return some_of([f"“{name}”" for name in names], 12)
+
+
+def _strong(pulls: Mapping[str, float]) -> str:
+    return quoted(sorted(word for word, pull in pulls.items() if pull > 1 / (2 * TOO_FEW)))
 
 
 def _word_factors(pairs: Sequence[Pair]) -> tuple[list[Slot], list[Factor]]:

@@ -11,7 +11,7 @@ SUPPORTED, NOT_SUPPORTED, INCONCLUSIVE = "supported", "not supported", "inconclu
 EXPLAINED, UNDERTRAINED, NOT_TESTED = "explained by a control", "undertrained", "not tested"
 KINDS = (SUPPORTED, EXPLAINED, NOT_SUPPORTED, INCONCLUSIVE, UNDERTRAINED, NOT_TESTED)
 ABOVE, BELOW = 1, -1
-CONTROLS_HELP = "controls"
+CONTROLS_HELP, MORE_WORDS = "controls", "more words"
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,7 @@ class Rule:
     null: float
     margin: float  # the smallest effect worth claiming
     comparisons: int
-    more_items: str = "more words"
+    more_items: str = MORE_WORDS
 
     def departs(self, found: Estimate, direction: int = ABOVE) -> Verdict:
         least, most = self._reach(found, direction, self.comparisons)
@@ -136,10 +136,10 @@ class Rule:
         Short of both, it is the widened interval that leaves the claim open.
         """
         widened = replace(self, comparisons=self.comparisons * len(cells))
-        least, most = (
-            {n: max(self._reach(own, s, count)[end] for s in sides) for n, own in cells.items()}
-            for end, count in ((0, widened.comparisons), (1, 1))
-        )
+        least, most = {}, {}
+        for name, cell in cells.items():
+            least[name] = max(self._reach(cell, side, widened.comparisons)[0] for side in sides)
+            most[name] = max(self._reach(cell, side, 1)[1] for side in sides)
         lowest, highest = self.null - self.margin, self.null + self.margin
         within = f"between {lowest:.3g} and {highest:.3g}"
         within = within if BELOW in sides else f"below {highest:.3g}"

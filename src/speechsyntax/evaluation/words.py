@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import regex
 
@@ -17,6 +18,16 @@ BLANK = ""  # where a word of the frame stood
 Pair = tuple[list[str], list[str]]  # the words of the grammatical sentence, and of the other
 Place = tuple[int, int]  # which of the two sentences, and how far into it
 Slot = list[frozenset[str]]  # for each pair, the words that it has in one place
+
+
+class Liking(NamedTuple):
+    """What a model that knows no syntax may prefer."""
+
+    word: str
+    where: int | str = "anywhere"
+
+
+Leanings = Callable[[Pair], Iterator[tuple[Liking, int]]]  # whether each helps in a pair, or harms
 
 
 def words_of(sentence: str) -> list[str]:
@@ -84,30 +95,43 @@ def slots_of(pairs: Sequence[Pair], family: dict[str, str]) -> list[Slot]:
     ]
 
 
-def pulls_of(pairs: Sequence[Pair]) -> dict[str, float]:
-    """The words that tell many pairs apart, each with the share that a liking for it would win.
+def pulls_of(pairs: Sequence[Pair], leanings_in: Leanings) -> dict[str, float]:
+    """The words that tell many pairs apart, each with the share that a liking for it would gain.
 
     That is the pairs that it would win, less those that it would lose.
     """
-    family, leanings = families_of(pairs), defaultdict[str, dict[int, int]](dict)
+    leanings = defaultdict[Liking, dict[int, int]](dict)
     for number, pair in enumerate(pairs):
-        for word, leaning in _leanings(pair):
-            leanings[word][number] = leaning
-    common = [word for word, of in leanings.items() if TOO_FEW * len(of) >= len(pairs)]
-    # As much as a coin would leave unbalanced is in the error of independent pairs already.
-    excess = {word: sum(leanings[word].values()) ** 2 - len(leanings[word]) for word in common}
-    pulls = {word: math.sqrt(max(0, excess[word])) / len(pairs) for word in common}
-    # A family counts once, by its strongest word. So do words that always come together.
-    strongest = {family[word]: word for word in sorted(common, key=pulls.__getitem__)}
-    distinct = {tuple(leanings[word]): word for word in strongest.values()}
-    return {word: pulls[word] for word in distinct.values()}
+        for liking, leaning in leanings_in(pair):
+            leanings[liking][number] = leaning
+    pulls = {
+        # As much as a coin would leave unbalanced is in the error of independent pairs already.
+        liking: math.sqrt(max(0, sum(by_pair.values()) ** 2 - len(by_pair))) / len(pairs)
+        for liking, by_pair in leanings.items()
+        if TOO_FEW * len(by_pair) >= len(pairs)
+    }
+    # A family counts once, by its strongest pull. So do words that always come together.
+    family = families_of(pairs)
+    strongest = {family[liking.word]: liking for liking in sorted(pulls, key=pulls.__getitem__)}
+    distinct = {tuple(leanings[liking]): liking for liking in strongest.values()}
+    return {liking.word: pulls[liking] for liking in distinct.values()}
 
 
-def _leanings(pair: Pair) -> Iterator[tuple[str, int]]:
-    """1 for a word that only the grammatical sentence has, or has earlier; -1 for the reverse."""
+def for_words(pair: Pair) -> Iterator[tuple[Liking, int]]:
+    """1 for a word that the grammatical sentence has more often, and -1 for the reverse."""
+    good, bad = map(Counter, pair)
+    yield from ((Liking(word), 1) for word in good - bad)
+    yield from ((Liking(word), -1) for word in bad - good)
+
+
+def for_words_and_places(pair: Pair) -> Iterator[tuple[Liking, int]]:
+    """Also for a word in one place, and for a word that comes earlier."""
+    yield from for_words(pair)
     good, bad = _changed(*pair), _changed(*pair[::-1])
-    for word in good | bad:
-        yield word, 1 if good.get(word, math.inf) < bad.get(word, math.inf) else -1
+    yield from ((Liking(word, place), 1) for word, place in good.items())
+    yield from ((Liking(word, place), -1) for word, place in bad.items())
+    for word in filter(bad.__contains__, good):
+        yield Liking(word, "earlier"), 1 if good[word] < bad[word] else -1
 
 
 def _changed(sentence: list[str], other: list[str]) -> dict[str, int]:
@@ -116,10 +140,13 @@ def _changed(sentence: list[str], other: list[str]) -> dict[str, int]:
 
 
 def _same_places(sentence: list[str], other: list[str]) -> set[int]:
-    """Where the two have the same word, counting from their starts or from their ends."""
-    return {
-        place
-        for shift in (0, len(other) - len(sentence))
-        for place, word in enumerate(sentence)
-        if 0 <= place + shift < len(other) and other[place + shift] == word
+    """Where the two have the same word, counting from their starts or from their ends.
+
+    To open one sentence and not the other is to move, however the ends agree.
+    """
+    shift = len(other) - len(sentence)
+    from_start = {
+        place for place, word in enumerate(sentence) if other[place : place + 1] == [word]
     }
+    later = range(max(1, 1 - shift), len(sentence))
+    return from_start | {place for place in later if sentence[place] == other[place + shift]}

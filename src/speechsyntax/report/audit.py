@@ -25,10 +25,11 @@ from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.evaluation.tables import accuracy_table, over_seeds_table
 from speechsyntax.evaluation.verdicts import Claim
 from speechsyntax.io.files import file_digest
-from speechsyntax.io.tables import write_table
+from speechsyntax.io.tables import read_result, write_table
 from speechsyntax.models.controls.family import needing_no_corpus
+from speechsyntax.papers.kando_miyao.stages import StimulusCheck
 from speechsyntax.report.audited_files import score_files
-from speechsyntax.report.claims import claims_table
+from speechsyntax.report.claims import claims_table, unless_confounded
 from speechsyntax.report.examples import examples_of
 from speechsyntax.report.html import drawn, write_page
 from speechsyntax.report.references import bibtex
@@ -62,7 +63,7 @@ def audit(
     scores: dict[Scorer, TrialScores] = {}
     for file in files:
         scores |= dict.fromkeys(file.scorers, read_trials(file.path, gold))
-        if file.is_of_a_run and is_undertrained(file.path.parent):
+        if file.run and is_undertrained(file.path.parent):
             outcomes.undertrained += [own for own in file.scorers if own.role == Role.LEARNER]
     if audio:
         scores |= _corpus_free_controls(gold_file, gold, audio)
@@ -73,6 +74,9 @@ def audit(
     caption = f"Scored on {pairs:,} pairs, in {gold.voices_in_words}."
     scope = f"{caption} {_controls_in_words(scores)}"
     claims = list(_claims(outcomes, scope))
+    for run, pair_set in {(file.run, file.pair_set) for file in files}:
+        if run and (check := run / StimulusCheck.writes[0]).exists():
+            claims = [unless_confounded(claim, read_result(check), pair_set) for claim in claims]
     pooled = over_seeds_table([outcomes])
     accuracy = _across(pooled, outcomes)
     differences = comparisons_table([outcomes], own_controls=True)

@@ -20,7 +20,8 @@ class ScoreFile:
     name: str
     path: Path
     scorers: list[Scorer]  # several if a run's variants share it
-    is_of_a_run: bool = False
+    run: Path | None = None  # the results/ of the run that made it
+    pair_set: str = ""  # as that run names it
 
 
 def score_files(
@@ -33,13 +34,16 @@ def score_files(
     roles = [Role.LEARNER] * len(models) + [Role.RIVAL] * len(controls)
     files = []
     for name, (typed_name, path), role in zip(_names(given, taken), given, roles, strict=True):
-        known = [] if typed_name else _in_its_run(path)
-        known = [scorer for scorer in known if role in (Role.LEARNER, scorer.role)]
-        files.append(ScoreFile(name, path, known or [Scorer(name, role)], bool(known)))
+        stored = None if typed_name else _in_its_run(name, path)
+        # The user may make a control of one of the run's learners.
+        if stored and (role == Role.LEARNER or stored.scorers[0].role == Role.RIVAL):
+            files.append(stored)
+        else:
+            files.append(ScoreFile(name, path, [Scorer(name, role)]))
     if not any(file.scorers[0].role == Role.LEARNER for file in files):
         raise UserError(f"{files[0].path}: is a control of its run. Add a model's score file.")
     # The run's `untrained` suits APC alone, but the user has named it as a control here.
-    others = tuple(file.name for file in files[: len(models)] if not file.is_of_a_run)
+    others = tuple(file.name for file in files[: len(models)] if not file.run)
     return [
         *files[: len(models)],
         *(_also_suiting(others, file) for file in files[len(models) :]),
@@ -67,20 +71,24 @@ def _names(given: Sequence[tuple[str, Path]], taken: Sequence[str]) -> list[str]
     return names
 
 
-def _in_its_run(path: Path) -> list[Scorer]:
+def _in_its_run(name: str, path: Path) -> ScoreFile | None:
     """None unless it is one of the files behind a run's present accuracy.csv."""
     folder = path.resolve().parent
     store = folder.parent.parent
     provenance = store.parent / provenance_path(Accuracy.name).relative_to(RESULTS)
     if path.name != "scores.txt" or not is_store(store) or not provenance.exists():
-        return []
+        return None
     made = read_json(provenance)
     record = made["steps"][made["made_by"]]
     if "setup" not in record["settings"]:  # not made again since an upgrade
-        return []
+        return None
     accuracy = Accuracy.from_record(record)
     scored = zip(accuracy.scores, accuracy.scorers, strict=True)
-    return [scorer for stored, (_, scorer) in scored if stored.folder.name == folder.name]
+    found = [who for stored, who in scored if stored.folder.name == folder.name]
+    if not found:
+        return None
+    pair_set = accuracy.setup.pair_sets[found[0][0]].name
+    return ScoreFile(name, path, [scorer for _, scorer in found], store.parent, pair_set)
 
 
 def _also_suiting(models: tuple[str, ...], file: ScoreFile) -> ScoreFile:

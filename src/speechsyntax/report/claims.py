@@ -24,7 +24,7 @@ from speechsyntax.papers.kando_miyao.about import About
 from speechsyntax.papers.kando_miyao.claims import paper_claims
 from speechsyntax.papers.kando_miyao.open_claims import by_set, open_claims
 from speechsyntax.papers.scope import scope
-from speechsyntax.settings.schema import BABYSLM_SETS
+from speechsyntax.settings.schema import BABYSLM_SETS, CUES
 from speechsyntax.store.records import load_record
 
 LEAD = ("lead_over", "lead", "lead_low", "lead_high")
@@ -49,8 +49,8 @@ def claims_on_pairs(
     sets, about = load_sets(accuracy), load_record(accuracy / "about.json", About)
     over_time = by_set([own for folder in trajectories for own in load_sets(folder)])
     claims = [*paper_claims(by_set(sets), over_time, about), *open_claims(sets, about)]
-    confounds = read_result(check / "stimulus_check.csv").fillna({"confounded_by": ""})
-    claims = [unless_confounded(claim, confounds) for claim in claims]
+    confounds = read_result(check / "stimulus_check.csv")
+    claims = [unless_confounded(claim, confounds, claim.found.split) for claim in claims]
     table = read_result(ceiling / "ceiling.csv") if ceiling else None
     return (claim if table is None else with_ceiling(claim, table) for claim in claims)
 
@@ -63,14 +63,13 @@ def claims_on_gans(tables: Path) -> Iterator[Claim]:
         yield from gan_claims(name, experiment, own, calibrated, scope(gans.departures[name]))
 
 
-def unless_confounded(claim: Claim, check: pd.DataFrame) -> Claim:
+def unless_confounded(claim: Claim, check: pd.DataFrame, pair_set: str) -> Claim:
     """No evidence of syntax where a cue gives the answer away, and its control is turned off."""
     found = claim.found
-    cues = check.confounded_by[
-        (check.split == found.split) & (check.phenomenon == found.phenomenon)
-    ]
-    faced = {control.name.partition(" (")[0] for control in found.controls}
-    lacking = ", ".join(sorted({cue for own in cues for cue in own.split(", ") if cue} - faced))
+    rows = check[(check.split == pair_set) & (check.phenomenon == found.phenomenon)]
+    confounds = " ".join(rows.confounded_by.dropna())
+    faced = [control.name.split()[0] for control in found.controls]  # without its form
+    lacking = ", ".join(cue for cue in CUES if cue in confounds and cue not in faced)
     if not (claim.shows_syntax and lacking):
         return claim
     reason = f"an effect, but these pairs are confounded. Add {lacking} to controls.scorers"

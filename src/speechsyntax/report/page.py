@@ -86,6 +86,7 @@ def _content(
         content["gan"] = _gan(tables, results["concatenation_figure"] / GAN_EXAMPLES, gans, style)
         content["gan"] |= {
             "agreement": shared_table(tables / "listener_agreement.csv", pseudonym),
+            "tokens": shared_table(tables / "word_tokens.csv", pseudonym),
             "by_ear": _by_ear(shared_table(tables / "rates_by_ear.csv", pseudonym)),
         }
         content["data"].append(f"The GANs were trained on {gans.data}.")
@@ -175,7 +176,6 @@ def _gan(tables: Path, audio: Path, about: GanAbout, style: Figures) -> dict[str
     return {
         "examples": examples.assign(audio=sounds),
         "calibrations": {who: read_result(tables / file) for who, file in CALIBRATIONS.items()},
-        "tokens": read_result(tables / "word_tokens.csv"),
         "losses": drawn(
             loss_figures.gan_losses(read_result(tables / "gan_losses.csv"), about.data, style)
         ),

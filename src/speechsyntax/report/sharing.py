@@ -1,4 +1,4 @@
-"""Settings, tables and pairs without the names in them. docs/report.md lists what is replaced."""
+"""Settings, tables and pairs without the names in them. docs/sharing.md lists what is replaced."""
 
 import os
 import re
@@ -11,6 +11,7 @@ from typing import Any
 
 import pandas as pd
 
+from speechsyntax.corpora.inventory import NOT_READ
 from speechsyntax.corpora.roles import ROLES
 from speechsyntax.gan.agreement import PERSON
 from speechsyntax.io.tables import read_result
@@ -32,7 +33,7 @@ PUBLIC_SUBCORPUS = re.compile(r"\.?|(train|dev|test)-(clean|other)(-\d+)?")  # L
 def shared_settings(value: Any, pseudonym: Pseudonyms, key: str = "") -> Any:
     """`value` is the setting with the dotted `key`: by default, all of them."""
     if isinstance(value, Mapping):
-        is_by_speaker = _ends_in(key, ["speakers"])
+        is_by_speaker = _ends_in(key, ["corpora.*.speakers", "corpus.speakers"])
         return {
             _speaker(pseudonym, name) if is_by_speaker else name: shared_settings(
                 inner, pseudonym, f"{key}.{name}"
@@ -84,6 +85,8 @@ def _addressee(pseudonym: Pseudonyms, codes: str) -> str:
 
 
 def _reason(pseudonym: Pseudonyms, reason: str) -> str:
+    if reason.startswith(NOT_READ):  # what follows a file's last dot may be no suffix
+        return NOT_READ
     found = re.fullmatch(r"addressee (?!not annotated)(.*)", reason, re.S)
     return f"addressee {_addressee(pseudonym, found[1])}" if found else reason
 
@@ -105,16 +108,17 @@ TABLES: dict[str, dict[str, Callable[[Pseudonyms, str], str]]] = {
     "corpora.csv": {"subcorpus": _folder, "role": _role, "reason": _reason},
     "listener_agreement.csv": {"first": _listener, "second": _listener},
     "rates_by_ear.csv": {"person": _person},
-    "twins_words.csv": {"word": _folder},
+    "twins_words.csv": {"word": _folder, "fate": _reason},
+    "word_tokens.csv": {"fate": _reason},
 }
 
 
 def shared_table(file: Path, pseudonym: Pseudonyms) -> pd.DataFrame:
     table = read_result(file)
-    # A folder that was trained on as a word is a word.
-    rows = table[table["class"] == "unused"] if "class" in table else table
     for column, shared in TABLES[file.name].items():
-        cells = rows[column].dropna()
+        cells = table[column].dropna()
+        if column == "word":  # a folder that was trained on is a word, and no name
+            cells = cells[table["class"] == "unused"]
         table.loc[cells.index, column] = cells.map(partial(shared, pseudonym))
     return table
 

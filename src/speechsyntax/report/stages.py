@@ -11,6 +11,12 @@ from speechsyntax.report.used import Clips, Used
 from speechsyntax.settings.schema import Figures
 from speechsyntax.store.stage import Job, Result, Stored
 
+# They can name people, so they leave the lab only in the supplement, with pseudonyms.
+NAMING_PEOPLE = (
+    "items.csv", "voices.csv", "corpora.csv", "listener_agreement.csv", "rates_by_ear.csv",
+    "twins_words.csv", "word_tokens.csv",
+)  # fmt: skip
+
 
 def by_stage(results: Sequence[Stored[Result]]) -> dict[str, Path]:
     return {own.folder.parent.name: own.folder for own in results}

@@ -13,6 +13,7 @@ import yaml
 from speechsyntax.evaluation.items import write_items
 from speechsyntax.evaluation.score_files import read_scores, read_stored
 from speechsyntax.io.tables import read_result, write_table
+from speechsyntax.models.ceiling.stages import ScoreCeiling
 from speechsyntax.models.family import ScoringStage
 from speechsyntax.models.users.family import CopyScores
 from speechsyntax.papers.kando_miyao.stages import ItemTable
@@ -23,7 +24,7 @@ from speechsyntax.stimuli.gold import Gold, read_gold, write_gold
 from speechsyntax.stimuli.stages import ExtractStimuli
 from speechsyntax.stimuli.stored import write_score_file
 from speechsyntax.store.provenance import trace
-from speechsyntax.store.recipes import stored_record
+from speechsyntax.store.recipes import needs_in, stored_record
 from speechsyntax.store.stage import STAGES, Result, stages_of
 
 PACKED = (".csv", ".pdf", ".txt", ".bib")  # so neither a folder of audio nor a page that embeds any
@@ -96,11 +97,15 @@ def _sets(config: Mapping[str, Any], steps: Steps, pseudonym: Pseudonyms) -> dic
 
 
 def _scored_by(step: Path, sets: Mapping[Path, _Set]) -> _Set:
-    if stimuli := sets.keys() & map(Path, trace(step)):
-        return sets[stimuli.pop()]
-    settings = stored_record(step)["settings"]  # the ceiling hears the audio, and no features
-    wanted = settings["task"], settings["split"]
-    return next(own for own in sets.values() if (own.gold.task, own.name) == wanted)
+    """By the records, which outlive a folder that was removed."""
+    if step.parent.name == ScoreCeiling.name:  # it hears the audio, and needs no stimuli
+        settings = stored_record(step)["settings"]
+        wanted = settings["task"], settings["split"]
+        return next(own for own in sets.values() if (own.gold.task, own.name) == wanted)
+    waiting = [step]
+    while waiting[0] not in sets:
+        waiting += needs_in(stored_record(waiting.pop(0)))
+    return sets[waiting[0]]
 
 
 def _provenance(steps: Steps, pseudonym: Pseudonyms) -> Steps:

@@ -101,6 +101,8 @@ def gold_from(table: pd.DataFrame, path: Path) -> Gold:
     synthesiser = (
         table.synthesiser.iloc[0] if "synthesiser" in table else "WaveNet" * int(is_wavenet)
     )
+    if synthesiser not in ("", "Piper", "WaveNet"):  # it goes into captions, and may be a name
+        synthesiser = "supplied"
     task: Task = "syntactic" if syntactic else "lexical"
     own_columns = table.drop(columns=list(SYNTACTIC if syntactic else LEXICAL))
     return Gold(task, trials.sort_values(key, ignore_index=True), synthesiser, own_columns)

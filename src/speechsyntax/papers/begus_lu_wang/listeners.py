@@ -54,12 +54,14 @@ def doubt_in(
 
 
 def unanimous(verdicts: Mapping[Reading, Verdict]) -> Verdict:
-    """Yes or no only if every reading says so. The numbers are those of the one that decided."""
+    """Yes or no only if every reading says so. Else the interval is that which leaves it open."""
     first = next(iter(verdicts.values()))
     answers = {ANSWERS.get(own.verdict) for own in verdicts.values()}
     if {"yes", "no"} <= answers:
         said = [f"{own.verdict} by {reading}" for reading, own in verdicts.items()]
-        return first.withheld(INCONCLUSIVE, f"the readings disagree: {'; '.join(said)}")
+        ends = [end for own in verdicts.values() for end in (own.low, own.high) if end is not None]
+        spanning = replace(first, low=min(ends), high=max(ends))
+        return spanning.withheld(INCONCLUSIVE, f"the readings disagree: {'; '.join(said)}")
     for reading, own in verdicts.items():
         if own.verdict == INCONCLUSIVE:
             return replace(own, reason=f"by {reading}, {own.reason}")
