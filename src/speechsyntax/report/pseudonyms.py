@@ -27,9 +27,11 @@ class Pseudonyms:
 
     def __call__(self, kind: str, name: str) -> str:
         name = unicodedata.normalize("NFC", " ".join(printable(name).split()))  # as a table has it
-        if name and (kind, name) not in self.given:
+        if not name:
+            return ""
+        if (kind, name) not in self.given:
             self.add(kind, self._last[kind] + 1, name)
-        return self.given.get((kind, name), "")
+        return self.given[kind, name]
 
     def add(self, kind: str, number: int, name: str) -> None:
         self.given[kind, name] = f"{kind}-{number}"
@@ -40,22 +42,17 @@ class Pseudonyms:
 def lasting_pseudonyms() -> Iterator[Pseudonyms]:
     """Those of earlier runs. New ones are added to the key, and none is ever changed."""
     with alone_in(RESULTS):  # the report and the supplement may be made at once
+        key = read_table(KEY, COLUMNS) if KEY.exists() else pd.DataFrame(columns=COLUMNS, dtype=str)
+        parts = key.pseudonym.str.extract(r"^([a-z]+)-(\d+)$")
+        is_faulty = parts[0].isna() | key.pseudonym.duplicated()
+        refuse_rows(KEY, is_faulty, "this pseudonym was changed. Restore it, or remove the row.")
         pseudonyms = Pseudonyms()
-        if KEY.exists():
-            key = read_table(KEY, COLUMNS)
-            parts = key.pseudonym.str.extract(r"^([a-z]+)-(\d+)$")
-            is_faulty = parts[0].isna() | key.pseudonym.duplicated()
-            refuse_rows(
-                KEY, is_faulty, "this pseudonym was changed. Restore it, or remove the row."
-            )
-            for kind, number, name in zip(parts[0], parts[1], key["name"], strict=True):
-                pseudonyms.add(kind, int(number), name)
+        for kind, number, name in zip(parts[0], parts[1], key["name"], strict=True):
+            pseudonyms.add(kind, int(number), name)
         known = len(pseudonyms.given)
         yield pseudonyms
-        if len(pseudonyms.given) > known:
-            rows = sorted(pseudonyms.given.items(), key=lambda row: row[0][0])
-            key = pd.DataFrame([(given, name) for (_, name), given in rows], columns=COLUMNS)
+        if rows := [(given, name) for (_, name), given in pseudonyms.given.items()][known:]:
+            key, text = pd.concat([key, pd.DataFrame(rows, columns=COLUMNS)]), io.StringIO()
+            write_table(key.assign(format=FORMAT_VERSION).reset_index(drop=True), text)
             with atomic(KEY) as file:
-                text = io.StringIO()
-                write_table(key.assign(format=FORMAT_VERSION), text)
                 file.write(text.getvalue().encode())
