@@ -18,6 +18,7 @@ from speechsyntax.plan.config import load_config
 from speechsyntax.plan.results import plan_results
 from speechsyntax.settings.errors import UserError
 from speechsyntax.settings.loading import merged
+from speechsyntax.settings.schema import CUES
 from speechsyntax.store.steps import with_upstream
 from speechsyntax.training import loop
 from speechsyntax.training.device import Hardware
@@ -161,7 +162,7 @@ def test_no_learner_is_judged_by_anothers_networks(planned):
     for name in ("cpc", "units"):
         learner = next(own for own in scorers if own.name == name and own.role == Role.LEARNER)
         rivals = {own.name for own in scorers if own.is_control_of(learner)}
-        assert rivals == {f"{name}-untrained", f"{name}-reversed", "copy", "linear", "duration"}
+        assert rivals == {f"{name}-untrained", f"{name}-reversed", "copy", "linear", *CUES}
 
 
 def test_a_variant_holds_only_the_learners_that_it_reaches(planned):
@@ -169,7 +170,7 @@ def test_a_variant_holds_only_the_learners_that_it_reaches(planned):
     varied = {
         own.name for _, own in results["accuracy"].spec.scorers if own.axis("variant") == "more"
     }
-    assert varied == {"units", "units-untrained", "units-reversed", "copy", "linear", "duration"}
+    assert varied == {"units", "units-untrained", "units-reversed", "copy", "linear", *CUES}
 
 
 def test_the_twins_units_are_whole_frames(planned):
