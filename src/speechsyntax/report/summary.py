@@ -142,8 +142,8 @@ def doubts_on_pairs(about: About, over_seeds: pd.DataFrame) -> Iterator[str]:
         yield f"The intervals allow for the choice of words, and for {seeds} seeds."
         if seeds <= TOO_FEW:
             yield (
-                "So few can agree by luck. The verdicts are about these trained models, and hold "
-                "for the learner in general only if other seeds end up near these."
+                "A few seeds may agree by luck, so the verdicts are about these trained models. "
+                "They hold for the learner in general only if other seeds end up near these."
             )
 
 

@@ -116,7 +116,7 @@ def alone_in(folder: Path) -> Iterator[None]:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            log.info("an earlier job is still working in this folder; waiting for it")
+            log.info("another job is working in %s; waiting for it", folder)
             fcntl.flock(lock, fcntl.LOCK_EX)
         except OSError:
             routine.info("this file system has no locks")

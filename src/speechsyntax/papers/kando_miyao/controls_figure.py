@@ -80,7 +80,7 @@ def _page(
     ]
     caption = (
         f"{shown.caption} Bands, for APC: {interval_note(table)} "
-        f"{EITHER_WAY}Below, a value above zero favours the grammatical sentence."
+        f"{EITHER_WAY}In the lower panels, a value above zero favours the grammatical sentence."
     )
     page = new_page(style, sum(heights), caption)
     upper, lower = stacked(page, heights)
@@ -93,7 +93,7 @@ def _page(
         axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
         own = table[(table.phenomenon == phenomenon) & (table.corpus.fillna(corpus) == corpus)]
         _draw(axes, own, scorers, "n", "accuracy")
-    shared_legend(upper, panels, 4)
+    shared_legend(upper, panels, 3)
 
     if syntactic:
         lower.suptitle(f"Where the errors differ, at n = {profiles.n.iloc[0]}", weight="bold")
