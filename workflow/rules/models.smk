@@ -73,7 +73,7 @@ rule score_snapshots:
 
 
 rule score_control:
-    """Score with a control that is not a network: duration, copy or linear."""
+    """Score with a control that is not a network, such as copy or duration."""
     input:
         stimuli=made_by("stimuli"),
         split=made_by("split"),
