@@ -259,7 +259,9 @@ def test_own_recordings_give_the_table_and_the_figure(tmp_path, browser):
     assert Counter(table.scorer) == dict.fromkeys(names, 6)
     assert (table.low < table.high).all() and set(table.data) == {"recorded words, spliced"}
     by_text = table[table.scorer == "text"]
-    assert (by_text.difference == 1).all() and (by_text.low > 0).all()
+    # With classes this small, the unheard sentences with a word between have only four adverbs.
+    has_enough = (by_text.rule != "agreement across a word") | (by_text.test == "new position")
+    assert (by_text.difference == 1).all() and (by_text.low > 0).equals(has_enough)
     (record,) = Path("results/store/twins_table").glob(f"*/{ABOUT}")
     assert [(own.rule, own.test) for own in load_record(record, TwinsAbout).cells] == CELLS
 
