@@ -103,8 +103,9 @@ def _scorer_faults(config: Config) -> Faults:
     yield from repeated("controls.scorers", config.controls.scorers)
     for name, address in config.scorers.items():
         yield from function_faults(f"scorers.{name}", address)
-    # Only while they are on, so that a control or family that is added takes no user's name away.
-    taken = {"apc", *(start + name for name in config.controls.scorers for start in ("", PLAIN))}
+    # The newer controls and families take a name only while they are on, as users may have it.
+    controls = {*CONTROLS} - {"loudness", "edge_silence"} | {*config.controls.scorers}
+    taken = {*controls, *(PLAIN + name for name in controls), "apc"}
     taken |= {name + end for name in beyond_the_paper(config) for end in ("", UNTRAINED, REVERSED)}
     outside = config.benchmark.outside_scores
     for key, named in (("benchmark.outside_scores", outside), ("scorers", config.scorers)):
