@@ -28,12 +28,12 @@ class Sample:
         self, size: int, pairs: Sequence[Pair], columns: Mapping[str, Factor], are_named: bool
     ) -> None:
         self.size, self.columns = size, columns
-        self.frame = words.frame_of(pairs) if pairs else []
+        family = words.families_of(pairs)
+        self.frame = words.frame_of(pairs, family) if pairs else []
         self.pairs = [] if are_named else [words.without(self.frame, pair) for pair in pairs]
-        self._giveaways = words.pulls_of(pairs, words.for_words)
-        self._pulls = (
-            self._giveaways if are_named else words.pulls_of(pairs, words.for_words_and_places)
-        )
+        self._pulls = self._giveaways = words.pulls_of(pairs, family, words.for_words)
+        if not are_named:
+            self._pulls = words.pulls_of(pairs, family, words.for_words_and_places)
         self._slots, factors = _word_factors(self.pairs)
         count = _smallest(size, [*self._slots, *columns.values()])
         by_pulls = min(1, sum(pull**2 for pull in self._pulls.values()))

@@ -39,8 +39,7 @@ def check_stimuli(folder: Path, clusters: Sequence[str] = ()) -> pd.DataFrame:
     """A row for each phenomenon."""
     design, dropped = Design(folder / "gold.csv", clusters), folder / DROPPED
     stimuli, is_transcribed = Stimuli(folder), design.gold.is_transcribed
-    row_of = pd.Series(stimuli.rows, stimuli.names)
-    good, bad = (row_of[design.gold.trials[side]] for side in ("good", "bad"))
+    good, bad = (stimuli.rows_of(design.gold.trials[side]) for side in ("good", "bad"))
     wins = {
         cue: design.unit_means(TrialScores(values[good], values[bad]).wins)
         for cue, values in stimuli.cues(Scoring()).items()

@@ -60,9 +60,8 @@ def families_of(pairs: Sequence[Pair]) -> dict[str, str]:
     }
 
 
-def frame_of(pairs: Sequence[Pair]) -> list[str]:
+def frame_of(pairs: Sequence[Pair], family: dict[str, str]) -> list[str]:
     """The words that stay in their place in every pair, alone or as a family."""
-    family = families_of(pairs)
 
     def staying(pair: Pair) -> set[str]:
         good, bad = ([family[word] for word in sentence] for sentence in pair)
@@ -95,7 +94,9 @@ def slots_of(pairs: Sequence[Pair], family: dict[str, str]) -> list[Slot]:
     ]
 
 
-def pulls_of(pairs: Sequence[Pair], leanings_in: Leanings) -> dict[str, float]:
+def pulls_of(
+    pairs: Sequence[Pair], family: dict[str, str], leanings_in: Leanings
+) -> dict[str, float]:
     """The words that tell many pairs apart, each with the share that a liking for it would gain.
 
     That is the pairs that it would win, less those that it would lose.
@@ -111,7 +112,6 @@ def pulls_of(pairs: Sequence[Pair], leanings_in: Leanings) -> dict[str, float]:
         if TOO_FEW * len(by_pair) >= len(pairs)
     }
     # A family counts once, by its strongest pull. So do words that always come together.
-    family = families_of(pairs)
     strongest = {family[liking.word]: liking for liking in sorted(pulls, key=pulls.__getitem__)}
     distinct = {tuple(leanings[liking]): liking for liking in strongest.values()}
     return {liking.word: pulls[liking] for liking in distinct.values()}

@@ -39,9 +39,8 @@ class ProbedPairs:
             f"{design.pairs[OVERALL]:,} {pair_set.name} pairs from {pair_set.origin}, in "
             f"{design.gold.voices_in_words}"
         )
-        stored = Stimuli(stimuli)
-        row_of = pd.Series(stored.rows, stored.names)
-        self.good, self.bad = (row_of[design.gold.trials[side]] for side in ("good", "bad"))
+        stored, trials = Stimuli(stimuli), design.gold.trials
+        self.good, self.bad = stored.rows_of(trials.good), stored.rows_of(trials.bad)
 
     def probe(self, scorer: Scorer, states: Path) -> None:
         routine.info("probing %s", scorer.in_words)

@@ -76,7 +76,8 @@ def audit(
     claims = list(_claims(outcomes, scope))
     for run, pair_set in {(file.run, file.pair_set) for file in files}:
         if run and (check := run / StimulusCheck.writes[0]).exists():
-            claims = [unless_confounded(claim, read_result(check), pair_set) for claim in claims]
+            confounds = read_result(check)
+            claims = [unless_confounded(claim, confounds, pair_set) for claim in claims]
     pooled = over_seeds_table([outcomes])
     accuracy = _across(pooled, outcomes)
     differences = comparisons_table([outcomes], own_controls=True)
@@ -203,8 +204,11 @@ def _across(pooled: pd.DataFrame, outcomes: Outcomes) -> pd.DataFrame:
     )
     wide = cells.pivot_table("cell", "phenomenon", "name", "first", sort=False)
     if len(outcomes.design.phenomena) > 1:
-        parts = cells[cells.phenomenon != OVERALL].groupby("name").accuracy
-        wide.loc["mean over phenomena"] = parts.mean().map("{:.4f}".format)
+        names = cells.name[cells.phenomenon == OVERALL]
+        wide.loc["mean over phenomena"] = {
+            name: f"{outcomes.design.mean_of_phenomena(outcomes.by_seed(scorer)):.4f}"
+            for name, scorer in zip(names, outcomes.pooled(), strict=True)
+        }
     return wide.rename_axis(columns=None).reset_index(allow_duplicates=True)
 
 

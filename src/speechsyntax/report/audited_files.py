@@ -1,7 +1,8 @@
 """Who scored each of an audit's files."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from speechsyntax.evaluation.scorers import Role, Scorer
@@ -32,9 +33,9 @@ def score_files(
         raise UserError(f"An audit takes up to {MAX_SCORE_FILES} score files. Give them in parts.")
     given = [_name_and_path(typed) for typed in (*models, *controls)]
     roles = [Role.LEARNER] * len(models) + [Role.RIVAL] * len(controls)
-    files = []
+    files, accuracy_of = [], cache(_accuracy_of)  # a run's record is read once for all its files
     for name, (typed_name, path), role in zip(_names(given, taken), given, roles, strict=True):
-        stored = None if typed_name else _in_its_run(name, path)
+        stored = None if typed_name else _in_its_run(name, path, accuracy_of)
         # The user may make a control of one of the run's learners.
         if stored and (role == Role.LEARNER or stored.scorers[0].role == Role.RIVAL):
             files.append(stored)
@@ -71,18 +72,26 @@ def _names(given: Sequence[tuple[str, Path]], taken: Sequence[str]) -> list[str]
     return names
 
 
-def _in_its_run(name: str, path: Path) -> ScoreFile | None:
-    """None unless it is one of the files behind a run's present accuracy.csv."""
-    folder = path.resolve().parent
-    store = folder.parent.parent
+def _accuracy_of(store: Path) -> Accuracy | None:
+    """The step that made a run's present accuracy.csv."""
     provenance = store.parent / provenance_path(Accuracy.name).relative_to(RESULTS)
-    if path.name != "scores.txt" or not is_store(store) or not provenance.exists():
+    if not (is_store(store) and provenance.exists()):
         return None
     made = read_json(provenance)
     record = made["steps"][made["made_by"]]
     if "setup" not in record["settings"]:  # not made again since an upgrade
         return None
-    accuracy = Accuracy.from_record(record)
+    return Accuracy.from_record(record)
+
+
+def _in_its_run(
+    name: str, path: Path, accuracy_of: Callable[[Path], Accuracy | None]
+) -> ScoreFile | None:
+    """None unless it is one of the files behind a run's present accuracy.csv."""
+    folder = path.resolve().parent
+    store = folder.parent.parent
+    if path.name != "scores.txt" or not (accuracy := accuracy_of(store)):
+        return None
     scored = zip(accuracy.scores, accuracy.scorers, strict=True)
     found = [who for stored, who in scored if stored.folder.name == folder.name]
     if not found:

@@ -83,12 +83,8 @@ def _content(
         content["corpora"] = _corpora(shared_table(corpora / "corpora.csv", pseudonym))
     if tables := results.get("gan_tables"):
         gans = load_record(tables / "about.json", GanAbout)
-        content["gan"] = _gan(tables, results["concatenation_figure"] / GAN_EXAMPLES, gans, style)
-        content["gan"] |= {
-            "agreement": shared_table(tables / "listener_agreement.csv", pseudonym),
-            "tokens": shared_table(tables / "word_tokens.csv", pseudonym),
-            "by_ear": _by_ear(shared_table(tables / "rates_by_ear.csv", pseudonym)),
-        }
+        examples = results["concatenation_figure"] / GAN_EXAMPLES
+        content["gan"] = _gan(tables, examples, gans, style, pseudonym)
         content["data"].append(f"The GANs were trained on {gans.data}.")
         content["doubts"] += summary.doubts_on_gans(gans)
     return content
@@ -170,12 +166,17 @@ def _corpora(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
     }
 
 
-def _gan(tables: Path, audio: Path, about: GanAbout, style: Figures) -> dict[str, Any]:
+def _gan(
+    tables: Path, audio: Path, about: GanAbout, style: Figures, pseudonym: Pseudonyms
+) -> dict[str, Any]:
     examples = read_result(audio / "examples.csv")
     sounds = [embedded((audio / file).read_bytes(), "audio/wav") for file in examples.file]
     return {
         "examples": examples.assign(audio=sounds),
         "calibrations": {who: read_result(tables / file) for who, file in CALIBRATIONS.items()},
+        "agreement": shared_table(tables / "listener_agreement.csv", pseudonym),
+        "by_ear": _by_ear(shared_table(tables / "rates_by_ear.csv", pseudonym)),
+        "tokens": shared_table(tables / "word_tokens.csv", pseudonym),
         "losses": drawn(
             loss_figures.gan_losses(read_result(tables / "gan_losses.csv"), about.data, style)
         ),

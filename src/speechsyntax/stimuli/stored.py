@@ -42,6 +42,10 @@ class Stimuli:
                 cues[row] = len(frames), np.exp(sounding).mean(), len(frames) - len(sounding)
         return dict(zip(CUES, cues.T, strict=True))
 
+    def rows_of(self, names: Iterable[str]) -> np.ndarray:
+        row_of = dict(zip(self.names, self.rows, strict=True))
+        return np.array([row_of[name] for name in names])
+
     def name_of(self, row: int) -> str:
         return self.names[int(np.argmax(self.rows == row))]
 

@@ -111,7 +111,7 @@ def _stored_folder_of(file: object, own: Path) -> Path | None:
 
 @contextmanager
 def alone_in(folder: Path) -> Iterator[None]:
-    """A job can outlive the Snakemake that submitted it. The next one must wait for it."""
+    """Wait for any other job in the folder, such as one that outlived its Snakemake."""
     with (folder / LOCK).open("a") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
