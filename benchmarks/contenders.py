@@ -13,15 +13,15 @@ import torch
 from plain_loops import PlainGan, add_fair_gradient, batch_loss, sorted_sub_batches
 from stores import write_split, write_unit_split
 
+from speechsyntax.config.schema import Code, Compute, GanTraining
 from speechsyntax.features.shards import TrainingSet
-from speechsyntax.gan.train import GanTrainer
+from speechsyntax.gan.model.train import GanTrainer
 from speechsyntax.models.apc.settings import ApcTraining, Run
 from speechsyntax.models.apc.train import ApcTrainer
 from speechsyntax.models.cpc import settings as cpc
 from speechsyntax.models.cpc.train import CpcTrainer
 from speechsyntax.models.units.settings import Run as UnitRun
 from speechsyntax.models.units.train import UnitTrainer
-from speechsyntax.settings.schema import Code, Compute, GanTraining
 from speechsyntax.training.device import Hardware, choose_hardware
 from speechsyntax.training.utterance_trainer import UtteranceTrainer
 

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import torch
 
+from speechsyntax.config.schema import Compute
 from speechsyntax.features.shards import TrainingSet
 from speechsyntax.io.machine import usable_cores
 from speechsyntax.models.apc.settings import ApcTraining, Run
 from speechsyntax.models.apc.train import ApcTrainer
-from speechsyntax.settings.schema import Compute
 from speechsyntax.training.device import choose_hardware
 
 split, hidden, steps = [*sys.argv[1:], *["512", "150"][len(sys.argv) - 2 :]]

@@ -24,11 +24,11 @@ import sounds
 from annotation_files import write_eaf
 from commands import BIN, speechsyntax, write_yaml
 
+from speechsyntax.config.schema import Compute, Corpus
 from speechsyntax.features.shards import INDEX, TrainingSet
 from speechsyntax.io.files import write_json
 from speechsyntax.models.apc.settings import ApcTraining, Run
 from speechsyntax.models.apc.train import ApcTrainer
-from speechsyntax.settings.schema import Compute, Corpus
 from speechsyntax.training.device import choose_hardware
 
 

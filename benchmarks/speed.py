@@ -27,8 +27,8 @@ sys.path[:0] = [str(ROOT / "src"), str(ROOT / "tests")]
 
 from contenders import ON_GPU, FairLoop, Ours, PlainGanLoop, WholeBatchLoop, Workload  # noqa: E402
 
+from speechsyntax.config.schema import Compute  # noqa: E402
 from speechsyntax.io.machine import usable_cores  # noqa: E402
-from speechsyntax.settings.schema import Compute  # noqa: E402
 from speechsyntax.training.device import has_bfloat16  # noqa: E402
 
 # Steps in each round, on a CPU and on a GPU.

@@ -12,12 +12,12 @@ import numpy as np
 import torch
 from huggingface_hub import snapshot_download
 
-from speechsyntax.gan.calibration import calibrate
-from speechsyntax.gan.listening_items import ItemMaker
-from speechsyntax.gan.tokens import read_tokens
-from speechsyntax.gan.transcriber import build_transcriber
-from speechsyntax.gan.word_files import find_word_files
-from speechsyntax.settings.schema import Compute, Transcriber
+from speechsyntax.config.schema import Compute, Transcriber
+from speechsyntax.gan.listening.calibration import calibrate
+from speechsyntax.gan.listening.listening_items import ItemMaker
+from speechsyntax.gan.listening.transcriber import build_transcriber
+from speechsyntax.stimuli.words.tokens import read_tokens
+from speechsyntax.stimuli.words.word_files import find_word_files
 from speechsyntax.training.device import choose_hardware
 
 ENCODERS = ["log-mel", "openai/whisper-tiny"]

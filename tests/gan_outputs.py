@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from speechsyntax.gan.blind import with_clips
-from speechsyntax.gan.codes import code_text, sweep_codes
-from speechsyntax.settings.schema import Code, Experiment
+from speechsyntax.config.schema import Code, Experiment
+from speechsyntax.gan.listening.blind import with_clips
+from speechsyntax.gan.model.codes import code_text, sweep_codes
 
 WORDS = ("a", "b", "c", "d", "e")
 EXPERIMENT = Experiment(words=WORDS)

@@ -6,12 +6,12 @@ import av
 import numpy as np
 import soundfile
 
+from speechsyntax.config.schema import Features
 from speechsyntax.corpora.formats import survey
 from speechsyntax.corpora.recordings import in_shards
 from speechsyntax.corpora.segments import save_segments, segment_table
 from speechsyntax.features.extract import extract_shard
 from speechsyntax.features.split import split_corpus
-from speechsyntax.settings.schema import Features
 
 RATE = 16_000
 PITCHES = {

@@ -9,15 +9,15 @@ import pytest
 from annotation_files import WRITERS, write_as, write_childproject, write_eaf, write_rttm
 from sounds import babble, prepare, write_rows, write_sound
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Corpus, Trimming
 from speechsyntax.corpora.chat_transcripts import read_chat
 from speechsyntax.corpora.formats import survey
 from speechsyntax.corpora.segments import segment_table
 from speechsyntax.features import extract
 from speechsyntax.features.shards import TrainingSet
 from speechsyntax.plan.config import load_config
-from speechsyntax.plan.scoring import Speech
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Corpus, Trimming
+from speechsyntax.plan.pairs import Speech
 
 SPANS = [("FEM", 0, 1000), ("CHI", 1000, 1500), ("MAL", 1600, 2400)]
 CORPUS, ROOT = Corpus("segments", shards=2), Path("lab")

@@ -11,12 +11,12 @@ import pytest
 from annotation_files import WRITERS, write_as, write_eaf, write_textgrid, write_workbook
 from commands import speechsyntax
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Corpus, Trimming
 from speechsyntax.corpora.annotations.readers import read_spans
 from speechsyntax.corpora.annotations.selection import segments_of
 from speechsyntax.corpora.annotations.spans import Span
 from speechsyntax.corpora.preview import preview
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Corpus, Trimming
 
 FAMILY = [("FA1", 0, 1000), ("CHI", 1000, 1500), ("MA1", 1600, 2400), ("FA1", 2400, 3219)]
 HEADER, FILE = "file,start,end,speaker\n", Path("day.rttm")

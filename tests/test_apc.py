@@ -9,12 +9,12 @@ from sounds import prepare, write_sound
 from stores import random_walks, write_split
 from trainings import train_apc
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Compute, Corpus
 from speechsyntax.features.shards import TrainingSet
 from speechsyntax.models.apc.model import APC, load_model, untrained_model
 from speechsyntax.models.apc.settings import ApcTraining, Run
 from speechsyntax.models.apc.train import ApcTrainer
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Compute, Corpus
 from speechsyntax.sources.demo_sentences import read_aloud
 from speechsyntax.training import batches, tiles
 from speechsyntax.training.batches import (

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from sounds import RATE, babble, tone, write_media, write_sound
 
+from speechsyntax.config.errors import BrokenFileError
+from speechsyntax.config.schema import Features
 from speechsyntax.features.extract import Cutter
 from speechsyntax.features.logmel import LogMel
 from speechsyntax.io.audio import read_audio, stream_audio
-from speechsyntax.settings.errors import BrokenFileError
-from speechsyntax.settings.schema import Features
 
 TONES = [(1.0, 1.5), (20.25, 21.0), (63.0, 63.4)]
 

@@ -7,11 +7,11 @@ import pytest
 import soundfile
 from sounds import RATE, babble, pitch, tone, write_media, write_sound, write_tracks
 
+from speechsyntax.config.errors import BrokenFileError
+from speechsyntax.config.schema import Corpus
 from speechsyntax.corpora.formats import survey
 from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES
 from speechsyntax.io.audio import read_audio, resample
-from speechsyntax.settings.errors import BrokenFileError
-from speechsyntax.settings.schema import Corpus
 
 CODECS = {
     ".m4b": "aac", ".aac": "aac", ".webm": "libopus", ".mkv": "flac", ".wma": "wmav2",

@@ -8,8 +8,8 @@ import sounds
 from commands import speechsyntax
 from pages import checked
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.report.audit import audit
-from speechsyntax.settings.errors import UserError
 
 
 def tables_in(folder):

@@ -7,9 +7,9 @@ import torch
 from plain_loops import add_fair_gradient, batch_loss, sorted_sub_batches
 from stores import random_walks
 
+from speechsyntax.config.schema import Compute, GanTraining
 from speechsyntax.models.apc.model import untrained_model
 from speechsyntax.models.apc.settings import ApcTraining
-from speechsyntax.settings.schema import Compute, GanTraining
 
 BENCHMARKS = Path(__file__).resolve().parents[1] / "benchmarks"
 

@@ -9,10 +9,10 @@ import pytest
 from commands import ROOT, jobs_in, snakemake
 from workspaces import TARGET
 
+from speechsyntax.config.loading import merged
 from speechsyntax.plan.bundles import MOST_STEPS, bundles
 from speechsyntax.plan.config import load_config
 from speechsyntax.plan.results import plan_results
-from speechsyntax.settings.loading import merged
 from speechsyntax.store.steps import with_upstream
 
 

@@ -6,9 +6,9 @@ import pytest
 from commands import speechsyntax
 from sounds import chat_text, write_chat
 
+from speechsyntax.config.errors import BrokenFileError
+from speechsyntax.config.schema import Trimming
 from speechsyntax.corpora.chat_transcripts import read_chat
-from speechsyntax.settings.errors import BrokenFileError
-from speechsyntax.settings.schema import Trimming
 
 
 def read(tmp_path, text, **trimming):

@@ -8,10 +8,10 @@ import pytest
 from commands import speechsyntax
 from designs import agreement, crossed, design_of, order, write_gold
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.evaluation.accuracy import Design, evaluate
 from speechsyntax.evaluation.clusters import Clusters, factor_of
 from speechsyntax.evaluation.intervals import Estimate, Part, Scale
-from speechsyntax.settings.errors import UserError
 
 
 def interval(folder, pairs, outcomes):

@@ -7,7 +7,10 @@ import pytest
 from commands import ROOT, snakemake, speechsyntax, write_yaml
 from sounds import tone, write_recording, write_sound, write_timit
 
-from speechsyntax.gan.codes import sweep_codes
+from speechsyntax.config import schema
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.loading import merged
+from speechsyntax.gan.model.codes import sweep_codes
 from speechsyntax.models.apc import settings as apc
 from speechsyntax.models.registry import FAMILIES
 from speechsyntax.papers.begus_lu_wang.about import gan_departures
@@ -16,9 +19,6 @@ from speechsyntax.papers.kando_miyao.setup import apc_departures
 from speechsyntax.plan.config import load_config
 from speechsyntax.plan.pair_sets import sets_in
 from speechsyntax.plan.results import plan_results
-from speechsyntax.settings import schema
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.loading import merged
 from speechsyntax.store.input_files import one_file
 from speechsyntax.store.steps import with_upstream
 

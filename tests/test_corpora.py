@@ -15,13 +15,13 @@ from sounds import (
     write_sound,
 )
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Corpus, Features
 from speechsyntax.corpora.accounting import corpora_table
 from speechsyntax.corpora.formats import survey
 from speechsyntax.features.logmel import LogMel
 from speechsyntax.features.shards import TrainingSet
 from speechsyntax.io.files import stable_fraction
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Corpus, Features
 
 CHAT = Corpus("chat", shards=2)
 

@@ -8,12 +8,12 @@ import pytest
 from commands import speechsyntax
 from sounds import babble, prepare, write_benchmark, write_librispeech, write_recording, write_sound
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Corpus
 from speechsyntax.features.shards import TrainingSet
-from speechsyntax.gan.word_files import find_word_files
 from speechsyntax.plan.config import load_config
 from speechsyntax.plan.results import plan_results
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Corpus
+from speechsyntax.stimuli.words.word_files import find_word_files
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.steps import with_upstream
 

@@ -13,12 +13,12 @@ import pytest
 import sounds
 from commands import BIN, ROOT, small_workspace, snakemake, speechsyntax, write_yaml
 
+from speechsyntax.config.loading import merged
+from speechsyntax.config.schema import Compute
 from speechsyntax.doctor import corpus_sizes, rehearsal, slurm, stand_ins, storage, system
 from speechsyntax.doctor.checkup import unfinished_steps
 from speechsyntax.io import machine
 from speechsyntax.plan.config import load_config
-from speechsyntax.settings.loading import merged
-from speechsyntax.settings.schema import Compute
 from speechsyntax.store.stage import Training
 
 CPU = Compute(device="cpu")

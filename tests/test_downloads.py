@@ -12,8 +12,8 @@ import pytest
 import sounds
 from commands import jobs_in, snakemake, speechsyntax, write_yaml
 
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Config, Transcriber
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Config, Transcriber
 from speechsyntax.sources import pretrained, transfer
 from speechsyntax.sources.downloads import download
 

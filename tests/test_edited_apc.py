@@ -6,12 +6,12 @@ import torch
 from stores import random_walks, write_split
 from torch import nn
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.features.shards import TrainingSet
 from speechsyntax.models.apc import model as model_file
 from speechsyntax.models.apc.model import APC, untrained_model
 from speechsyntax.models.apc.settings import ApcTraining, Run
 from speechsyntax.models.apc.train import ApcTrainer
-from speechsyntax.settings.errors import UserError
 from speechsyntax.training.batches import utterance_errors
 from speechsyntax.training.device import Hardware
 

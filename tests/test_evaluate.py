@@ -7,8 +7,8 @@ import pytest
 from commands import speechsyntax
 from sounds import write_rows
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.evaluation.accuracy import evaluate
-from speechsyntax.settings.errors import UserError
 
 GOLD = """id,filename,voice,type,subtype,correct,transcription
 1,a_B,B,order,order,1,The red hat

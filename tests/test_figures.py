@@ -7,16 +7,16 @@ import pandas as pd
 import pytest
 from sounds import write_rows
 
-from speechsyntax.evaluation.plots import fonts, style
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Figures
 from speechsyntax.evaluation.scorers import Role, Scorer
+from speechsyntax.figures import fonts, style
+from speechsyntax.figures.accuracy import figure1
+from speechsyntax.figures.controls import controls_figure
 from speechsyntax.io.files import write_json
 from speechsyntax.io.tables import read_result, read_table, write_table
-from speechsyntax.papers.kando_miyao.controls_figure import controls_figure
-from speechsyntax.papers.kando_miyao.figures import figure1
 from speechsyntax.papers.kando_miyao.setup import CorpusUsed, PairSet, Setup
 from speechsyntax.papers.kando_miyao.tables import write_accuracy
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Figures
 from speechsyntax.stimuli.gold import SYNTACTIC
 
 BLIMP = [f"determiner_noun_agreement_with_adj_irregular_{number}" for number in range(67)]

@@ -9,17 +9,17 @@ import torch
 from huggingface_hub import snapshot_download
 from scipy import signal
 
-from speechsyntax.gan.bursts import WordLengths, bursts, end_of_first_burst, envelope
-from speechsyntax.gan.calibration import calibrate
-from speechsyntax.gan.listening_items import split_tokens
-from speechsyntax.gan.recogniser import Recogniser
-from speechsyntax.gan.surrogates import surrogate
-from speechsyntax.gan.tokens import read_tokens
-from speechsyntax.gan.transcriber import build_transcriber
-from speechsyntax.gan.word_files import find_word_files
-from speechsyntax.gan.word_loop import WordLoop
-from speechsyntax.settings.schema import Ceiling, Compute, Transcriber
+from speechsyntax.config.schema import Ceiling, Compute, Transcriber
+from speechsyntax.gan.listening.bursts import WordLengths, bursts, end_of_first_burst, envelope
+from speechsyntax.gan.listening.calibration import calibrate
+from speechsyntax.gan.listening.listening_items import split_tokens
+from speechsyntax.gan.listening.recogniser import Recogniser
+from speechsyntax.gan.listening.surrogates import surrogate
+from speechsyntax.gan.listening.transcriber import build_transcriber
+from speechsyntax.gan.listening.word_loop import WordLoop
 from speechsyntax.sources.pretrained import model_files
+from speechsyntax.stimuli.words.tokens import read_tokens
+from speechsyntax.stimuli.words.word_files import find_word_files
 from speechsyntax.training.device import choose_hardware
 
 WORDS = ["down", "eight", "five", "go", "happy"]

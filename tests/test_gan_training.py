@@ -7,16 +7,16 @@ from plain_loops import PlainGan, PlainGenerator, PlainListener, critic_losses, 
 from torch.nn.modules.module import register_module_forward_hook
 from trainings import train_gan
 
-from speechsyntax.gan import convolution, fourier, train
-from speechsyntax.gan.codes import training_codes
-from speechsyntax.gan.critic_gradient import set_critic_gradient
-from speechsyntax.gan.networks import Generator, Listener
-from speechsyntax.gan.phase_shuffle import PhaseShuffle
-from speechsyntax.gan.rmsprop import RmsProp
-from speechsyntax.gan.sweep import run_sweep
-from speechsyntax.gan.train import GanTrainer, load_generators
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Code, Compute, GanTraining, Sweep
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Code, Compute, GanTraining, Sweep
+from speechsyntax.gan.model import convolution, fourier, train
+from speechsyntax.gan.model.codes import training_codes
+from speechsyntax.gan.model.critic_gradient import set_critic_gradient
+from speechsyntax.gan.model.networks import Generator, Listener
+from speechsyntax.gan.model.phase_shuffle import PhaseShuffle
+from speechsyntax.gan.model.rmsprop import RmsProp
+from speechsyntax.gan.model.sweep import run_sweep
+from speechsyntax.gan.model.train import GanTrainer, load_generators
 from speechsyntax.training.device import Hardware
 
 CPU = Hardware(torch.device("cpu"), torch.float32, 8e9)

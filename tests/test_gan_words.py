@@ -7,12 +7,12 @@ import pytest
 import soundfile
 from sounds import PITCHES, RATE, pitch, tone, write_sound, write_timit
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Items
 from speechsyntax.gan.items import build_items
-from speechsyntax.gan.tokens import Token, read_tokens
-from speechsyntax.gan.word_files import find_word_files
 from speechsyntax.papers.begus_lu_wang.published import EXPERIMENTS
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Items
+from speechsyntax.stimuli.words.tokens import Token, read_tokens
+from speechsyntax.stimuli.words.word_files import find_word_files
 
 
 def tokens_in(root, words):

@@ -14,9 +14,9 @@ import transformers
 from commands import jobs_in, replace_snakefile, snakemake, speechsyntax, write_yaml
 from pages import checked, places_of
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.plan.config import load_config
 from speechsyntax.plan.results import plan_results
-from speechsyntax.settings.errors import UserError
 
 pytestmark = pytest.mark.workflow
 EXPERIMENT = {"words": ["rag", "water", "year"], "code_size": 2, "steps": 2}

@@ -5,18 +5,18 @@ import pandas as pd
 import pytest
 import sounds
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Corpus, Figures
 from speechsyntax.evaluation.comparisons import comparisons_table
 from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.features.shards import TrainingSet, hours_heard
+from speechsyntax.figures.learning_curve import Curves
 from speechsyntax.io.tables import read_result, write_table
-from speechsyntax.papers.kando_miyao.learning_curve import Curves
 from speechsyntax.papers.kando_miyao.setup import CorpusUsed, PairSet, Setup
 from speechsyntax.papers.kando_miyao.tables import write_accuracy
 from speechsyntax.plan.config import load_config
 from speechsyntax.plan.results import plan_results
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Corpus, Figures
 from speechsyntax.stimuli.gold import read_gold
 from speechsyntax.stimuli.stored import write_score_file
 from speechsyntax.store.steps import with_upstream

@@ -9,13 +9,13 @@ from annotation_files import write_workbook
 from commands import snakemake, speechsyntax, write_yaml
 from sounds import babble, tone, write_rows, write_sound
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Features
 from speechsyntax.evaluation.accuracy import Design
 from speechsyntax.evaluation.stimulus_check import check_stimuli
 from speechsyntax.plan.config import load_config
 from speechsyntax.plan.pair_sets import plan_stimuli
 from speechsyntax.report.audit import audit
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Features
 from speechsyntax.sources.demo_sentences import minimal_pairs
 from speechsyntax.sources.pretrained import fetch_voice
 from speechsyntax.sources.voices import Voice

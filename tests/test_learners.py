@@ -11,14 +11,14 @@ from commands import ROOT, write_yaml
 from learners import TRAINERS, cpc_trainer
 from plain_loops import batch_loss
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.loading import merged
+from speechsyntax.config.schema import CUES
 from speechsyntax.evaluation.score_files import is_undertrained
 from speechsyntax.evaluation.scorers import Role
 from speechsyntax.models.learned import Learned
 from speechsyntax.plan.config import load_config
 from speechsyntax.plan.results import plan_results
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.loading import merged
-from speechsyntax.settings.schema import CUES
 from speechsyntax.store.steps import with_upstream
 from speechsyntax.training import loop
 from speechsyntax.training.device import Hardware

@@ -7,9 +7,9 @@ import pytest
 import torch
 from commands import small_workspace, snakemake, write_yaml
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Compute
 from speechsyntax.io import machine
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Compute
 from speechsyntax.training import device
 from speechsyntax.training.device import choose_hardware
 

@@ -8,12 +8,12 @@ from stores import random_walks, write_split
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
+from speechsyntax.config.schema import Code, GanTraining
 from speechsyntax.features.shards import TrainingSet
-from speechsyntax.gan.train import GanTrainer
+from speechsyntax.gan.model.train import GanTrainer
 from speechsyntax.models.apc.model import APC
 from speechsyntax.models.apc.settings import ApcTraining, Run
 from speechsyntax.models.apc.train import ApcTrainer
-from speechsyntax.settings.schema import Code, GanTraining
 from speechsyntax.training import tiles
 from speechsyntax.training.batches import group_errors, make_groups
 from speechsyntax.training.device import Hardware

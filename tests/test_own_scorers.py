@@ -9,10 +9,10 @@ import pytest
 import sounds
 from commands import jobs_in, snakemake, write_yaml
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Features
 from speechsyntax.models.users.files import for_present_files
 from speechsyntax.models.users.function import UserFunction
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Features
 from speechsyntax.sources.stages import WriteDemoPairs
 from speechsyntax.stimuli.extract import extract_stimuli
 from speechsyntax.stimuli.stored import Stimuli

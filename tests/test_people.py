@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 from gan_outputs import WORDS, concatenating, outputs_where
 
-from speechsyntax.gan.agreement import agreement_table, kappa, rates_by_ear
-from speechsyntax.gan.blind import GROUPS, drawn_outputs, real_items
-from speechsyntax.gan.tokens import Token
-from speechsyntax.gan.user_transcripts import read_answers, with_user_transcripts
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Items
+from speechsyntax.gan.listening.agreement import agreement_table, kappa, rates_by_ear
+from speechsyntax.gan.listening.blind import GROUPS, drawn_outputs, real_items
+from speechsyntax.gan.listening.user_transcripts import read_answers, with_user_transcripts
 from speechsyntax.io.tables import write_table
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Items
+from speechsyntax.stimuli.words.tokens import Token
 
 OUTPUTS = outputs_where(concatenating, seeds=2)
 REAL = pd.DataFrame({"clip": ["c1", "c2"], "said": ["a b", "b c"]}).assign(

@@ -11,6 +11,7 @@ from designs import Listener, larger_set, write_gold
 from gan_outputs import CALIBRATIONS, outputs_where
 from test_statistics import about
 
+from speechsyntax.config.schema import Code, Sweep
 from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.papers.begus_lu_wang.claims import gan_claims
@@ -18,7 +19,6 @@ from speechsyntax.papers.begus_lu_wang.published import EXPERIMENTS
 from speechsyntax.papers.kando_miyao.claims import paper_claims
 from speechsyntax.papers.kando_miyao.open_claims import open_claims
 from speechsyntax.papers.kando_miyao.published import AGREEMENT, ORDER
-from speechsyntax.settings.schema import Code, Sweep
 
 NS, STEPS = range(1, 17), range(0, 6301, 100)
 CORPORA = {"cds": "chat", "books": "librispeech"}

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 from commands import ROOT, write_yaml
 
+from speechsyntax.config.loading import merged
 from speechsyntax.plan.config import load_config
 from speechsyntax.plan.results import plan_results
-from speechsyntax.settings.loading import merged
 from speechsyntax.store.steps import with_upstream
 
 COSTLY = {

@@ -10,10 +10,10 @@ import torch
 from stores import random_walks, write_split
 from trainings import train_apc, train_gan
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Code, Compute, GanTraining
 from speechsyntax.io.files import read_json
 from speechsyntax.models.apc.settings import ApcTraining, Run
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Code, Compute, GanTraining
 from speechsyntax.training.checkpoints import ResumeState, load_checkpoint, save_checkpoint
 
 EVERY_STEP = Compute(device="cpu", save_every_seconds=0)
@@ -48,7 +48,7 @@ def stamp(path):
 def test_killed_training_ends_with_the_same_weights(tmp_path, run):
     processes = multiprocessing.get_context("forkserver")
     processes.set_forkserver_preload(
-        ["torch._dynamo", "speechsyntax.models.apc.train", "speechsyntax.gan.train"]
+        ["torch._dynamo", "speechsyntax.models.apc.train", "speechsyntax.gan.model.train"]
     )
     split, killed, whole = (
         write_split(tmp_path, random_walks(0)),

@@ -8,12 +8,12 @@ from commands import ROOT, replace_snakefile, snakemake, speechsyntax, write_yam
 from sounds import tone, write_sound
 from test_extending import add_the_toy
 
+from speechsyntax.config.loading import merged
 from speechsyntax.models.family import ScoringStage
 from speechsyntax.models.registry import FOLDERS
 from speechsyntax.plan.config import load_config
 from speechsyntax.plan.graph import Graph
 from speechsyntax.plan.results import plan_results
-from speechsyntax.settings.loading import merged
 from speechsyntax.store.recipes import write_recipe
 from speechsyntax.store.records import plain
 from speechsyntax.store.stage import STAGES, Result, Stored, stages_of

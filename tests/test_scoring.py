@@ -6,6 +6,8 @@ import torch
 from sounds import babble, write_benchmark, write_lexical, write_sound
 from stores import random_walks, write_split
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Features, Scoring
 from speechsyntax.evaluation.score_files import read_scores
 from speechsyntax.features.logmel import LogMel
 from speechsyntax.features.shards import TrainingSet
@@ -15,8 +17,6 @@ from speechsyntax.models.apc.score import untrained_predictor
 from speechsyntax.models.apc.settings import Untrained
 from speechsyntax.models.controls.model import copy_predictor, linear_predictor
 from speechsyntax.models.predictor import binned, score_stimuli
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Features, Scoring
 from speechsyntax.stimuli.extract import extract_stimuli
 from speechsyntax.stimuli.locate import find_gold_files, gold_for
 from speechsyntax.stimuli.stored import Stimuli

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from stores import random_walks, write_split
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.features.shards import TrainingSet
-from speechsyntax.settings.errors import UserError
 
 
 def test_a_shard_that_is_cut_off_during_a_run_is_not_read_as_shorter_utterances(tmp_path):

@@ -12,12 +12,12 @@ from annotation_files import write_eaf
 from commands import snakemake, speechsyntax, write_yaml
 from pages import checked, places_of
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.plan.config import load_config
 from speechsyntax.plan.setup import plan_setup
 from speechsyntax.report.pseudonyms import KEY, Pseudonyms, lasting_pseudonyms
 from speechsyntax.report.sharing import shared_settings, shared_table
-from speechsyntax.settings.errors import UserError
 from speechsyntax.sources.pretrained import fetch_voice
 from speechsyntax.sources.whole_model import model_name
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.io.files import write_json
-from speechsyntax.settings.errors import UserError
 from speechsyntax.store.remaking import supersede
 from speechsyntax.store.trainings import keeps_its_model, note_data
 

@@ -12,15 +12,15 @@ from commands import ROOT, jobs_in, snakemake, speechsyntax, write_yaml
 from pages import checked
 from sounds import tone, write_sound, write_timit
 
-from speechsyntax.gan.tokens import Token
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.loading import merged
+from speechsyntax.config.schema import Compute, Twins
 from speechsyntax.io.audio import read_audio
 from speechsyntax.io.tables import read_result
 from speechsyntax.plan.config import load_config
 from speechsyntax.plan.results import plan_results
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.loading import merged
-from speechsyntax.settings.schema import Compute, Twins
 from speechsyntax.stimuli.gold import read_gold
+from speechsyntax.stimuli.words.tokens import Token
 from speechsyntax.store.records import load_record
 from speechsyntax.store.stage import Job
 from speechsyntax.store.steps import with_upstream

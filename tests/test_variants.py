@@ -7,11 +7,11 @@ import sounds
 from commands import jobs_in, snakemake
 from workspaces import Workspace, verdicts_by_run_and_by_audit
 
-from speechsyntax.evaluation.plots.style import PHENOMENA
-from speechsyntax.papers.kando_miyao.controls_figure import controls_figure
-from speechsyntax.papers.kando_miyao.figures import figure1, figure2
-from speechsyntax.papers.kando_miyao.variants_figure import variants_figure
-from speechsyntax.settings.schema import Figures
+from speechsyntax.config.schema import Figures
+from speechsyntax.figures.accuracy import figure1, figure2
+from speechsyntax.figures.controls import controls_figure
+from speechsyntax.figures.style import PHENOMENA
+from speechsyntax.figures.variants import variants_figure
 
 pytestmark = pytest.mark.workflow
 VARIANTS = {"summed": {"scoring": {"reduction": "sum"}}, "wide": {"apc": {"hidden": 12, "n": [3]}}}

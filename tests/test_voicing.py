@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from sounds import write_rows
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.io.audio import read_audio
-from speechsyntax.settings.errors import UserError
 from speechsyntax.sources.demo_sentences import minimal_pairs
 from speechsyntax.stimuli.gold import SYNTACTIC, read_gold
 from speechsyntax.stimuli.pairs import read_pairs

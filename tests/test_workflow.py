@@ -15,13 +15,13 @@ from commands import jobs_in, snakemake, speechsyntax, write_yaml
 from pages import checked
 from workspaces import verdicts_by_run_and_by_audit
 
+from speechsyntax.config.schema import Features, Figures
 from speechsyntax.evaluation.score_files import read_scores
 from speechsyntax.features.logmel import LogMel
+from speechsyntax.figures.concatenation import CONDITIONS, MEASURES, concatenation_figure
 from speechsyntax.io.audio import read_audio
 from speechsyntax.models.apc.model import load_model
-from speechsyntax.papers.begus_lu_wang.figure import CONDITIONS, MEASURES, concatenation_figure
 from speechsyntax.papers.begus_lu_wang.published import EXPERIMENTS
-from speechsyntax.settings.schema import Features, Figures
 
 pytestmark = pytest.mark.workflow
 CONFIG = ["--configfile", "workflow/presets/paper.yaml", "tiny.yaml"]

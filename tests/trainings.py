@@ -1,7 +1,7 @@
 """Whole trainings, from arrays and folders, with only torch and NumPy."""
 
 from speechsyntax.features.shards import TrainingSet
-from speechsyntax.gan.train import GanTrainer
+from speechsyntax.gan.model.train import GanTrainer
 from speechsyntax.models.apc.train import ApcTrainer
 from speechsyntax.training import loop
 from speechsyntax.training.device import choose_hardware

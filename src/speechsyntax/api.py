@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.features.stages import features_behind
 from speechsyntax.models.apc.stages import TrainApc
 from speechsyntax.models.apc.trained import TrainedApc
-from speechsyntax.settings.errors import UserError
 from speechsyntax.store.layout import RECORD
 from speechsyntax.store.recipes import stored_record
 

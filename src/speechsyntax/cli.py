@@ -8,9 +8,9 @@ import signal
 import sys
 from pathlib import Path
 
+from speechsyntax.config.errors import UserError, some_of
+from speechsyntax.config.schema import Config, Corpus, Trimming
 from speechsyntax.corpora.roles import ROLES, not_a_role
-from speechsyntax.settings.errors import UserError, some_of
-from speechsyntax.settings.schema import Config, Corpus, Trimming
 
 PROFILE = Path("workflow/profiles/slurm")
 
@@ -93,8 +93,8 @@ def voice(arguments: argparse.Namespace) -> None:
 
 def _config(arguments: argparse.Namespace) -> tuple[Config, list[Path]]:
     """As Snakemake would find it, and the files that it is from. Changes to the working folder."""
+    from speechsyntax.config.loading import merged
     from speechsyntax.plan.config import load_config
-    from speechsyntax.settings.loading import merged
 
     files = [Path("config.yaml"), *arguments.configfile]
     if arguments.directory:

@@ -5,7 +5,7 @@ import pytest
 import torch
 from learners import TRAINERS
 
-from speechsyntax.settings.schema import Compute
+from speechsyntax.config.schema import Compute
 from speechsyntax.training.batches import utterance_errors
 from speechsyntax.training.device import Hardware, choose_hardware
 

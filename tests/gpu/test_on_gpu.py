@@ -10,12 +10,12 @@ from plain_loops import PlainGan, PlainGenerator, batch_loss
 from stores import random_walks, write_split
 from trainings import train_apc, train_gan
 
+from speechsyntax.config.schema import Code, Compute, GanTraining
 from speechsyntax.features.shards import TrainingSet
-from speechsyntax.gan.train import GanTrainer, load_generators
+from speechsyntax.gan.model.train import GanTrainer, load_generators
 from speechsyntax.models.apc.model import load_model, untrained_model
 from speechsyntax.models.apc.settings import ApcTraining, Run
 from speechsyntax.models.apc.train import ApcTrainer
-from speechsyntax.settings.schema import Code, Compute, GanTraining
 from speechsyntax.training import loop
 from speechsyntax.training.batches import utterance_errors
 from speechsyntax.training.device import choose_hardware, tensor_cores

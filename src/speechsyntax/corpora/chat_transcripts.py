@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pylangacq
 
+from speechsyntax.config.errors import BrokenFileError
+from speechsyntax.config.schema import Trimming
 from speechsyntax.corpora.recordings import NO_MEDIA, Segment
 from speechsyntax.corpora.trimming import (
     NOT_SPEECH,
@@ -15,8 +17,6 @@ from speechsyntax.corpora.trimming import (
     mark_child_overlap,
     span_faults,
 )
-from speechsyntax.settings.errors import BrokenFileError
-from speechsyntax.settings.schema import Trimming
 
 MAX_TRANSCRIPT_BYTES = 100_000_000
 BULLET = re.compile(r"\x15(?:%[^\x15]*?_)?(\d{1,15})_(\d{1,15})-?\x15")

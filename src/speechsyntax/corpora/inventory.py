@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.corpora.suffixes import FURTHER_SUFFIXES
-from speechsyntax.settings.errors import UserError
 from speechsyntax.sources.stages import Download, VoiceDemoCorpus, VoiceDemoWords
 from speechsyntax.store.layout import is_store
 from speechsyntax.store.listing import list_folder, printable, refuse_dangling

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from speechsyntax.config.errors import BrokenFileError, UserError, some_of
+from speechsyntax.config.schema import Corpus
 from speechsyntax.corpora.annotations.addressees import with_addressees
 from speechsyntax.corpora.annotations.corpus import NOT_ANNOTATIONS
 from speechsyntax.corpora.annotations.media import Parts, parts_of
@@ -19,8 +21,6 @@ from speechsyntax.corpora.chat_transcripts import read_chat
 from speechsyntax.corpora.formats import FORMATS
 from speechsyntax.corpora.recordings import Segment
 from speechsyntax.io.tables import write_table
-from speechsyntax.settings.errors import BrokenFileError, UserError, some_of
-from speechsyntax.settings.schema import Corpus
 from speechsyntax.store.listing import find_files, printable
 
 Readings = Iterator[tuple[str, Callable[[], list[Segment]]]]  # a recording, and how to read it

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from speechsyntax.config.schema import Corpus, Speech
 from speechsyntax.io.files import stable_fraction
-from speechsyntax.settings.schema import Corpus, Speech
 
 NO_MEDIA, UNKNOWN_LABEL = "no media file", "unknown label"
 

@@ -1,6 +1,6 @@
 """CHAT's speaker roles. The adult ones are the default of a setting."""
 
-from speechsyntax.settings.schema import ADULT_ROLES
+from speechsyntax.config.schema import ADULT_ROLES
 
 CHILD_ROLES = (
     "Target_Child", "Child", "Brother", "Sister", "Sibling", "Boy", "Girl", "Playmate", "Teenager",

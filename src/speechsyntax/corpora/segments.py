@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from speechsyntax.config.errors import BrokenFileError
+from speechsyntax.config.schema import Corpus
 from speechsyntax.corpora.formats import FORMATS
 from speechsyntax.corpora.recordings import NO_MEDIA, Recording, Segment
 from speechsyntax.io.files import read_json, write_json
-from speechsyntax.settings.errors import BrokenFileError
-from speechsyntax.settings.schema import Corpus
 
 COLUMNS = {"recording": str, "subcorpus": str} | {
     field.name: field.type for field in fields(Segment)

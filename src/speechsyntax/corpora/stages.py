@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
+from speechsyntax.config.fields import optional
+from speechsyntax.config.schema import Corpus, Trimming
 from speechsyntax.corpora.formats import FORMATS, survey
 from speechsyntax.corpora.recordings import Recording, in_shards
-from speechsyntax.settings.fields import optional
-from speechsyntax.settings.schema import Corpus, Trimming
 from speechsyntax.sources.stages import Download, SplicedSpeech, VoiceDemoCorpus
 from speechsyntax.store.records import keyed_fields
 from speechsyntax.store.stage import Job, Stage, Stored

@@ -5,9 +5,9 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from itertools import accumulate
 
+from speechsyntax.config.schema import Trimming
 from speechsyntax.corpora.recordings import Segment
 from speechsyntax.corpora.roles import CHILD_ROLES
-from speechsyntax.settings.schema import Trimming
 
 TOO_SHORT, TOO_LONG = "too short", "too long"
 # Bullets, [codes], &=events, pauses, untranscribed stretches and omitted words make no sound.

@@ -4,8 +4,8 @@ import textwrap
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
+from speechsyntax.config.errors import some_of
 from speechsyntax.display.jobs import PlannedJob, by_rule
-from speechsyntax.settings.errors import some_of
 from speechsyntax.store.publish import published_paths
 from speechsyntax.store.stage import Result, Training, stages_of
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from speechsyntax.config.errors import UserError, some_of
+from speechsyntax.config.schema import Config
 from speechsyntax.doctor import slurm, system
 from speechsyntax.doctor.findings import Finding
 from speechsyntax.io import machine
 from speechsyntax.plan.results import plan_results
-from speechsyntax.settings.errors import UserError, some_of
-from speechsyntax.settings.schema import Config
 from speechsyntax.store.layout import RESULTS, STORE
 from speechsyntax.store.publish import published_paths
 from speechsyntax.store.stage import Stage, Training

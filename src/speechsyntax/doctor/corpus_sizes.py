@@ -8,13 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
+from speechsyntax.config.errors import BrokenFileError
+from speechsyntax.config.schema import Corpus, Features
 from speechsyntax.corpora.formats import FORMATS
 from speechsyntax.corpora.inventory import is_excluded
 from speechsyntax.corpora.recordings import Recording
 from speechsyntax.features.stages import SplitCorpus
 from speechsyntax.io.audio import declared_seconds
-from speechsyntax.settings.errors import BrokenFileError
-from speechsyntax.settings.schema import Corpus, Features
 from speechsyntax.sources.addresses import librispeech_hours
 from speechsyntax.sources.stages import Download, VoiceDemoCorpus
 from speechsyntax.store.stage import Stage

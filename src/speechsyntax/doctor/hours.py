@@ -4,14 +4,14 @@ import time
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Compute
 from speechsyntax.doctor.corpus_sizes import size_of
 from speechsyntax.doctor.findings import Finding
 from speechsyntax.doctor.rehearsal import Rehearsed, alike, rehearse
 from speechsyntax.doctor.stand_ins import can_stand_in, split_behind, steps_of
 from speechsyntax.features.shards import amount_of
 from speechsyntax.io.progress import roughly
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Compute
 from speechsyntax.store.stage import Stage
 from speechsyntax.store.steps import Step
 from speechsyntax.training.device import choose_hardware

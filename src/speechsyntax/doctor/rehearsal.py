@@ -10,11 +10,11 @@ from typing import Any
 
 import torch
 
+from speechsyntax.config.schema import Compute
 from speechsyntax.doctor import stand_ins
 from speechsyntax.doctor.corpus_sizes import size_of
 from speechsyntax.gan.stages import TrainGan
 from speechsyntax.io.files import digest
-from speechsyntax.settings.schema import Compute
 from speechsyntax.store.stage import Stage
 from speechsyntax.store.steps import Step
 from speechsyntax.training.device import choose_hardware

@@ -11,8 +11,8 @@ import yaml
 from yte import process_yaml
 from yte.exceptions import YteError
 
+from speechsyntax.config.errors import UserError, some_of
 from speechsyntax.doctor.findings import Finding
-from speechsyntax.settings.errors import UserError, some_of
 from speechsyntax.store.stage import STAGES
 
 FLAGS = {

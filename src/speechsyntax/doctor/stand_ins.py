@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from speechsyntax.config.schema import Compute, Features
 from speechsyntax.doctor.corpus_sizes import CorpusSize, features_of, size_of
 from speechsyntax.features.shards import INDEX, ShardWriter
 from speechsyntax.features.stages import SplitCorpus
@@ -13,7 +14,6 @@ from speechsyntax.gan.stages import TrainGan
 from speechsyntax.io.files import write_json
 from speechsyntax.models.family import NetworkTraining
 from speechsyntax.models.units.store import CENTRES
-from speechsyntax.settings.schema import Compute, Features
 from speechsyntax.store.stage import Job, Stage, Stored
 from speechsyntax.store.steps import Step, with_upstream
 from speechsyntax.training.loop import Trainer

@@ -10,7 +10,7 @@ from speechsyntax.doctor.findings import Finding
 from speechsyntax.doctor.rehearsal import Rehearsed
 from speechsyntax.doctor.stand_ins import samples_of, steps_of
 from speechsyntax.features.stages import SplitCorpus
-from speechsyntax.gan.codes import sweep_codes
+from speechsyntax.gan.model.codes import sweep_codes
 from speechsyntax.gan.stages import SweepCodes, TrainGan
 from speechsyntax.models.apc.snapshots import snapshot_steps
 from speechsyntax.models.apc.stages import TrainApc

@@ -5,10 +5,10 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Compute
 from speechsyntax.doctor.findings import Finding
 from speechsyntax.io import machine
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Compute
 
 WAY_OUT = "See 'What can go wrong' in docs/cluster.md."
 

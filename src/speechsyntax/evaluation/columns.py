@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from speechsyntax.config.errors import UserError, some_of
 from speechsyntax.evaluation.clusters import Factor
 from speechsyntax.io.tables import refuse_rows
-from speechsyntax.settings.errors import UserError, some_of
 from speechsyntax.stimuli.gold import ITEM, Gold
 
 

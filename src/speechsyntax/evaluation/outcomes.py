@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
+from speechsyntax.config.schema import BASE
 from speechsyntax.evaluation.accuracy import Design
 from speechsyntax.evaluation.scorers import HOURS, VARIANT, Role, Scorer, size_in_hours
-from speechsyntax.settings.schema import BASE
 from speechsyntax.store.records import load_record, save_record
 
 

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
+from speechsyntax.config.schema import BASE
 from speechsyntax.evaluation import verdicts
 from speechsyntax.evaluation.intervals import Estimate, sharing_seed_variance
 from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.scorers import PLAIN, Role, Scorer
 from speechsyntax.evaluation.verdicts import ABOVE, BELOW, Rival, Rule, Verdict
-from speechsyntax.settings.schema import BASE
 
 CHANCE, MARGIN = 0.5, 0.05
 QUESTION = "differs from chance, in either direction, beyond what controls show"

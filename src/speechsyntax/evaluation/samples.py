@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
+from speechsyntax.config.errors import some_of
 from speechsyntax.evaluation import words
 from speechsyntax.evaluation.clusters import Clusters, Factor, sample_size
 from speechsyntax.evaluation.intervals import TOO_FEW
 from speechsyntax.evaluation.words import Pair, Slot
-from speechsyntax.settings.errors import some_of
 
 WAY_OUT = (
     "If that is not what you sampled, give your table a column for each thing that is, "

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from speechsyntax.config.errors import MissingFromStoreError, UserError, some_of
 from speechsyntax.io.tables import read_result, read_text
-from speechsyntax.settings.errors import MissingFromStoreError, UserError, some_of
 from speechsyntax.stimuli.gold import Gold
 
 log = logging.getLogger(__name__)

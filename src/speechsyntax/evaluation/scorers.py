@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
-from speechsyntax.settings.schema import WHOLE
+from speechsyntax.config.schema import WHOLE
 
 VARIANT, HOURS = "variant", "hours"
 PLAIN = "plain-"  # before a control's name: under the default scoring

@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binomtest
 
+from speechsyntax.config.schema import CUES, Scoring
 from speechsyntax.evaluation.accuracy import Design
 from speechsyntax.evaluation.questions import CHANCE, MARGIN
 from speechsyntax.evaluation.score_files import TrialScores
 from speechsyntax.evaluation.verdicts import ABOVE
 from speechsyntax.evaluation.words import Pair
 from speechsyntax.io.tables import read_result, write_table
-from speechsyntax.settings.schema import CUES, Scoring
 from speechsyntax.stimuli.locate import DROPPED
 from speechsyntax.stimuli.stored import Stimuli
 

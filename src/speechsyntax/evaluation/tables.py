@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from speechsyntax.config.schema import BASE
 from speechsyntax.evaluation.intervals import holm
 from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.scorers import HOURS, VARIANT, Scorer, Value, size_in_hours
-from speechsyntax.settings.schema import BASE
 
 WHO = ("corpus", "scorer", "n", "seed")
 MEASURES = ("split", "phenomenon", "pairs", "accuracy", "low", "high")

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
+from speechsyntax.config.schema import PER_MS
 from speechsyntax.corpora.segments import load_segments
 from speechsyntax.features.extract import Cutter
 from speechsyntax.features.stages import ExtractFeatures
 from speechsyntax.io.audio import stream_audio
-from speechsyntax.settings.schema import PER_MS
 from speechsyntax.store.recipes import stored_record
 from speechsyntax.store.stage import Job
 

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from speechsyntax.config.errors import BrokenFileError
+from speechsyntax.config.schema import PER_MS, SAMPLE_RATE, Features
 from speechsyntax.corpora.recordings import Recording
 from speechsyntax.corpora.segments import BROKEN, COLUMNS, load_segments, save_segments
 from speechsyntax.features.logmel import LogMel
@@ -16,8 +18,6 @@ from speechsyntax.features.shards import ShardWriter
 from speechsyntax.io import machine
 from speechsyntax.io.audio import stream_audio
 from speechsyntax.io.progress import with_progress
-from speechsyntax.settings.errors import BrokenFileError
-from speechsyntax.settings.schema import PER_MS, SAMPLE_RATE, Features
 from speechsyntax.store.listing import printable
 
 log = logging.getLogger(__name__)

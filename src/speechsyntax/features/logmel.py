@@ -4,7 +4,7 @@ import numpy as np
 import torch
 import torchaudio
 
-from speechsyntax.settings.schema import SAMPLE_RATE, Features
+from speechsyntax.config.schema import SAMPLE_RATE, Features
 
 
 class LogMel:

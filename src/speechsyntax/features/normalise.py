@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from speechsyntax.config.schema import Normalisation
 from speechsyntax.features.shards import Utterances
-from speechsyntax.settings.schema import Normalisation
 
 SMALLEST_STD = 0.01  # a band can be constant, such as above 4 kHz in telephone speech
 

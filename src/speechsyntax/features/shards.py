@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.io.files import read_json, write_json
-from speechsyntax.settings.errors import UserError
 
 INDEX = np.dtype([("shard", "<i4"), ("offset", "<i8"), ("frames", "<i4")])
 

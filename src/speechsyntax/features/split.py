@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from speechsyntax.config.errors import UserError, some_of
 from speechsyntax.corpora.accounting import tally
 from speechsyntax.corpora.inventory import check_exclusions, is_excluded
 from speechsyntax.corpora.recordings import UNKNOWN_LABEL
@@ -16,7 +17,6 @@ from speechsyntax.corpora.segments import BROKEN, load_segments
 from speechsyntax.features.normalise import moments
 from speechsyntax.features.shards import INDEX, Shard, Utterances
 from speechsyntax.io.files import stable_fraction, write_json
-from speechsyntax.settings.errors import UserError, some_of
 
 log = logging.getLogger(__name__)
 BEYOND_HOURS = "beyond the hours asked for"

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.fields import optional
+from speechsyntax.config.schema import Features
 from speechsyntax.corpora.stages import ListSegments, ShardStage
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.fields import optional
-from speechsyntax.settings.schema import Features
 from speechsyntax.store.recipes import needs_in, stored_record
 from speechsyntax.store.records import load_record, save_record
 from speechsyntax.store.stage import Job, Stage, Stored

@@ -6,10 +6,10 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
-from speechsyntax.gan.tokens import Token
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import SAMPLE_RATE, Items
 from speechsyntax.io.files import stable_fraction
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import SAMPLE_RATE, Items
+from speechsyntax.stimuli.words.tokens import Token
 
 MAX_ITEM_BYTES = 8e9
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from speechsyntax.config.schema import Precision
 from speechsyntax.gan.stages import CutTokens, MakeSurrogates, SweepCodes
-from speechsyntax.settings.schema import Precision
 from speechsyntax.sources.stages import FetchModel
 from speechsyntax.store.stage import Job, Stage, Stored
 
@@ -21,10 +21,10 @@ class FitTranscriber(Stage):
     encoder: Stored[FetchModel] | None  # None for log-mels
 
     def make(self, job: Job) -> None:
-        from speechsyntax.gan.calibration import calibrate
-        from speechsyntax.gan.tokens import load_tokens
-        from speechsyntax.gan.transcriber import build_transcriber
+        from speechsyntax.gan.listening.calibration import calibrate
+        from speechsyntax.gan.listening.transcriber import build_transcriber
         from speechsyntax.io.tables import write_table
+        from speechsyntax.stimuli.words.tokens import load_tokens
         from speechsyntax.training.device import choose_hardware
 
         tokens = load_tokens(self.tokens.folder / "tokens.npz")
@@ -49,8 +49,8 @@ class Transcribe(Stage):
     encoder: Stored[FetchModel] | None
 
     def make(self, job: Job) -> None:
-        from speechsyntax.gan.sweep_audio import transcribe_sweep
-        from speechsyntax.gan.transcriber import load_transcriber
+        from speechsyntax.gan.listening.sweep_audio import transcribe_sweep
+        from speechsyntax.gan.listening.transcriber import load_transcriber
         from speechsyntax.training.device import choose_hardware
 
         encoder, hardware = (
@@ -77,10 +77,10 @@ class CalibrateRecogniser(Stage):
     model: Stored[FetchModel]
 
     def make(self, job: Job) -> None:
-        from speechsyntax.gan.calibration import calibrate
-        from speechsyntax.gan.recogniser import Recogniser
-        from speechsyntax.gan.tokens import load_tokens
+        from speechsyntax.gan.listening.calibration import calibrate
+        from speechsyntax.gan.listening.recogniser import Recogniser
         from speechsyntax.io.tables import write_table
+        from speechsyntax.stimuli.words.tokens import load_tokens
         from speechsyntax.training.device import scoring_device
 
         tokens = load_tokens(self.tokens.folder / "tokens.npz")
@@ -102,8 +102,8 @@ class Recognise(Stage):
     model: Stored[FetchModel]
 
     def make(self, job: Job) -> None:
-        from speechsyntax.gan.recogniser import Recogniser
-        from speechsyntax.gan.sweep_audio import transcribe_sweep
+        from speechsyntax.gan.listening.recogniser import Recogniser
+        from speechsyntax.gan.listening.sweep_audio import transcribe_sweep
         from speechsyntax.training.device import scoring_device
 
         device = scoring_device(job.compute)

@@ -6,16 +6,16 @@ from pathlib import Path
 
 import pandas as pd
 
-from speechsyntax.gan.agreement import agreement_table, rates_by_ear
-from speechsyntax.gan.blind import real_items
-from speechsyntax.gan.rates import purity_table, rate_table
+from speechsyntax.config.schema import Experiment
+from speechsyntax.gan.listening.agreement import agreement_table, rates_by_ear
+from speechsyntax.gan.listening.blind import real_items
+from speechsyntax.gan.listening.rates import purity_table, rate_table
+from speechsyntax.gan.listening.transcripts import TRAINED, words_in
+from speechsyntax.gan.listening.user_transcripts import read_answers, with_user_transcripts
 from speechsyntax.gan.runs import Run
-from speechsyntax.gan.tokens import load_tokens
-from speechsyntax.gan.transcripts import TRAINED, words_in
-from speechsyntax.gan.user_transcripts import read_answers, with_user_transcripts
-from speechsyntax.gan.word_files import LeftOut
 from speechsyntax.io.tables import read_result, write_table
-from speechsyntax.settings.schema import Experiment
+from speechsyntax.stimuli.words.tokens import load_tokens
+from speechsyntax.stimuli.words.word_files import LeftOut
 
 COLUMNS = [
     "experiment", "code", "sample", "transcript", "words", "labelled_by", "model_transcript",

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from speechsyntax.gan.blind import with_clips
-from speechsyntax.gan.readings import SATURATED
-from speechsyntax.gan.transcripts import MODEL_LABELLED, OUTPUT_KEY, SURROGATE, TRAINED
+from speechsyntax.gan.listening.blind import with_clips
+from speechsyntax.gan.listening.readings import SATURATED
+from speechsyntax.gan.listening.transcripts import MODEL_LABELLED, OUTPUT_KEY, SURROGATE, TRAINED
 from speechsyntax.io.files import read_json
 from speechsyntax.store.recipes import origin_in, stored_record
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from speechsyntax.config.fields import optional
+from speechsyntax.config.schema import Code, GanTraining, Items, Precision, Sweep
 from speechsyntax.io.files import read_json, write_json
-from speechsyntax.settings.fields import optional
-from speechsyntax.settings.schema import Code, GanTraining, Items, Precision, Sweep
 from speechsyntax.sources.stages import VoiceDemoWords
 from speechsyntax.store.stage import Job, Stage, Stored, Training
 
 if TYPE_CHECKING:
-    from speechsyntax.gan.train import GanTrainer
+    from speechsyntax.gan.model.train import GanTrainer
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,8 @@ class CutTokens(Stage):
     source: Stored[VoiceDemoWords] | None = optional(None)  # None for the user's own files
 
     def make(self, job: Job) -> None:
-        from speechsyntax.gan.tokens import read_tokens, save_tokens
-        from speechsyntax.gan.word_files import find_word_files
+        from speechsyntax.stimuli.words.tokens import read_tokens, save_tokens
+        from speechsyntax.stimuli.words.word_files import find_word_files
 
         if self.source:
             root = self.source.folder / "data"
@@ -51,8 +51,8 @@ class LayOutItems(Stage):
         import numpy as np
 
         from speechsyntax.gan.items import build_items, fate_table
-        from speechsyntax.gan.tokens import load_tokens
         from speechsyntax.io.tables import write_table
+        from speechsyntax.stimuli.words.tokens import load_tokens
 
         tokens = load_tokens(self.tokens.folder / "tokens.npz")
         items, _, fates = build_items(tokens, self.items, self.seed)
@@ -76,7 +76,7 @@ class TrainGan(Training):
     def trainer(self, job: Job) -> "GanTrainer":
         import numpy as np
 
-        from speechsyntax.gan.train import GanTrainer
+        from speechsyntax.gan.model.train import GanTrainer
         from speechsyntax.training.device import choose_hardware
 
         items, hardware = np.load(self.items.folder / "items.npy"), choose_hardware(job.compute)
@@ -113,7 +113,7 @@ class SweepCodes(Stage):
     training: Stored[TrainGan | AdoptGan]
 
     def make(self, job: Job) -> None:
-        from speechsyntax.gan.sweep import run_sweep
+        from speechsyntax.gan.model.sweep import run_sweep
         from speechsyntax.training.device import choose_hardware
 
         hardware = choose_hardware(replace(job.compute, precision="float32"))
@@ -131,10 +131,10 @@ class MakeSurrogates(Stage):
     sweep: Stored[SweepCodes]
 
     def make(self, job: Job) -> None:
-        from speechsyntax.gan.bursts import WordLengths
         from speechsyntax.gan.items import token_pools
-        from speechsyntax.gan.surrogates import write_surrogates
-        from speechsyntax.gan.tokens import load_tokens
+        from speechsyntax.gan.listening.bursts import WordLengths
+        from speechsyntax.gan.listening.surrogates import write_surrogates
+        from speechsyntax.stimuli.words.tokens import load_tokens
 
         heard, _ = token_pools(load_tokens(self.tokens.folder / "tokens.npz"), self.items)
         lengths = WordLengths.of([token.audio for token in own] for own in heard.values())

@@ -14,9 +14,9 @@ import numpy as np
 import soundfile
 from av.container import InputContainer
 
+from speechsyntax.config.errors import BrokenFileError
+from speechsyntax.config.schema import SAMPLE_RATE
 from speechsyntax.io.cut_off import check_length, check_wav_header
-from speechsyntax.settings.errors import BrokenFileError
-from speechsyntax.settings.schema import SAMPLE_RATE
 
 BLOCK_SAMPLES = 30 * SAMPLE_RATE
 # A bare stream does not declare its encoder's delay, in samples. These are LAME's and FFmpeg's.

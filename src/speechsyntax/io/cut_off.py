@@ -7,7 +7,7 @@ from pathlib import Path
 import av
 from av.container import InputContainer
 
-from speechsyntax.settings.errors import BrokenFileError
+from speechsyntax.config.errors import BrokenFileError
 
 UNKNOWN_WAV_SIZE = 0x7FFF0000  # and above: what programs that stream a WAV put in its header
 # These state their length to the sample. For a WAV, FFmpeg's figure is what is really there.

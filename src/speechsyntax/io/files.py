@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from speechsyntax.settings.errors import UserError
+from speechsyntax.config.errors import UserError
 
 FORMAT_VERSION = 1
 

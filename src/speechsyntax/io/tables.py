@@ -13,7 +13,7 @@ from typing import IO, NamedTuple
 
 import pandas as pd
 
-from speechsyntax.settings.errors import UserError, some_of
+from speechsyntax.config.errors import UserError, some_of
 
 NAME_COLUMNS = (
     "corpus", "scorer", "control", "variant", "split", "phenomenon", "experiment", "voice", "run",

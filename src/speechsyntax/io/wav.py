@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from speechsyntax.settings.schema import SAMPLE_RATE
+from speechsyntax.config.schema import SAMPLE_RATE
 
 
 def to_pcm(samples: np.ndarray) -> bytes:

@@ -9,7 +9,7 @@ from typing import Any
 
 import openpyxl
 
-from speechsyntax.settings.errors import UserError
+from speechsyntax.config.errors import UserError
 
 MAX_UNPACKED_BYTES = 100_000_000
 MAX_CELLS = 5_000_000

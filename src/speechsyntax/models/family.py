@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, ClassVar, Generic, NamedTuple, TypeVar
 
+from speechsyntax.config.faults import Faults
+from speechsyntax.config.schema import Config, Size, Twins
 from speechsyntax.evaluation.scorers import Scorer
 from speechsyntax.features.stages import SplitCorpus
-from speechsyntax.settings.faults import Faults
-from speechsyntax.settings.schema import Config, Size, Twins
 from speechsyntax.stimuli.stages import ExtractStimuli
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.stage import Job, Stage, Training

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, fields, replace
 from typing import Self
 
+from speechsyntax.config.faults import Faults, distinct_within
+from speechsyntax.config.fields import limited
+from speechsyntax.config.schema import Config
 from speechsyntax.models.apc.family import FAMILY
 from speechsyntax.models.apc.settings import Apc
-from speechsyntax.settings.faults import Faults, distinct_within
-from speechsyntax.settings.fields import limited
-from speechsyntax.settings.schema import Config
 from speechsyntax.store.records import part_of
 from speechsyntax.training.settings import LstmTraining
 

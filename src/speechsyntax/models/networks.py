@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from speechsyntax.config.schema import Scoring
 from speechsyntax.evaluation.scorers import Role
 from speechsyntax.models.family import Network, NetworkTraining, Scored, ScoringStage, Study
-from speechsyntax.settings.schema import Scoring
 from speechsyntax.store.stage import Job, Stage, Stored
 
 UNTRAINED, REVERSED = "-untrained", "-reversed"  # after a learner's name

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Normalisation, Scoring
 from speechsyntax.features.normalise import normalised
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Normalisation, Scoring
 from speechsyntax.stimuli.stored import Stimuli
 
 PROFILE_BINS = 20

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
 
+from speechsyntax.config.schema import Config
 from speechsyntax.models.apc import family as apc
 from speechsyntax.models.controls.family import corpus_free_controls
 from speechsyntax.models.family import Described, Family, Scored, Study
 from speechsyntax.models.users.family import users_scorers
-from speechsyntax.settings.schema import Config
 
 # Each is a folder here, whose family.py defines FAMILY.
 FOLDERS = [

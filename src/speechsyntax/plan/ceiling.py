@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from speechsyntax.config.schema import Ceiling
 from speechsyntax.models.ceiling.stages import ScoreCeiling
 from speechsyntax.papers.kando_miyao.setup import PairSet
 from speechsyntax.papers.kando_miyao.stages import CeilingTable
-from speechsyntax.settings.schema import Ceiling
 from speechsyntax.sources.whole_model import plan_whole_model
 from speechsyntax.stimuli.stages import ExtractStimuli
 from speechsyntax.store.steps import Step

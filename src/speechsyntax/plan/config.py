@@ -7,6 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from speechsyntax.config.faults import Faults, distinct_within, misnamed, missing, repeated
+from speechsyntax.config.loading import validated
+from speechsyntax.config.schema import BASE, CONTROLS, Config, Corpus, Gan, Probes
 from speechsyntax.corpora.formats import FORMATS
 from speechsyntax.corpora.roles import ROLES, not_a_role
 from speechsyntax.evaluation.scorers import PLAIN, size_in_hours
@@ -16,9 +19,6 @@ from speechsyntax.models.users.family import function_faults
 from speechsyntax.plan.gan_checks import gan_faults
 from speechsyntax.plan.pair_sets import babyslm_sets, is_recorded, set_labels, sets_in
 from speechsyntax.probes.about import LOG_MEL
-from speechsyntax.settings.faults import Faults, distinct_within, misnamed, missing, repeated
-from speechsyntax.settings.loading import validated
-from speechsyntax.settings.schema import BASE, CONTROLS, Config, Corpus, Gan, Probes
 from speechsyntax.sources.whole_model import whole_model_faults
 
 STAND_INS = {"demo": ("chat", "librispeech"), "download": ("librispeech",)}

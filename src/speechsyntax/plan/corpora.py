@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import WHOLE, Config, Corpus, Size
 from speechsyntax.corpora.formats import FORMATS, speech_of
 from speechsyntax.corpora.recordings import in_shards
 from speechsyntax.corpora.stages import ListSegments, Reading
@@ -14,12 +16,10 @@ from speechsyntax.features.stages import ExtractFeatures, SplitCorpus
 from speechsyntax.io.files import digest
 from speechsyntax.papers.kando_miyao import published
 from speechsyntax.papers.kando_miyao.setup import CorpusUsed
-from speechsyntax.plan import rechecks
+from speechsyntax.plan import migration as rechecks
+from speechsyntax.plan.migration import rechecked
 from speechsyntax.plan.own_corpus import OwnCorpus, own_corpus
-from speechsyntax.plan.rechecks import rechecked
 from speechsyntax.plan.voices import plan_voices
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import WHOLE, Config, Corpus, Size
 from speechsyntax.sources.addresses import librispeech_archive
 from speechsyntax.sources.stages import Download, VoiceDemoCorpus
 from speechsyntax.stimuli.stages import ExtractStimuli

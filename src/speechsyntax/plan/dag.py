@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.loading import with_empty_sections
 from speechsyntax.plan.config import load_config
 from speechsyntax.plan.graph import Graph
 from speechsyntax.plan.results import plan_results
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.loading import with_empty_sections
 from speechsyntax.store.publish import clear_away, is_published, published_paths
 from speechsyntax.store.recipes import write_recipe
 from speechsyntax.store.remaking import supersede, with_downstream

@@ -7,6 +7,8 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
+from speechsyntax.config.fields import each_of
+from speechsyntax.config.schema import Code, Config, Experiment, Gan, GanTraining, Precision
 from speechsyntax.corpora.inventory import DUPLICATE
 from speechsyntax.gan.listener_stages import (
     CalibrateRecogniser,
@@ -22,17 +24,15 @@ from speechsyntax.gan.stages import (
     SweepCodes,
     TrainGan,
 )
-from speechsyntax.gan.word_files import LeftOut, find_word_files, is_timit, word_of
 from speechsyntax.papers.begus_lu_wang.about import GanAbout, gan_departures
 from speechsyntax.papers.begus_lu_wang.stages import ConcatenationFigure, GanTables
-from speechsyntax.plan.rechecks import changed_tokens, rechecked
+from speechsyntax.plan.migration import changed_tokens, rechecked
 from speechsyntax.plan.stored_gans import StoredGan, items_of
 from speechsyntax.plan.voices import plan_voices
 from speechsyntax.report.stages import ListeningPage
-from speechsyntax.settings.fields import each_of
-from speechsyntax.settings.schema import Code, Config, Experiment, Gan, GanTraining, Precision
 from speechsyntax.sources.stages import FetchModel, VoiceDemoWords
 from speechsyntax.sources.whole_model import plan_whole_model
+from speechsyntax.stimuli.words.word_files import LeftOut, find_word_files, is_timit, word_of
 from speechsyntax.store.copies import later_copies
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.records import part_of

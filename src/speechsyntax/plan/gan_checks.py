@@ -4,11 +4,11 @@ import os
 import re
 from pathlib import Path
 
-from speechsyntax.gan.transcripts import SILENCE, UNINTELLIGIBLE
+from speechsyntax.config.faults import Faults, distinct_within, misnamed, missing, repeated
+from speechsyntax.config.fields import each_of
+from speechsyntax.config.schema import Config, Experiment, Gan
+from speechsyntax.gan.listening.transcripts import SILENCE, UNINTELLIGIBLE
 from speechsyntax.plan.stored_gans import stored_gan_faults
-from speechsyntax.settings.faults import Faults, distinct_within, misnamed, missing, repeated
-from speechsyntax.settings.fields import each_of
-from speechsyntax.settings.schema import Config, Experiment, Gan
 from speechsyntax.store.layout import RESULTS
 
 

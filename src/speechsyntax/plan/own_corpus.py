@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Corpus
 from speechsyntax.corpora.formats import FORMATS, survey
 from speechsyntax.corpora.inventory import (
     DUPLICATE,
@@ -17,8 +19,6 @@ from speechsyntax.corpora.inventory import (
     stimuli_among,
 )
 from speechsyntax.corpora.recordings import Recording
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Corpus
 from speechsyntax.stimuli.stages import ExtractStimuli
 from speechsyntax.store.copies import copies_of, later_copies
 from speechsyntax.store.layout import RESULTS

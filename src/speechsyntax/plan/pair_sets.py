@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import BABYSLM_SETS, Config, Task
 from speechsyntax.corpora.inventory import composed
-from speechsyntax.plan import rechecks
-from speechsyntax.plan.rechecks import rechecked
+from speechsyntax.plan import migration as rechecks
+from speechsyntax.plan.migration import rechecked
 from speechsyntax.plan.voices import plan_voices
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import BABYSLM_SETS, Config, Task
 from speechsyntax.sources.addresses import babyslm_archive
 from speechsyntax.sources.stages import WriteDemoPairs
 from speechsyntax.stimuli.locate import find_gold_files, gold_for, only_gold_in, published_files

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from speechsyntax.config.schema import BABYSLM_SETS, Config, Probes, Scoring
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.models.family import Study
 from speechsyntax.models.networks import untrained_name
 from speechsyntax.models.registry import descriptions, trained_in
 from speechsyntax.plan.config import scores_pairs
 from speechsyntax.plan.pair_sets import origin_of
-from speechsyntax.plan.scoring import Speech
+from speechsyntax.plan.pairs import Speech
 from speechsyntax.probes.about import LOG_MEL, ProbedSet
 from speechsyntax.probes.stages import EncoderStates, MeanStates, ProbesFigure, ProbesTable
-from speechsyntax.settings.schema import BABYSLM_SETS, Config, Probes, Scoring
 from speechsyntax.sources.whole_model import encoder_in_words, plan_whole_model
 from speechsyntax.store.stage import Result
 from speechsyntax.store.steps import Step

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any, cast
 
+from speechsyntax.config.schema import Config
 from speechsyntax.papers.begus_lu_wang.stages import GanTables
 from speechsyntax.papers.kando_miyao.stages import (
     Accuracy,
@@ -15,7 +16,6 @@ from speechsyntax.papers.kando_miyao.stages import (
 from speechsyntax.probes.stages import ProbesTable
 from speechsyntax.report.stages import Claims, Methods, Report, Supplement
 from speechsyntax.report.used import Clips, Used
-from speechsyntax.settings.schema import Config
 from speechsyntax.sources.stages import Download, FetchModel
 from speechsyntax.stimuli.stages import ExtractStimuli, VoicePairs
 from speechsyntax.store.records import plain

@@ -1,14 +1,14 @@
 """From a validated config to the steps whose results are published."""
 
+from speechsyntax.config.schema import Config
 from speechsyntax.models.registry import beyond_the_paper
 from speechsyntax.papers.kando_miyao.stages import LearnersFigure
 from speechsyntax.plan.config import gan_study, scores_pairs
 from speechsyntax.plan.gan import plan_gan
+from speechsyntax.plan.pairs import Speech, plan_scoring
 from speechsyntax.plan.probes import plan_probes
 from speechsyntax.plan.report import plan_report
-from speechsyntax.plan.scoring import Speech, plan_scoring
 from speechsyntax.plan.twins import plan_twins
-from speechsyntax.settings.schema import Config
 from speechsyntax.store.stage import Result
 from speechsyntax.store.steps import Step
 

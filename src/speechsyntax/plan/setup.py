@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from speechsyntax.config.schema import BABYSLM_SETS, BASE, Config
 from speechsyntax.evaluation.scorers import VARIANT, Role, Scorer
 from speechsyntax.models.apc import family as apc_family
 from speechsyntax.papers.kando_miyao.setup import PairSet, Setup, apc_departures
 from speechsyntax.plan.corpora import PlannedCorpus
 from speechsyntax.plan.pair_sets import origin_of, sets_in
-from speechsyntax.settings.schema import BABYSLM_SETS, BASE, Config
 from speechsyntax.store.records import plain
 
 

@@ -6,10 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from speechsyntax.config.faults import Faults, missing
+from speechsyntax.config.fields import each_of
+from speechsyntax.config.schema import Experiment, Gan, GanTraining, Items
 from speechsyntax.gan.stages import AdoptGan, CutTokens, TrainGan
-from speechsyntax.settings.faults import Faults, missing
-from speechsyntax.settings.fields import each_of
-from speechsyntax.settings.schema import Experiment, Gan, GanTraining, Items
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.layout import RECORD, STORE
 from speechsyntax.store.recipes import stored_record

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import VALIDATION_SHARE, Config, Controls, Corpus, Twins
 from speechsyntax.corpora.stages import ListSegments, Reading
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.features.stages import ExtractFeatures, SplitCorpus
-from speechsyntax.gan.word_files import LeftOut
 from speechsyntax.models.family import Family, Scored, Study
 from speechsyntax.models.registry import FAMILIES, descriptions
 from speechsyntax.plan.voices import plan_voices
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import VALIDATION_SHARE, Config, Controls, Corpus, Twins
 from speechsyntax.stimuli.stages import ExtractStimuli
+from speechsyntax.stimuli.words.word_files import LeftOut
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.stage import Result
 from speechsyntax.store.steps import Step

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from speechsyntax.settings.schema import Config
+from speechsyntax.config.schema import Config
 from speechsyntax.sources.stages import FetchModel
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.steps import Step

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from speechsyntax.evaluation.plots.style import in_words, interval_note
+from speechsyntax.config.errors import some_of
 from speechsyntax.features.shards import amount_of, hours_heard
+from speechsyntax.figures.style import in_words, interval_note
 from speechsyntax.probes.folds import CLIPS, SENTENCES, WORDS
-from speechsyntax.settings.errors import some_of
 
 
 def corpora_in_words(corpora: Mapping[str, str], splits: Sequence[Path]) -> str:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from speechsyntax.config.schema import Features, Figures, Scoring
 from speechsyntax.evaluation.scorers import Scorer
 from speechsyntax.features.stages import SplitCorpus
 from speechsyntax.models.family import NetworkTraining
 from speechsyntax.probes.about import ProbedSet
-from speechsyntax.settings.schema import Features, Figures, Scoring
 from speechsyntax.sources.stages import FetchModel
 from speechsyntax.stimuli.stages import AudioStage, ExtractStimuli
 from speechsyntax.store.stage import Job, Result, Stage, Stored
@@ -119,7 +119,7 @@ class ProbesFigure(Result):
     table: Stored[ProbesTable]
 
     def make(self, job: Job) -> None:
-        from speechsyntax.evaluation.plots.style import save_pages
-        from speechsyntax.probes.figure import probes_figure
+        from speechsyntax.figures.probes import probes_figure
+        from speechsyntax.figures.style import save_pages
 
         save_pages(probes_figure(self.table.folder, self.figures), job.folder / "probes.pdf")

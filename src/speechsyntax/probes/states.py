@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Scoring
 from speechsyntax.models.learned import Learned
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Scoring
 from speechsyntax.stimuli.stored import Stimuli
 
 PADDED_FRAMES = 20_000

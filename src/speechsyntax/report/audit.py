@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import BASE, CUES, Compute, Features, Figures, Scoring
 from speechsyntax.evaluation.comparisons import comparisons_table
 from speechsyntax.evaluation.items import write_items
 from speechsyntax.evaluation.outcomes import Outcomes
-from speechsyntax.evaluation.plots.side_by_side import side_by_side
-from speechsyntax.evaluation.plots.style import names_in
 from speechsyntax.evaluation.questions import open_questions
 from speechsyntax.evaluation.score_files import (
     TrialScores,
@@ -24,6 +24,8 @@ from speechsyntax.evaluation.score_files import (
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.evaluation.tables import accuracy_table, over_seeds_table
 from speechsyntax.evaluation.verdicts import Claim
+from speechsyntax.figures.side_by_side import side_by_side
+from speechsyntax.figures.style import names_in
 from speechsyntax.io.files import file_digest
 from speechsyntax.io.tables import read_result, write_table
 from speechsyntax.models.controls.family import needing_no_corpus
@@ -34,8 +36,6 @@ from speechsyntax.report.examples import examples_of
 from speechsyntax.report.html import drawn, write_page
 from speechsyntax.report.references import bibtex
 from speechsyntax.report.summary import on_syntax
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import BASE, CUES, Compute, Features, Figures, Scoring
 from speechsyntax.stimuli.gold import OVERALL, Gold
 from speechsyntax.store.layout import STORE, is_store
 from speechsyntax.store.listing import printable

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.io.files import read_json
 from speechsyntax.papers.kando_miyao.stages import Accuracy
-from speechsyntax.settings.errors import UserError
 from speechsyntax.store.layout import RESULTS, is_store
 from speechsyntax.store.listing import printable
 from speechsyntax.store.publish import provenance_path

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from speechsyntax.config.schema import BABYSLM_SETS, CUES
 from speechsyntax.evaluation.outcomes import load_sets
 from speechsyntax.evaluation.verdicts import (
     CONTROLS_HELP,
@@ -14,7 +15,7 @@ from speechsyntax.evaluation.verdicts import (
     Claim,
     Measured,
 )
-from speechsyntax.gan.calibration import read_calibrations
+from speechsyntax.gan.listening.calibration import read_calibrations
 from speechsyntax.io.tables import read_result
 from speechsyntax.models.ceiling.stages import CEILING
 from speechsyntax.models.ceiling.table import FAILS
@@ -24,7 +25,6 @@ from speechsyntax.papers.kando_miyao.about import About
 from speechsyntax.papers.kando_miyao.claims import paper_claims
 from speechsyntax.papers.kando_miyao.open_claims import by_set, open_claims
 from speechsyntax.papers.scope import scope
-from speechsyntax.settings.schema import BABYSLM_SETS, CUES
 from speechsyntax.store.records import load_record
 
 LEAD = ("lead_over", "lead", "lead_low", "lead_high")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from speechsyntax.evaluation.plots.style import in_paper_order
+from speechsyntax.figures.style import in_paper_order
 from speechsyntax.report.html import embedded
 from speechsyntax.report.used import Clips
 from speechsyntax.stimuli.gold import Gold

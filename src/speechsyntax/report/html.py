@@ -10,8 +10,8 @@ import jinja2
 import pandas as pd
 from matplotlib.figure import SubFigure
 
-from speechsyntax.evaluation.plots.style import finished, in_words
 from speechsyntax.evaluation.samples import quoted
+from speechsyntax.figures.style import finished, in_words
 
 LONGEST_WHOLE_WORD = 12
 

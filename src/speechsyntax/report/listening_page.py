@@ -8,15 +8,15 @@ import numpy as np
 import pandas as pd
 import soundfile
 
-from speechsyntax.gan.blind import drawn_outputs, real_items
+from speechsyntax.config.schema import SAMPLE_RATE, Items
+from speechsyntax.gan.listening.blind import drawn_outputs, real_items
+from speechsyntax.gan.listening.sweep_audio import read_output
+from speechsyntax.gan.listening.transcripts import SILENCE, UNINTELLIGIBLE
 from speechsyntax.gan.runs import Run
-from speechsyntax.gan.sweep_audio import read_output
-from speechsyntax.gan.tokens import load_tokens
-from speechsyntax.gan.transcripts import SILENCE, UNINTELLIGIBLE
 from speechsyntax.io.files import stable_fraction
 from speechsyntax.papers.begus_lu_wang.about import GanAbout
 from speechsyntax.report.html import embedded, write_page
-from speechsyntax.settings.schema import SAMPLE_RATE, Items
+from speechsyntax.stimuli.words.tokens import load_tokens
 
 LOUDEST = 0.08  # root mean square. At full scale, a saturated output would hurt in headphones
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from speechsyntax.config.schema import WHOLE, Ceiling, Gan, Twins
 from speechsyntax.evaluation.intervals import TOO_FEW
 from speechsyntax.evaluation.questions import MARGIN
 from speechsyntax.evaluation.scorers import Role
@@ -15,7 +16,6 @@ from speechsyntax.papers.kando_miyao.setup import CorpusUsed
 from speechsyntax.probes.folds import CLIPS, SENTENCES, WORDS
 from speechsyntax.report.summary import listed
 from speechsyntax.report.used import Used
-from speechsyntax.settings.schema import WHOLE, Ceiling, Gan, Twins
 from speechsyntax.store.provenance import software
 from speechsyntax.store.records import load_record
 from speechsyntax.twins.about import ABOUT, TwinsAbout

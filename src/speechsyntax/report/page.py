@@ -7,24 +7,25 @@ from typing import Any
 
 import pandas as pd
 
+from speechsyntax.config.schema import CUES, Figures
 from speechsyntax.corpora.inventory import GAN_EXAMPLES
 from speechsyntax.evaluation.comparisons import CONTROL
 from speechsyntax.evaluation.outcomes import load_sets
 from speechsyntax.evaluation.tables import main_rows
-from speechsyntax.gan.calibration import FILES as CALIBRATIONS
+from speechsyntax.figures import losses as loss_figures
+from speechsyntax.figures.concatenation import MEASURES
+from speechsyntax.gan.listening.calibration import FILES as CALIBRATIONS
 from speechsyntax.io.tables import read_result, read_text
 from speechsyntax.papers.begus_lu_wang.about import GanAbout
-from speechsyntax.papers.begus_lu_wang.figure import MEASURES
 from speechsyntax.papers.kando_miyao.about import About
 from speechsyntax.papers.kando_miyao.open_claims import by_set
-from speechsyntax.report import loss_figures, summary
+from speechsyntax.report import summary
 from speechsyntax.report.claims import Judged
 from speechsyntax.report.examples import examples_of
 from speechsyntax.report.html import drawn, embedded, write_page
 from speechsyntax.report.pseudonyms import Pseudonyms, lasting_pseudonyms
 from speechsyntax.report.sharing import shared_settings, shared_table
 from speechsyntax.report.used import Clips
-from speechsyntax.settings.schema import CUES, Figures
 from speechsyntax.stimuli.gold import OVERALL
 from speechsyntax.store.provenance import trace
 from speechsyntax.store.recipes import origin_in

@@ -13,7 +13,7 @@ import pandas as pd
 
 from speechsyntax.corpora.inventory import NOT_READ
 from speechsyntax.corpora.roles import ROLES
-from speechsyntax.gan.agreement import PERSON
+from speechsyntax.gan.listening.agreement import PERSON
 from speechsyntax.io.tables import read_result
 from speechsyntax.report.pseudonyms import Pseudonyms
 from speechsyntax.stimuli.gold import ITEM, UNTRANSCRIBED, Gold

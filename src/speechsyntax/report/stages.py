@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from speechsyntax.config.schema import Figures
 from speechsyntax.papers.begus_lu_wang.stages import GanResult, GanTables
 from speechsyntax.papers.kando_miyao.stages import Accuracy, CeilingTable, StimulusCheck, Trajectory
 from speechsyntax.report.used import Clips, Used
-from speechsyntax.settings.schema import Figures
 from speechsyntax.store.stage import Job, Result, Stored
 
 # They can name people, so they leave the lab only in the supplement, with pseudonyms.

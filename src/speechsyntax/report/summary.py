@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import pandas as pd
 
+from speechsyntax.config.errors import some_of
 from speechsyntax.evaluation import verdicts
 from speechsyntax.evaluation.intervals import TOO_FEW
-from speechsyntax.evaluation.plots.style import PHENOMENA, in_words
 from speechsyntax.evaluation.questions import MARGIN
 from speechsyntax.evaluation.verdicts import Claim
+from speechsyntax.figures.style import PHENOMENA, in_words
 from speechsyntax.models.ceiling.table import FAILS, PASSES
 from speechsyntax.papers.begus_lu_wang.about import GanAbout
 from speechsyntax.papers.kando_miyao.about import About
 from speechsyntax.papers.scope import AS_THE_PAPER
-from speechsyntax.settings.errors import some_of
 from speechsyntax.stimuli.gold import OVERALL
 from speechsyntax.twins.about import learners_in, title_of
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
+from speechsyntax.config.schema import Ceiling, Config, Features, Gan, Scoring, Size, Twins
 from speechsyntax.models.apc.family import FAMILY
 from speechsyntax.models.apc.settings import Apc
 from speechsyntax.models.family import Described
 from speechsyntax.models.registry import further_learners
-from speechsyntax.settings.schema import Ceiling, Config, Features, Gan, Scoring, Size, Twins
 from speechsyntax.sources.whole_model import encoder_in_words, model_name
 
 

@@ -1,6 +1,6 @@
 """Where the public corpora are published, their checksums, and their sizes."""
 
-from speechsyntax.settings.errors import UserError
+from speechsyntax.config.errors import UserError
 from speechsyntax.sources.stages import Download
 
 LIBRISPEECH_SHA256 = {

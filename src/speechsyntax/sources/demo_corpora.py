@@ -8,8 +8,8 @@ import av
 import numpy as np
 import soundfile
 
+from speechsyntax.config.schema import SAMPLE_RATE
 from speechsyntax.io.progress import with_progress
-from speechsyntax.settings.schema import SAMPLE_RATE
 from speechsyntax.sources.demo_sentences import ANIMALS, child_directed, read_aloud
 from speechsyntax.sources.voices import Voice
 

@@ -13,8 +13,8 @@ from typing import IO
 
 import requests
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.io.files import file_digest, write_json
-from speechsyntax.settings.errors import UserError
 from speechsyntax.sources.transfer import transfer
 
 log = logging.getLogger(__name__)

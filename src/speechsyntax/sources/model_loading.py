@@ -6,7 +6,7 @@ from typing import Any
 import torch
 import transformers
 
-from speechsyntax.settings.errors import UserError
+from speechsyntax.config.errors import UserError
 
 
 def loaded(kind: Any, folder: Path, needed: str, **options: Any) -> Any:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from huggingface_hub import hf_hub_download, snapshot_download
 
-from speechsyntax.settings.errors import UserError
+from speechsyntax.config.errors import UserError
 
 VOICES = "rhasspy/piper-voices"
 VOICES_REVISION = "787e2bde51f316fdd6727dbe37b765f37c766413"

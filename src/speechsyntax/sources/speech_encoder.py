@@ -7,8 +7,8 @@ import numpy as np
 import torch
 import transformers
 
-from speechsyntax.settings.errors import UserError, some_of
-from speechsyntax.settings.schema import SAMPLE_RATE
+from speechsyntax.config.errors import UserError, some_of
+from speechsyntax.config.schema import SAMPLE_RATE
 from speechsyntax.sources.model_loading import loaded
 
 NEEDED = "It must be a transformers speech encoder, with its feature extractor."

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from speechsyntax.settings.fields import optional
+from speechsyntax.config.fields import optional
 from speechsyntax.store.recipes import stored_record
 from speechsyntax.store.stage import Job, Stage, Stored
 

@@ -8,8 +8,8 @@ import numpy as np
 import onnxruntime
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.io.audio import resample
-from speechsyntax.settings.errors import UserError
 from speechsyntax.sources.writing_systems import script_of, scripts_of_language
 
 # A letter gives a phoneme or two. Where the voice names it or spells the word, it gives far more.

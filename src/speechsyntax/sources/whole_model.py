@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from speechsyntax.settings.faults import Faults
+from speechsyntax.config.faults import Faults
 from speechsyntax.sources.stages import FetchModel
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.steps import Step

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from speechsyntax.config.schema import PER_MS, Features, Scoring
 from speechsyntax.io.audio import read_audio
-from speechsyntax.settings.schema import PER_MS, Features, Scoring
 from speechsyntax.stimuli.locate import MAX_STIMULUS_SECONDS, audio_in
 from speechsyntax.stimuli.stored import Stimuli, scored_part
 

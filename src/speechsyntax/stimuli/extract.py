@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from speechsyntax.config.errors import BrokenFileError, UserError, some_of
+from speechsyntax.config.schema import Features
 from speechsyntax.features.logmel import LogMel
 from speechsyntax.features.shards import INDEX, ShardWriter
 from speechsyntax.io.audio import read_audio
 from speechsyntax.io.files import write_json
 from speechsyntax.io.progress import with_progress
-from speechsyntax.settings.errors import BrokenFileError, UserError, some_of
-from speechsyntax.settings.schema import Features
 from speechsyntax.stimuli.gold import read_gold
 from speechsyntax.stimuli.locate import DROPPED, MAX_STIMULUS_SECONDS, audio_in
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from speechsyntax.config.schema import Task
 from speechsyntax.io.tables import read_table, refuse_rows, write_table
-from speechsyntax.settings.schema import Task
 
 SYNTACTIC = ("id", "filename", "voice", "type", "correct", "transcription")
 LEXICAL = ("id", "filename", "voice", "word", "correct")

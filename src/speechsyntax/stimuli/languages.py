@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import pandas as pd
 import py3langid
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.io.tables import refuse_rows
-from speechsyntax.settings.errors import UserError
 from speechsyntax.stimuli.pairs import Pairs
 
 if TYPE_CHECKING:

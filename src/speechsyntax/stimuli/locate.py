@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
+from speechsyntax.config.errors import UserError, some_of
+from speechsyntax.config.schema import Task
 from speechsyntax.corpora.inventory import composed
-from speechsyntax.settings.errors import UserError, some_of
-from speechsyntax.settings.schema import Task
 from speechsyntax.store.listing import find_files
 
 MAX_STIMULUS_SECONDS = 120

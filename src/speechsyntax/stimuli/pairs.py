@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.io.tables import NoHeaderError, beside, refuse_rows
-from speechsyntax.settings.errors import UserError
 from speechsyntax.stimuli.gold import SYNTACTIC, gold_from
 from speechsyntax.stimuli.locate import published_files
 from speechsyntax.stimuli.marks import as_spoken, refuse_swapped

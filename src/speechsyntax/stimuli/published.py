@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.io.tables import read_text
-from speechsyntax.settings.errors import UserError
 from speechsyntax.stimuli.sheets import PAIRS
 
 BLIMP, ZORRO = ".jsonl", ".txt"

@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from speechsyntax.config.errors import BrokenFileError, UserError
 from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES
 from speechsyntax.io.audio import read_audio
 from speechsyntax.io.files import digest
 from speechsyntax.io.tables import beside, refuse_rows, write_table
 from speechsyntax.io.wav import write_wav
-from speechsyntax.settings.errors import BrokenFileError, UserError
 from speechsyntax.stimuli.gold import ITEM, SYNTACTIC, UNTRANSCRIBED
 from speechsyntax.stimuli.locate import MAX_STIMULUS_SECONDS
 from speechsyntax.stimuli.marks import as_spoken, refuse_swapped

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from speechsyntax.settings.fields import optional
-from speechsyntax.settings.schema import Features, Task
+from speechsyntax.config.fields import optional
+from speechsyntax.config.schema import Features, Task
 from speechsyntax.sources.stages import (
     Download,
     FetchModel,

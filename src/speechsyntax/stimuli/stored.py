@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import CUES, Cue, Scoring
 from speechsyntax.features.shards import Shard, Utterances
 from speechsyntax.io.files import read_json
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import CUES, Cue, Scoring
 
 CHUNK_FRAMES = 50_000
 SILENCE_DB = 30  # below the loudest frame. A quiet room lies further down than that

@@ -5,8 +5,8 @@ from functools import cache, partial
 
 import pandas as pd
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.io.tables import refuse_rows
-from speechsyntax.settings.errors import UserError
 from speechsyntax.sources.voices import Voice
 from speechsyntax.stimuli.languages import check_language
 from speechsyntax.stimuli.pairs import Pairs

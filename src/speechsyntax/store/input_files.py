@@ -12,8 +12,8 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.io.files import digest, file_digest, read_json, write_json
-from speechsyntax.settings.errors import UserError
 from speechsyntax.store.layout import SEEN_INPUTS
 
 QUICKLY_READ = 20  # files

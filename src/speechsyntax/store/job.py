@@ -16,11 +16,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from speechsyntax.config.errors import MissingFromStoreError, UserError, some_of
+from speechsyntax.config.schema import Compute
 from speechsyntax.io import machine
 from speechsyntax.io.files import read_json, write_json
 from speechsyntax.io.progress import routine, with_progress
-from speechsyntax.settings.errors import MissingFromStoreError, UserError, some_of
-from speechsyntax.settings.schema import Compute
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.job_log import logging_to
 from speechsyntax.store.layout import DONE, LOCK, RECORD, STORE, SUPERSEDED, products_in

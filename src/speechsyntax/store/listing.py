@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from speechsyntax.settings.errors import UserError, some_of
+from speechsyntax.config.errors import UserError, some_of
 from speechsyntax.store.layout import holds_results
 
 

@@ -9,8 +9,8 @@ from collections.abc import Collection
 from itertools import count
 from pathlib import Path
 
+from speechsyntax.config.errors import some_of
 from speechsyntax.io.files import read_json, write_json
-from speechsyntax.settings.errors import some_of
 from speechsyntax.store.layout import EARLIER, RESULTS, STORE
 from speechsyntax.store.provenance import trace
 from speechsyntax.store.stage import STAGES, Result, stages_of

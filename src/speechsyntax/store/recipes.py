@@ -8,8 +8,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from speechsyntax.config.schema import Compute
 from speechsyntax.io.files import read_json, write_json
-from speechsyntax.settings.schema import Compute
 from speechsyntax.store.layout import RECIPES, RECORD
 from speechsyntax.store.stage import Stage
 from speechsyntax.store.steps import FIXES, Step

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 import pydantic
 
+from speechsyntax.config.fields import UNKEYED_AT_DEFAULT
 from speechsyntax.io.files import read_json, write_json
-from speechsyntax.settings.fields import UNKEYED_AT_DEFAULT
 
 T = TypeVar("T")
 

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar, get_args, get_origin, get_type_hints
 
-from speechsyntax.settings.schema import Compute
+from speechsyntax.config.schema import Compute
 from speechsyntax.store.records import keyed_fields, plain, typed
 
 STAGES: dict[str, type["Stage"]] = {}

@@ -8,8 +8,8 @@ import logging
 import time
 from pathlib import Path
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.io.files import digest, file_digest, read_json, write_json
-from speechsyntax.settings.errors import UserError
 from speechsyntax.store.layout import DONE, RECORD, SUPERSEDED, TRAINED_ON, products_in
 from speechsyntax.store.recipes import needs_in, stored_record
 

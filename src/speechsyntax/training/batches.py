@@ -17,7 +17,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from speechsyntax.settings.errors import UserError
+from speechsyntax.config.errors import UserError
 from speechsyntax.training.device import Hardware, computing_in, tensor_cores
 from speechsyntax.training.lstm import Runner, Slices, run_packed, run_sliced, running_as
 from speechsyntax.training.predictive import Predictive

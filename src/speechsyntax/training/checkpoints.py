@@ -9,8 +9,8 @@ from typing import Any
 
 import torch
 
+from speechsyntax.config.errors import BrokenFileError, UserError
 from speechsyntax.io.files import FORMAT_VERSION, atomic, without_format
-from speechsyntax.settings.errors import BrokenFileError, UserError
 
 log = logging.getLogger(__name__)
 

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import torch
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Compute
 from speechsyntax.io import machine
 from speechsyntax.io.progress import routine
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Compute
 
 log = logging.getLogger(__name__)
 NO_GPU = (

@@ -17,9 +17,9 @@ from typing import Any, Protocol
 
 import torch
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.io.files import write_json
 from speechsyntax.io.progress import Progress
-from speechsyntax.settings.errors import UserError
 from speechsyntax.training.checkpoints import ResumeState, load_checkpoint, save_checkpoint
 from speechsyntax.training.device import Hardware
 

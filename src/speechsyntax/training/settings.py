@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from speechsyntax.settings.fields import limited
+from speechsyntax.config.fields import limited
 
 
 @dataclass(frozen=True)

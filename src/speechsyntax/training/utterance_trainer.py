@@ -8,9 +8,9 @@ from typing import ClassVar, Generic, TypeVar
 import numpy as np
 import torch
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.features.shards import TrainingSet, Utterances
 from speechsyntax.io.progress import routine
-from speechsyntax.settings.errors import UserError
 from speechsyntax.training import loop
 from speechsyntax.training.batches import (
     Group,

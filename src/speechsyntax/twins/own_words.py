@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.faults import missing
+from speechsyntax.config.schema import SMALLEST_TWIN_CLASS, Twins
 from speechsyntax.corpora.inventory import DUPLICATE, Inventory, name_of
 from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES, one_of_each
-from speechsyntax.gan.word_files import LeftOut, is_timit, word_of
 from speechsyntax.io.files import stable_fraction
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.faults import missing
-from speechsyntax.settings.schema import SMALLEST_TWIN_CLASS, Twins
+from speechsyntax.stimuli.words.word_files import LeftOut, is_timit, word_of
 from speechsyntax.store.listing import printable
 from speechsyntax.twins.lexicon import Lexicon, dealt_out, words_needed
 

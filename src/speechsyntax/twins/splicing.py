@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from speechsyntax.config.schema import PER_MS
 from speechsyntax.io.tables import read_text, write_table
 from speechsyntax.io.wav import write_wav
-from speechsyntax.settings.schema import PER_MS
 from speechsyntax.stimuli.gold import SYNTACTIC
 from speechsyntax.twins.grammar import tested_pairs, training_sentences
 from speechsyntax.twins.lexicon import Lexicon, Words

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Figures
 from speechsyntax.corpora.inventory import TWIN_CORPUS
 from speechsyntax.evaluation.scorers import Scorer
-from speechsyntax.gan.word_files import LeftOut
 from speechsyntax.models.family import Described, ScoringStage
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Figures
 from speechsyntax.sources.stages import FetchModel, SplicedSpeech, load_voices
 from speechsyntax.stimuli.stages import ExtractStimuli
+from speechsyntax.stimuli.words.word_files import LeftOut
 from speechsyntax.store.listing import find_files
 from speechsyntax.store.stage import Job, Result, Stage, Stored
 from speechsyntax.twins.about import Contrast
@@ -168,7 +168,7 @@ class TwinsFigure(Result):
     table: Stored[TwinsTable]
 
     def make(self, job: Job) -> None:
-        from speechsyntax.evaluation.plots.style import save_pages
-        from speechsyntax.twins.figure import twins_figure
+        from speechsyntax.figures.style import save_pages
+        from speechsyntax.figures.twins import twins_figure
 
         save_pages([twins_figure(self.table.folder, self.figures)], job.folder / "twins.pdf")

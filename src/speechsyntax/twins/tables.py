@@ -11,8 +11,8 @@ from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.score_files import read_stored
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.evaluation.tables import adjusted
-from speechsyntax.gan.word_files import LeftOut
 from speechsyntax.io.tables import read_table
+from speechsyntax.stimuli.words.word_files import LeftOut
 from speechsyntax.twins.about import TWIN, Contrast
 from speechsyntax.twins.cells import CELLS
 from speechsyntax.twins.lexicon import Lexicon

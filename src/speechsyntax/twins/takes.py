@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from speechsyntax.config.errors import UserError, some_of
+from speechsyntax.config.schema import SAMPLE_RATE
 from speechsyntax.corpora.inventory import DUPLICATE
-from speechsyntax.gan.tokens import Token, load_tokens, read_tokens, save_tokens
 from speechsyntax.io.tables import write_table
-from speechsyntax.settings.errors import UserError, some_of
-from speechsyntax.settings.schema import SAMPLE_RATE
+from speechsyntax.stimuli.words.tokens import Token, load_tokens, read_tokens, save_tokens
 from speechsyntax.twins.lexicon import Lexicon
 
 LONGEST_WORD_SECONDS = 2

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
 
+from speechsyntax.config.errors import BrokenFileError
 from speechsyntax.corpora.annotations.spans import Span
 from speechsyntax.corpora.trimming import overlap_test
-from speechsyntax.settings.errors import BrokenFileError
 from speechsyntax.store.listing import printable
 
 

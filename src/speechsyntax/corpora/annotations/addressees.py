@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from speechsyntax.config.errors import UserError, some_of
+from speechsyntax.config.schema import Corpus
 from speechsyntax.corpora.segments import subcorpus_of
-from speechsyntax.settings.errors import UserError, some_of
-from speechsyntax.settings.schema import Corpus
 
 RECORDED_CHILD, CHILD, OTHERS = "T", "C", ("A", "O", "P")
 IN_WORDS = {"CHILD": CHILD, "CDS": CHILD, "ADULT": "A", "ADS": "A", "PET": "P", "OTHER": "O"}

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from speechsyntax.config.errors import BrokenFileError
 from speechsyntax.corpora.annotations.readers import read_spans
 from speechsyntax.corpora.annotations.readers.childproject import indexes_above
 from speechsyntax.io.files import digest, file_digest
-from speechsyntax.settings.errors import BrokenFileError
 from speechsyntax.store.input_files import state_of
 from speechsyntax.store.layout import SEEN_INPUTS
 from speechsyntax.store.records import load_record, save_record

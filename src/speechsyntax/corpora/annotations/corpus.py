@@ -5,6 +5,8 @@ from collections import defaultdict
 from functools import lru_cache
 from pathlib import Path
 
+from speechsyntax.config.errors import BrokenFileError
+from speechsyntax.config.schema import Corpus
 from speechsyntax.corpora.annotations.addressees import with_addressees
 from speechsyntax.corpora.annotations.contents import remembered_contents
 from speechsyntax.corpora.annotations.media import Declared, Media, MediaFile, Parts, parts_of
@@ -15,8 +17,6 @@ from speechsyntax.corpora.annotations.spans import Span
 from speechsyntax.corpora.inventory import DUPLICATE, EXCLUDED, Inventory, is_excluded, name_of
 from speechsyntax.corpora.recordings import Recording, Segment, Survey
 from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES
-from speechsyntax.settings.errors import BrokenFileError
-from speechsyntax.settings.schema import Corpus
 from speechsyntax.store.input_files import state_of
 from speechsyntax.store.listing import printable
 

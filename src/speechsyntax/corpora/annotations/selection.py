@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from speechsyntax.config.errors import BrokenFileError, some_of
+from speechsyntax.config.schema import Corpus, Trimming
 from speechsyntax.corpora.annotations.accounts import one_account
 from speechsyntax.corpora.annotations.addressees import addressee_codes
 from speechsyntax.corpora.annotations.labels import ANY_SPEECH, role_of
@@ -20,8 +22,6 @@ from speechsyntax.corpora.trimming import (
     mark_child_overlap,
     span_faults,
 )
-from speechsyntax.settings.errors import BrokenFileError, some_of
-from speechsyntax.settings.schema import Corpus, Trimming
 
 UNLABELLED = "unlabelled"
 COUNTED_ONCE = "overlaps kept speech, and is counted there"

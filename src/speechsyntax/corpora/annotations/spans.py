@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from speechsyntax.settings.errors import BrokenFileError
+from speechsyntax.config.errors import BrokenFileError
 
 LATEST_MS = 10**10  # over 100 days
 # Three quarters of a file's spans must lie beyond one of these for its unit to be doubted.

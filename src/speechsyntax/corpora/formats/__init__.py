@@ -3,9 +3,9 @@
 from importlib import import_module
 from pathlib import Path
 
+from speechsyntax.config.errors import UserError, some_of
+from speechsyntax.config.schema import Corpus, Speech
 from speechsyntax.corpora.recordings import Format, Survey
-from speechsyntax.settings.errors import UserError, some_of
-from speechsyntax.settings.schema import Corpus, Speech
 
 # Each is a file here, which defines FORMAT.
 KINDS = [

@@ -5,10 +5,10 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
+from speechsyntax.config.schema import Corpus
 from speechsyntax.corpora.inventory import DUPLICATE, Inventory, composed, name_of
 from speechsyntax.corpora.recordings import Format, Recording, Segment, Survey
 from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES, preference
-from speechsyntax.settings.schema import Corpus
 
 HEADER_CHARACTERS = 16_384
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from speechsyntax.config.schema import Corpus
 from speechsyntax.corpora.inventory import DUPLICATE, Inventory, name_of
 from speechsyntax.corpora.recordings import Format, Recording, Segment, Survey
 from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES, one_of_each
-from speechsyntax.settings.schema import Corpus
 
 
 def survey(corpus: Corpus, root: Path) -> Survey:

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from pathlib import Path
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Corpus
 from speechsyntax.corpora.inventory import Inventory
 from speechsyntax.corpora.recordings import Format, Recording, Segment, Survey
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Corpus
 from speechsyntax.store.listing import printable
 
 PIECE_MS = 60_000  # above its longest utterance, so none is cut

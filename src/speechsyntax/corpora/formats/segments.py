@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from speechsyntax.config.schema import Corpus
 from speechsyntax.corpora.recordings import Format, Recording, Segment, Survey
-from speechsyntax.settings.schema import Corpus
 
 
 def survey(corpus: Corpus, root: Path) -> Survey:

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from speechsyntax.config.faults import Faults, distinct_within
+from speechsyntax.config.schema import Config, Twins
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.models.apc.settings import Apc, ApcTraining, Run, Trajectory, Untrained
 from speechsyntax.models.apc.stages import ScoreApc, TrainApc
 from speechsyntax.models.controls.family import frame_predictors
 from speechsyntax.models.family import Described, Family, Network, Scored, Study
-from speechsyntax.settings.faults import Faults, distinct_within
-from speechsyntax.settings.schema import Config, Twins
 from speechsyntax.store.records import part_of
 from speechsyntax.store.steps import Step
 

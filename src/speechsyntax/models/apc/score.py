@@ -5,13 +5,13 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from speechsyntax.config.schema import Normalisation, Scoring
 from speechsyntax.features.shards import TrainingSet
 from speechsyntax.io.progress import with_progress
 from speechsyntax.models.apc.model import APC, load_model, untrained_model
 from speechsyntax.models.apc.settings import Untrained
 from speechsyntax.models.apc.snapshots import check_snapshots, saved_steps, snapshot_path, step_name
 from speechsyntax.models.predictor import Predictor, score_stimuli
-from speechsyntax.settings.schema import Normalisation, Scoring
 from speechsyntax.stimuli.stored import Stimuli
 from speechsyntax.training.batches import utterance_errors
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from speechsyntax.settings.fields import limited, optional
-from speechsyntax.settings.schema import VALIDATION_SHARE, Normalisation
+from speechsyntax.config.fields import limited, optional
+from speechsyntax.config.schema import VALIDATION_SHARE, Normalisation
 from speechsyntax.training.settings import LstmTraining
 
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from speechsyntax.config.errors import UserError, some_of
 from speechsyntax.io.files import read_json
-from speechsyntax.settings.errors import UserError, some_of
 from speechsyntax.store.layout import RECORD
 
 

@@ -4,11 +4,11 @@ import shutil
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from speechsyntax.config.fields import optional
+from speechsyntax.config.schema import Precision, Scoring
 from speechsyntax.features.stages import SplitCorpus, note_features
 from speechsyntax.models.apc.settings import ApcTraining, Run, Untrained
 from speechsyntax.models.family import NetworkTraining, ScoringStage
-from speechsyntax.settings.fields import optional
-from speechsyntax.settings.schema import Precision, Scoring
 from speechsyntax.stimuli.stages import ExtractStimuli
 from speechsyntax.store.stage import Job, Stage, Stored
 

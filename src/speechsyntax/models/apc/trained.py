@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import SAMPLE_RATE, Features
 from speechsyntax.features.logmel import LogMel
 from speechsyntax.features.normalise import normalised
 from speechsyntax.io.audio import read_audio, resample
 from speechsyntax.models.apc.model import load_model
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import SAMPLE_RATE, Features
 
 Audio = np.ndarray | str | os.PathLike[str]
 MAX_SECONDS = 3600

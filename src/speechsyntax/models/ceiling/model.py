@@ -12,11 +12,11 @@ import pandas as pd
 import torch
 import transformers
 
+from speechsyntax.config.schema import SAMPLE_RATE, Compute
 from speechsyntax.evaluation.words import words_of
 from speechsyntax.io.audio import read_audio
 from speechsyntax.io.progress import with_progress
 from speechsyntax.io.tables import write_table
-from speechsyntax.settings.schema import SAMPLE_RATE, Compute
 from speechsyntax.sources.model_loading import loaded
 from speechsyntax.stimuli.gold import Gold, read_gold
 from speechsyntax.stimuli.locate import MAX_STIMULUS_SECONDS, audio_in

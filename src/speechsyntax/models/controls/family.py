@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, cast
 
+from speechsyntax.config.fields import optional
+from speechsyntax.config.schema import CUES, Cue, Normalisation, Scoring
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.features.stages import SplitCorpus
 from speechsyntax.models.family import Scored, ScoringStage, Study
-from speechsyntax.settings.fields import optional
-from speechsyntax.settings.schema import CUES, Cue, Normalisation, Scoring
 from speechsyntax.stimuli.stages import ExtractStimuli
 from speechsyntax.store.stage import Job, Stored
 

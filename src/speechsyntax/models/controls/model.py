@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from speechsyntax.config.schema import Normalisation
 from speechsyntax.features.normalise import normalised
 from speechsyntax.features.shards import TrainingSet
 from speechsyntax.models.predictor import Predictor
-from speechsyntax.settings.schema import Normalisation
 
 FITTED_FRAMES = 300_000
 RIDGE_PER_FRAME = 1e-3

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from speechsyntax.config.schema import Config, Precision
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.features.stages import SplitCorpus
 from speechsyntax.models.cpc.settings import Objective, Run
 from speechsyntax.models.family import Described, Family, Network, NetworkTraining, Scored, Study
 from speechsyntax.models.like_apc import LikeApc, apc_in
 from speechsyntax.models.networks import with_controls
-from speechsyntax.settings.schema import Config, Precision
 from speechsyntax.store.records import part_of
 from speechsyntax.store.stage import Job, Stored
 from speechsyntax.store.steps import Step

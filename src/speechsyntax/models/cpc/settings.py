@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from speechsyntax.settings.fields import limited
-from speechsyntax.settings.schema import Normalisation
+from speechsyntax.config.fields import limited
+from speechsyntax.config.schema import Normalisation
 
 
 @dataclass(frozen=True)

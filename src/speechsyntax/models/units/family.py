@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from speechsyntax.config.faults import Faults
+from speechsyntax.config.fields import limited
+from speechsyntax.config.schema import Config, Scoring, Twins
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.features.stages import SplitCorpus
 from speechsyntax.models.apc import family as apc_family
@@ -12,9 +15,6 @@ from speechsyntax.models.like_apc import LikeApc, apc_in
 from speechsyntax.models.networks import with_controls
 from speechsyntax.models.units.settings import Quantising, Run
 from speechsyntax.models.units.stages import CorpusUnits, StimulusUnits, TrainUnits, UnitStage
-from speechsyntax.settings.faults import Faults
-from speechsyntax.settings.fields import limited
-from speechsyntax.settings.schema import Config, Scoring, Twins
 from speechsyntax.sources.whole_model import encoder_in_words, plan_whole_model, whole_model_faults
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.records import part_of

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from speechsyntax.settings.errors import UserError
+from speechsyntax.config.errors import UserError
 
 FITTED_VECTORS = 100_000
 

@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Normalisation
 from speechsyntax.features.normalise import normalised
 from speechsyntax.features.shards import Shard, Utterances
 from speechsyntax.models.learned import Learned
 from speechsyntax.models.units.quantise import averaged
 from speechsyntax.models.units.settings import Quantising
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import Normalisation
 from speechsyntax.store.stage import Job
 
 CHUNK_FRAMES = 20_000

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from speechsyntax.config.schema import Features, Normalisation, Precision, Scoring
 from speechsyntax.features.stages import SplitCorpus
 from speechsyntax.models.family import NetworkTraining
 from speechsyntax.models.units.settings import Quantising, Run
-from speechsyntax.settings.schema import Features, Normalisation, Precision, Scoring
 from speechsyntax.sources.stages import FetchModel
 from speechsyntax.stimuli.stages import AudioStage, ExtractStimuli
 from speechsyntax.store.stage import Job, Stage, Stored

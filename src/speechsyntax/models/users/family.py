@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from speechsyntax.config.faults import Faults, missing
+from speechsyntax.config.schema import Features, Scoring
 from speechsyntax.evaluation.scorers import PLAIN, Role, Scorer
 from speechsyntax.io.files import file_digest
 from speechsyntax.models.controls.family import needing_no_corpus
 from speechsyntax.models.family import Scored, ScoringStage, Study
 from speechsyntax.models.users.files import for_present_files
-from speechsyntax.settings.faults import Faults, missing
-from speechsyntax.settings.schema import Features, Scoring
 from speechsyntax.stimuli.stages import AudioStage, ExtractStimuli
 from speechsyntax.store.input_files import one_file
 from speechsyntax.store.stage import Job, Stored

@@ -14,8 +14,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from speechsyntax.config.errors import some_of
 from speechsyntax.io.files import read_json, write_json
-from speechsyntax.settings.errors import some_of
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.layout import PACKAGE, SEEN_INPUTS
 from speechsyntax.store.stage import S

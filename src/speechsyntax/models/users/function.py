@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import PER_MS, Features
 from speechsyntax.io.audio import read_audio
 from speechsyntax.io.progress import with_progress
 from speechsyntax.models.users.files import Watch
-from speechsyntax.settings.errors import UserError
-from speechsyntax.settings.schema import PER_MS, Features
 from speechsyntax.stimuli.locate import MAX_STIMULUS_SECONDS, audio_in
 from speechsyntax.stimuli.stored import Stimuli, scored_part
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from speechsyntax.config.schema import Experiment, Gan, GanTraining
 from speechsyntax.papers.begus_lu_wang import published
 from speechsyntax.papers.scope import changed
-from speechsyntax.settings.schema import Experiment, Gan, GanTraining
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
+from speechsyntax.config.schema import Experiment
 from speechsyntax.evaluation.clusters import Clusters, factor_of
 from speechsyntax.evaluation.verdicts import (
     Claim,
@@ -16,15 +17,14 @@ from speechsyntax.evaluation.verdicts import (
     Verdict,
     as_the_paper_claims,
 )
-from speechsyntax.gan.calibration import mishearing_rate
-from speechsyntax.gan.codes import PURITY_SIZE, code_text, parse_code
-from speechsyntax.gan.rates import by_seed, clusters_of, training_outputs, with_measures
-from speechsyntax.gan.readings import Reading, listeners_of, readings_of
-from speechsyntax.gan.transcripts import NOISE, SURROGATE, TRAINED, UNTRAINED, words_in
+from speechsyntax.gan.listening.calibration import mishearing_rate
+from speechsyntax.gan.listening.rates import by_seed, clusters_of, training_outputs, with_measures
+from speechsyntax.gan.listening.readings import Reading, listeners_of, readings_of
+from speechsyntax.gan.listening.transcripts import NOISE, SURROGATE, TRAINED, UNTRAINED, words_in
+from speechsyntax.gan.model.codes import PURITY_SIZE, code_text, parse_code
 from speechsyntax.papers.begus_lu_wang.listeners import all_readings, doubt_in, unanimous
 from speechsyntax.papers.begus_lu_wang.published import reported_for
 from speechsyntax.papers.begus_lu_wang.stages import ConcatenationFigure
-from speechsyntax.settings.schema import Experiment
 
 SOURCE = "Beguš, Lu & Wang"
 CLAIMS = {

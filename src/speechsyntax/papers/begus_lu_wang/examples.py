@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from speechsyntax.gan.codes import PURITY_SIZE
-from speechsyntax.gan.rates import training_outputs, with_measures
-from speechsyntax.gan.transcripts import TRAINED
-from speechsyntax.settings.schema import Experiment
+from speechsyntax.config.schema import Experiment
+from speechsyntax.gan.listening.rates import training_outputs, with_measures
+from speechsyntax.gan.listening.transcripts import TRAINED
+from speechsyntax.gan.model.codes import PURITY_SIZE
 
 EXAMPLES = 3
 

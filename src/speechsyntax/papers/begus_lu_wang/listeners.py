@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from speechsyntax.config.schema import Experiment
 from speechsyntax.evaluation.verdicts import (
     EXPLAINED,
     INCONCLUSIVE,
@@ -13,11 +14,10 @@ from speechsyntax.evaluation.verdicts import (
     UNDERTRAINED,
     Verdict,
 )
-from speechsyntax.gan.calibration import accuracy_on_words
-from speechsyntax.gan.rates import training_outputs, with_word_measures
-from speechsyntax.gan.readings import Reading, listeners_of
-from speechsyntax.gan.transcripts import MODEL_LABELLED, RECOGNISER, TRANSCRIBER
-from speechsyntax.settings.schema import Experiment
+from speechsyntax.gan.listening.calibration import accuracy_on_words
+from speechsyntax.gan.listening.rates import training_outputs, with_word_measures
+from speechsyntax.gan.listening.readings import Reading, listeners_of
+from speechsyntax.gan.listening.transcripts import MODEL_LABELLED, RECOGNISER, TRANSCRIBER
 
 TRUSTED_EXACT = 0.7
 LEARNED_SHARE = 0.5

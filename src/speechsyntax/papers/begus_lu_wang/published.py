@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from speechsyntax.settings.schema import Experiment
+from speechsyntax.config.schema import Experiment
 
 _TWO_SECONDS = Experiment(
     samples=32_768, placement="random", items_per_class=100, recordings_per_word=1

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from speechsyntax.config.schema import Figures
 from speechsyntax.corpora.inventory import GAN_EXAMPLES
 from speechsyntax.gan.listener_stages import (
     CalibrateRecogniser,
@@ -20,9 +21,8 @@ from speechsyntax.gan.stages import (
     SweepCodes,
     TrainGan,
 )
-from speechsyntax.gan.word_files import LeftOut
 from speechsyntax.papers.begus_lu_wang.about import GanAbout
-from speechsyntax.settings.schema import Figures
+from speechsyntax.stimuli.words.word_files import LeftOut
 from speechsyntax.store.records import save_record
 from speechsyntax.store.stage import Job, Result, Stored
 
@@ -104,8 +104,8 @@ class ConcatenationFigure(Result):
     gan_tables: Stored[GanTables]
 
     def make(self, job: Job) -> None:
-        from speechsyntax.evaluation.plots.style import save_pages
-        from speechsyntax.papers.begus_lu_wang.figure import concatenation_figure
+        from speechsyntax.figures.concatenation import concatenation_figure
+        from speechsyntax.figures.style import save_pages
 
         pages = concatenation_figure(
             self.gan_tables.folder, self.figures, job.folder / GAN_EXAMPLES

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from speechsyntax.config.schema import BABYSLM_SETS, BASE
 from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.scorers import Role
 from speechsyntax.features.shards import amount_of, hours_heard
@@ -12,7 +13,6 @@ from speechsyntax.io.files import read_json
 from speechsyntax.papers.kando_miyao import published
 from speechsyntax.papers.kando_miyao.setup import CorpusUsed, PairSet, Setup
 from speechsyntax.papers.scope import scope
-from speechsyntax.settings.schema import BABYSLM_SETS, BASE
 from speechsyntax.stimuli.gold import OVERALL
 
 HOURS_TOLERANCE = 0.2

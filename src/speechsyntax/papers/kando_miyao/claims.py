@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
+from speechsyntax.config.schema import BASE
 from speechsyntax.evaluation import verdicts
 from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.questions import (
@@ -20,7 +21,6 @@ from speechsyntax.evaluation.verdicts import ABOVE, BELOW, Claim, Rule, Verdict,
 from speechsyntax.papers.kando_miyao import stages
 from speechsyntax.papers.kando_miyao.about import About
 from speechsyntax.papers.kando_miyao.published import AGREEMENT, ORDER
-from speechsyntax.settings.schema import BASE
 from speechsyntax.stimuli.gold import OVERALL
 
 SOURCE = "Kando & Miyao"

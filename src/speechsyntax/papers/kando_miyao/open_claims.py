@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
+from speechsyntax.config.schema import BABYSLM_SETS, BASE
 from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.questions import open_questions
 from speechsyntax.evaluation.scorers import Scorer
 from speechsyntax.evaluation.verdicts import Claim
 from speechsyntax.papers.kando_miyao import stages
 from speechsyntax.papers.kando_miyao.about import About, Shown
-from speechsyntax.settings.schema import BABYSLM_SETS, BASE
 
 
 def open_claims(sets: list[Outcomes], about: About) -> Iterator[Claim]:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
+from speechsyntax.config.schema import ADULT_ROLES, Config, Speech, Trimming
 from speechsyntax.corpora.formats import speech_of
 from speechsyntax.models.apc.settings import Apc, ApcTraining
 from speechsyntax.papers.kando_miyao import published
 from speechsyntax.papers.scope import changed
-from speechsyntax.settings.schema import ADULT_ROLES, Config, Speech, Trimming
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
+from speechsyntax.config.schema import Figures, Speech
 from speechsyntax.evaluation.scorers import Scorer
 from speechsyntax.features.stages import SplitCorpus
 from speechsyntax.models.apc.stages import ScoreSnapshots, TrainApc
 from speechsyntax.models.ceiling.stages import ScoreCeiling
 from speechsyntax.models.family import Described, ScoringStage
 from speechsyntax.papers.kando_miyao.setup import PairSet, Setup
-from speechsyntax.settings.schema import Figures, Speech
 from speechsyntax.stimuli.stages import ExtractStimuli
 from speechsyntax.store.stage import Job, Result, Stored
 
@@ -176,8 +176,8 @@ class Figure1(Result):
     accuracy: Stored[Accuracy]
 
     def make(self, job: Job) -> None:
-        from speechsyntax.evaluation.plots.style import save_pages
-        from speechsyntax.papers.kando_miyao.figures import figure1
+        from speechsyntax.figures.accuracy import figure1
+        from speechsyntax.figures.style import save_pages
 
         save_pages(figure1(self.accuracy.folder, self.figures), job.folder / "figure1.pdf")
 
@@ -192,8 +192,8 @@ class Figure2(Result):
     trajectory: Stored[Trajectory]
 
     def make(self, job: Job) -> None:
-        from speechsyntax.evaluation.plots.style import save_pages
-        from speechsyntax.papers.kando_miyao.figures import figure2
+        from speechsyntax.figures.accuracy import figure2
+        from speechsyntax.figures.style import save_pages
 
         save_pages(figure2(self.trajectory.folder, self.figures), job.folder / "figure2.pdf")
 
@@ -209,8 +209,8 @@ class ControlsFigure(Result):
     accuracy: Stored[Accuracy]
 
     def make(self, job: Job) -> None:
-        from speechsyntax.evaluation.plots.style import save_pages
-        from speechsyntax.papers.kando_miyao.controls_figure import controls_figure
+        from speechsyntax.figures.controls import controls_figure
+        from speechsyntax.figures.style import save_pages
 
         pages = controls_figure(self.accuracy.folder, self.n, self.figures)
         save_pages(pages, job.folder / "controls.pdf")
@@ -230,8 +230,8 @@ class LearnersFigure(Result):
     ceiling: Stored[CeilingTable] | None
 
     def make(self, job: Job) -> None:
-        from speechsyntax.evaluation.plots.style import save_pages
-        from speechsyntax.papers.kando_miyao.learners_figure import learners_figure
+        from speechsyntax.figures.learners import learners_figure
+        from speechsyntax.figures.style import save_pages
 
         ceiling = self.ceiling.folder if self.ceiling else None
         pages = learners_figure(self.accuracy.folder, ceiling, self.n, self.further, self.figures)
@@ -251,9 +251,9 @@ class LearningCurve(Result):
     accuracy: Stored[Accuracy]
 
     def make(self, job: Job) -> None:
-        from speechsyntax.evaluation.plots.style import save_pages
+        from speechsyntax.figures.learning_curve import Curves
+        from speechsyntax.figures.style import save_pages
         from speechsyntax.io.tables import write_table
-        from speechsyntax.papers.kando_miyao.learning_curve import Curves
 
         curves = Curves(self.accuracy.folder, self.epochs, self.max_steps)
         write_table(curves.table, job.folder / "learning_curve.csv")
@@ -270,7 +270,7 @@ class VariantsFigure(Result):
     accuracy: Stored[Accuracy]
 
     def make(self, job: Job) -> None:
-        from speechsyntax.evaluation.plots.style import save_pages
-        from speechsyntax.papers.kando_miyao.variants_figure import variants_figure
+        from speechsyntax.figures.style import save_pages
+        from speechsyntax.figures.variants import variants_figure
 
         save_pages(variants_figure(self.accuracy.folder, self.figures), job.folder / "variants.pdf")

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.evaluation import comparisons, tables
 from speechsyntax.evaluation.accuracy import Design
 from speechsyntax.evaluation.intervals import Scale
@@ -17,7 +18,6 @@ from speechsyntax.models.apc.snapshots import saved_steps, step_name
 from speechsyntax.papers.kando_miyao.about import About, described
 from speechsyntax.papers.kando_miyao.published import TABLE2
 from speechsyntax.papers.kando_miyao.setup import Setup
-from speechsyntax.settings.errors import UserError
 from speechsyntax.stimuli.gold import OVERALL
 from speechsyntax.store.records import save_record
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from importlib import import_module
 from pathlib import Path
 
+from speechsyntax.config.errors import BrokenFileError, UserError
 from speechsyntax.corpora.annotations.spans import Reader, Span
 from speechsyntax.io.tables import MAX_BYTES
-from speechsyntax.settings.errors import BrokenFileError, UserError
 
 # Each is a file here, which defines READER.
 NAMES = [

@@ -6,9 +6,9 @@ from urllib.parse import unquote
 
 import pympi
 
+from speechsyntax.config.errors import BrokenFileError
 from speechsyntax.corpora.annotations.spans import Reader, Span, milliseconds
 from speechsyntax.corpora.annotations.tiers import Interval, Tier, spans_of
-from speechsyntax.settings.errors import BrokenFileError
 
 
 def read(path: Path) -> list[Span]:

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
+from speechsyntax.config.errors import BrokenFileError
 from speechsyntax.corpora.annotations.spans import Reader, Span, check_unit, milliseconds
 from speechsyntax.io.tables import read_text
-from speechsyntax.settings.errors import BrokenFileError
 
 EXAMPLE = "SPEAKER day1 1 12.30 1.25 <NA> <NA> FEM <NA> <NA>"
 # The recording's name may hold spaces, so the fields are found by their shape.

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from speechsyntax.config.errors import BrokenFileError
 from speechsyntax.corpora.annotations.spans import Reader, Span, check_unit
 from speechsyntax.corpora.annotations.times import times_in_ms
 from speechsyntax.io.tables import EmptyTableError, NoHeaderError, read_table, refuse_rows
-from speechsyntax.settings.errors import BrokenFileError
 
 NEEDED = ("file", "start", "end", "speaker")
 ENDINGS = ("", "_s", "_sec", "_seconds", "_time")  # as in "Start (s)"

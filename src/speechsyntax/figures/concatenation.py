@@ -1,0 +1,207 @@
+"""concatenation.pdf: a page for each experiment, and the outputs that it shows as WAVs."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import seaborn
+from matplotlib.axes import Axes
+from matplotlib.figure import SubFigure
+from scipy import signal
+
+from speechsyntax.config.schema import SAMPLE_RATE, Figures
+from speechsyntax.figures.style import (
+    COLOURS,
+    MARKERS,
+    new_page,
+    shared_legend,
+    stacked,
+)
+from speechsyntax.gan.listening.calibration import accuracy_on_words, read_calibrations
+from speechsyntax.gan.listening.rates import WORD_MEASURES
+from speechsyntax.gan.listening.readings import SATURATED
+from speechsyntax.gan.listening.sweep_audio import read_output
+from speechsyntax.gan.listening.transcripts import (
+    NOISE,
+    RECOGNISER,
+    SURROGATE,
+    TRAINED,
+    TRANSCRIBER,
+    UNTRAINED,
+    USER_LABELLED,
+)
+from speechsyntax.io.tables import read_result, write_table
+from speechsyntax.io.wav import write_wav
+from speechsyntax.papers.begus_lu_wang.about import GanAbout
+from speechsyntax.papers.begus_lu_wang.examples import choose_examples
+from speechsyntax.store.records import load_record
+
+MEASURES = {
+    "intelligible": "Any words",
+    "multi_word": "Several words",
+    "repetition": "Repetition",
+    "withheld_pair": "Withheld pair",
+    "several_bursts": "Several bursts",
+    "saturated": "Saturated",
+}
+# The last measure of each row needs no listener.
+ROWS = {TRANSCRIBER: ("", "several_bursts"), RECOGNISER: (f"{RECOGNISER}_", "saturated")}
+CONDITIONS = {
+    TRAINED: "Code pushed",
+    SURROGATE: "Its surrogates",
+    NOISE: "Noise inputs pushed instead",
+    UNTRAINED: "Untrained generator",
+}
+EXAMPLE_COLUMNS = [
+    "file", "experiment", "code", "sample", "transcript", "labelled_by", "times", "of", "seed",
+    "recogniser_transcript", "saturated",
+]  # fmt: skip
+TRANSCRIPTS_SHOWN = 8
+
+
+def concatenation_figure(tables: Path, style: Figures, audio_folder: Path) -> list[SubFigure]:
+    about = load_record(tables / "about.json", GanAbout)
+    outputs = pd.read_parquet(tables / "outputs.parquet")
+    read = [read_result(tables / f"{name}.csv") for name in ("code_words", "concatenation_rates")]
+    pages, listed = [], []
+    for name, experiment in about.experiments.items():
+        own, purity, rates = (table[table.experiment == name] for table in (outputs, *read))
+        caption = _caption(about, name, own, read_calibrations(tables, name))
+        pages.append(new_page(style, 8.6, caption))
+        top, middle, bottom = stacked(pages[-1], [1.05, 1.65, 1.1])
+        seeds = about.seeds[name]
+        which = f" (seed {seeds[0]})" if seeds[1:] else ""  # a code's word differs between seeds
+        top.suptitle(f"{name}: what each training code says{which}", weight="bold")
+        _draw_purity(top, purity[purity.seed == seeds[0]])
+        middle.suptitle("Share of outputs against the code's sign and size", weight="bold")
+        _draw_rates(middle, rates)
+        bottom.suptitle(
+            "Examples, each from the code that gives its kind most often", weight="bold"
+        )
+        examples = choose_examples(own, experiment)
+        examples["file"] = [f"{name}-{place + 1}.wav" for place in range(len(examples))]
+        panels = bottom.subplots(
+            2, len(examples), sharex=True, sharey="row", squeeze=False, height_ratios=[1, 2.5]
+        )
+        for (wave, spectrum), example in zip(panels.T, examples.itertuples(), strict=True):
+            audio = read_output(Path(example.audio), example.start_seconds, experiment.samples)
+            write_wav(audio_folder / example.file, audio)
+            _draw_sound(wave, spectrum, audio, _title(example, len(seeds)))
+        panels[1, 0].set_ylabel("kHz")
+        listed.append(examples)
+    write_table(pd.concat(listed)[EXAMPLE_COLUMNS], audio_folder / "examples.csv")
+    return pages
+
+
+def _title(example: Any, seeds: int) -> str:
+    lines = [
+        f"{example.code}{f', seed {example.seed}' * (seeds > 1)}",
+        f"{example.transcript} ({example.times} of {example.of})",
+        example.recogniser_transcript and f"{RECOGNISER}: {example.recogniser_transcript}",
+        "saturated, as every output is" * example.saturated,
+    ]
+    return "\n".join(filter(None, lines))
+
+
+def _caption(
+    about: GanAbout, name: str, outputs: pd.DataFrame, calibrations: Mapping[str, pd.DataFrame]
+) -> str:
+    experiment, seeds = about.experiments[name], len(about.seeds[name])
+    typed = (outputs.labelled_by == USER_LABELLED).sum()
+    model = "fiwGAN" if experiment.code == "binary" else "ciwGAN"
+    tested_on = calibrations[TRANSCRIBER].tested_on.iloc[0]
+    accuracies = [
+        f"{accuracy_on_words(own):.2f} for the {who}" for who, own in calibrations.items()
+    ]
+    return (
+        f"{model} of width {about.width}, trained for {experiment.steps:,} steps on "
+        f"{about.data}: {', '.join(experiment.words)}. Transcripts are model-labelled"
+        f"{f', but for {typed:,} that people typed in the transcriber’s place' if typed else ''}. "
+        f"They are the transcriber's unless marked. On {tested_on}, "
+        f"the accuracy for one to three words is {' and '.join(accuracies)}. A surrogate keeps an "
+        "output's first burst of sound, and has matched noise for the rest. An output with over "
+        f"{SATURATED:.0%} of its samples at full scale is saturated, and in the middle panels it "
+        "counts as having no words. Bars: 95% intervals over codes"
+        f"{f', noise and {seeds} seeds' if seeds > 1 else ' and noise; one seed'}."
+    )
+
+
+def _draw_purity(part: SubFigure, purity: pd.DataFrame) -> None:
+    common = purity.groupby("transcript").share.sum().nlargest(TRANSCRIPTS_SHOWN).index
+    purity = purity.assign(
+        transcript=purity.transcript.where(purity.transcript.isin(common), "(other)")
+    )
+    for axes, (scale, own) in zip(part.subplots(1, 2), purity.groupby("scale"), strict=True):
+        shares = own.pivot_table("share", "code", "transcript", "sum", fill_value=0)
+        codes = sorted(shares.index, reverse=True)
+        shares = shares.reindex(codes, columns=sorted(purity.transcript.unique()), fill_value=0)
+        labels = shares.map(lambda share: f"{share:.2f}" if share else "")
+        seaborn.heatmap(
+            shares, ax=axes, vmin=0, vmax=1, cmap="Blues", cbar=False, annot=labels, fmt="",
+            annot_kws={"size": "x-small"}, linewidths=0.5, xticklabels=False, yticklabels=True,
+        )  # fmt: skip
+        axes.set_xticks(np.arange(shares.shape[1]) + 0.5, shares.columns, rotation=30, ha="right")
+        axes.tick_params(axis="y", rotation=0)
+        axes.set(
+            xlabel="", ylabel="", title="As in training" if scale == 1 else f"Scaled by {scale:g}"
+        )
+
+
+def _draw_rates(part: SubFigure, rates: pd.DataFrame) -> None:
+    heard = [own for own in WORD_MEASURES if (rates.measure == own).any()]
+    grid = part.subplots(len(ROWS), len(heard) + 1, sharex=True, sharey="col")
+    for panels, (listener, (prefix, unheard)) in zip(grid, ROWS.items(), strict=True):
+        for axes, measure in zip(panels, heard, strict=False):
+            if f"{prefix}rate" in rates:
+                _draw_rate(axes, rates, measure, prefix)
+            else:
+                axes.set_title(f"No {listener}")
+        _draw_rate(panels[-1], rates, unheard, "")
+        panels[0].set_ylabel(f"By the {listener}")
+        panels[-1].set_ylabel("With no listener")
+
+    sizes = sorted(rates.signed_size.unique())
+    labels = [f"{size:g}".replace("-", "−") for size in sizes]
+    for axes, measure in zip(grid[-1], [*heard, "saturated"], strict=True):
+        axes.set_xticks(range(len(sizes)), labels, rotation=90 * (len(sizes) * len(heard) > 18))
+        highest = rates[rates.measure == measure].filter(like="high").max(axis=None)
+        top = 1 if measure in ("intelligible", "saturated") else max(0.2, highest)
+        axes.set(ylim=(-0.03 * top, 1.03 * top), xlabel="Sign and size")
+    shared_legend(part, list(grid.flat), len(CONDITIONS))
+
+
+def _draw_rate(axes: Axes, rates: pd.DataFrame, measure: str, prefix: str) -> None:
+    sizes = sorted(rates.signed_size.unique())
+    for place, (condition, label) in enumerate(CONDITIONS.items()):
+        own = rates[(rates.measure == measure) & (rates.condition == condition)]
+        x, colour = np.searchsorted(sizes, own.signed_size) + (place - 1.5) * 0.13, COLOURS[place]
+        axes.vlines(x, own[f"{prefix}low"], own[f"{prefix}high"], color=colour, linewidth=0.7)
+        for side in (own.signed_size < 0, own.signed_size > 0):
+            y, line = own[f"{prefix}rate"][side], MARKERS[place] + "-"
+            axes.plot(x[side], y, line, color=colour, markersize=2.5, linewidth=1, label=label)
+    axes.axvline(len(sizes) / 2 - 0.5, color="0.8", linewidth=0.7)
+    axes.set_title(MEASURES[measure])
+
+
+def _draw_sound(wave: Axes, spectrum: Axes, audio: np.ndarray, title: str) -> None:
+    seconds = len(audio) / SAMPLE_RATE
+    wave.plot(
+        np.arange(len(audio)) / SAMPLE_RATE, audio, color="black", linewidth=0.3, rasterized=True
+    )
+    wave.set(title=title, ylim=(-1, 1))
+    # Broadband and pre-emphasised, as phoneticians read them.
+    *_, power = signal.spectrogram(np.diff(audio), SAMPLE_RATE, "hann", 128, 112, 512)
+    level = 10 * np.log10(power + 1e-14)
+    extent = (0, seconds, 0, SAMPLE_RATE / 2000)
+    spectrum.imshow(
+        level,
+        "Greys",
+        origin="lower",
+        aspect="auto",
+        extent=extent,
+        vmin=level.max() - 55,
+        vmax=level.max() + 1,
+    )
+    spectrum.set_xlabel("Time (s)")

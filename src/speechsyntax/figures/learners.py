@@ -1,0 +1,64 @@
+"""learners.pdf: every learner, with its own rivals, those that suit any, and the ceiling."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import pandas as pd
+from matplotlib.figure import SubFigure
+
+from speechsyntax.config.schema import Figures
+from speechsyntax.evaluation.scorers import Role
+from speechsyntax.evaluation.tables import main_rows
+from speechsyntax.figures.side_by_side import in_given_order
+from speechsyntax.io.tables import read_result
+from speechsyntax.models.family import Described
+from speechsyntax.papers.kando_miyao.about import About
+from speechsyntax.store.records import load_record
+
+APCS_RIVALS = ("untrained", "reversed")
+RIVALS_NOTE = "A rival can know no syntax; below 0.5 is as much of a shortcut as above."
+CEILING_NOTE = "The ceiling is a recogniser with a text model, and shows what can be heard."
+
+
+def learners_figure(
+    accuracy: Path,
+    ceiling: Path | None,
+    preferred_n: int | None,
+    further: Mapping[str, Described],
+    style: Figures,
+) -> list[SubFigure]:
+    about = load_record(accuracy / "about.json", About)
+    table = main_rows(read_result(accuracy / "accuracy_over_seeds.csv"))
+    notes = [f"{name}: {own.what} ({own.size})." for name, own in further.items()]
+    if about.has_apc:
+        trained = table.n[table.scorer == "apc"]
+        n = preferred_n if (trained == preferred_n).any() else trained.min()
+        # A scorer that lacks this n, as `reversed` may, is shown at those that it has.
+        table = table[(table.n == n) | ~table.scorer.isin(table.scorer[table.n == n])]
+    table = table.sort_values("scorer", key=lambda names: _places(names, about), kind="stable")
+    notes.append(RIVALS_NOTE)
+    if ceiling:
+        heard = read_result(ceiling / "ceiling.csv").dropna(subset="accuracy")
+        table = pd.concat([table, heard.assign(role=str(Role.CEILING))])[table.columns]
+        notes += [CEILING_NOTE] * len(heard[:1])
+
+    pages = []
+    for shown in about.shown:
+        of_set = table[(table.split == shown.pair_set) & table.phenomenon.isin(shown.phenomena)]
+        for corpus in about.corpora or [""]:
+            own = of_set[of_set.corpus.fillna(corpus) == corpus].assign(corpus=None)
+            caption = " ".join([shown.caption, *notes])
+            title = f"Trained on {corpus}" if corpus else ""
+            pages += in_given_order(own, "role", caption, style, title)
+    return pages
+
+
+def _places(scorers: pd.Series, about: About) -> pd.Series:
+    """Each learner is followed by its own rivals. The others come last."""
+
+    def place(name: str) -> tuple[int, bool]:
+        owner = "apc" if name in APCS_RIVALS else name.rpartition("-")[0]
+        owner = name if name in about.learners else owner
+        return [*about.learners, owner].index(owner), name != owner
+
+    return scorers.map(place)

@@ -1,0 +1,206 @@
+"""learning_curve.pdf: each phenomenon against the hours of speech heard."""
+
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import SubFigure
+
+from speechsyntax.config.schema import BASE, CONTROLS, WHOLE, Figures
+from speechsyntax.evaluation.outcomes import Outcomes, load_sets
+from speechsyntax.evaluation.scorers import HOURS, Role, Scorer, size_in_hours
+from speechsyntax.evaluation.tables import MEASURES, WHO, axes_of, base_rows, joined, labelled
+from speechsyntax.figures.controls import EITHER_WAY, NAMES, PANELS_ON_A_PAGE
+from speechsyntax.figures.style import (
+    COLOURS,
+    MARKERS,
+    PANELS_ACROSS,
+    in_pages,
+    in_paper_order,
+    interval_note,
+    mark_chance,
+    new_page,
+    panels_for,
+    shared_legend,
+)
+from speechsyntax.io.tables import read_result
+from speechsyntax.papers.kando_miyao.about import About, Shown
+from speechsyntax.papers.kando_miyao.open_claims import by_set
+from speechsyntax.stimuli.gold import OVERALL
+from speechsyntax.store.records import load_record
+
+MOST_TICKS = 6
+CROSSES = " A cross marks a model that predicts held-out speech worse than copying does."
+
+
+class Line(NamedTuple):
+    label: str
+    rows: pd.DataFrame
+    place: int  # among the colours; -1 is black
+    has_band: bool
+
+
+class Curves:
+    """A curve is a scorer at all of its sizes."""
+
+    def __init__(
+        self, accuracy: Path, epochs: Mapping[str, int], max_steps: Collection[int]
+    ) -> None:
+        self.about = load_record(accuracy / "about.json", About)
+        self.epochs, self.max_steps = epochs, max_steps
+        self.losses = base_rows(read_result(accuracy / "losses.csv"))
+        sets = by_set(load_sets(accuracy))
+        self.curves = {
+            own.pair_set: self._curves(sets[own.pair_set].of_variant(BASE))
+            for own in self.about.shown
+        }
+
+    @property
+    def table(self) -> pd.DataFrame:
+        curves = [curve for own in self.curves.values() for curve in own.items()]
+        columns = [*WHO[:-1], HOURS, "steps", "undertrained", "seeds", *MEASURES]
+        return joined([rows for _, rows in curves], [*columns, *axes_of(s for s, _ in curves)])
+
+    def _curves(self, outcomes: Outcomes) -> dict[Scorer, pd.DataFrame]:
+        points: dict[Scorer, list[pd.DataFrame]] = {}
+        for scorer in sorted(outcomes.pooled(), key=lambda own: size_in_hours(own.axis(HOURS))):
+            means, curve = outcomes.by_seed(scorer), scorer.without(HOURS)
+            rows = labelled(outcomes.design.table(means), curve, outcomes.pair_set).assign(
+                hours=self._hours(scorer),
+                steps=self._steps(scorer),
+                undertrained=outcomes.is_undertrained(scorer),
+                seeds=len(means),
+            )
+            points.setdefault(curve, []).append(rows.astype({"hours": float, "steps": "Int64"}))
+        return {curve: pd.concat(rows) for curve, rows in points.items()}
+
+    def _hours(self, scorer: Scorer) -> float | None:
+        if not scorer.corpus:
+            return None
+        is_whole = scorer.axis(HOURS) in (None, WHOLE)
+        whole = round(self.about.corpora[scorer.corpus].hours_heard, 5)
+        return whole if is_whole else size_in_hours(scorer.axis(HOURS))
+
+    def _steps(self, scorer: Scorer) -> float | None:
+        losses = self.losses
+        for column, cell in scorer.without(HOURS).labels.items():
+            losses = losses[losses[column] == cell]
+        sizes = losses[HOURS].fillna(WHOLE).map(size_in_hours)
+        steps = losses.step[sizes == size_in_hours(scorer.axis(HOURS))].dropna()
+        return steps.max() if len(steps) else None
+
+    def pages(self, first_n: int | None, style: Figures) -> list[SubFigure]:
+        pages: list[SubFigure] = []
+        for shown in self.about.shown:
+            curves = self.curves[shown.pair_set]
+            learners = [own for own in curves if own.role == Role.LEARNER and own.corpus]
+            learners.sort(key=lambda own: (own.axis("n") != first_n, own.name, own.axes))
+            for model in dict.fromkeys((own.name, own.axes) for own in learners):
+                on_each = [own for own in learners if (own.name, own.axes) == model]
+                pages += self._pages_of(on_each, shown, style)
+        return pages
+
+    def _pages_of(
+        self, learners: list[Scorer], shown: Shown, style: Figures
+    ) -> Iterator[SubFigure]:
+        """One model on all corpora together, and then on each against its controls."""
+        curves, first = self.curves[shown.pair_set], learners[0]
+        model = ", ".join(filter(None, [NAMES.get(first.name, first.name), first.where]))
+        if len(learners) > 1:
+            lines = [Line(str(s.corpus), curves[s], i, True) for i, s in enumerate(learners)]
+            caption = self._caption(learners, shown)
+            yield from _pages(f"{model}: each corpus", lines, caption, shown, style)
+        for learner in (own for own in learners if curves[own].hours.nunique() > 1 or own is first):
+            controls = [own for own in curves if own.is_control_of(learner)]
+            names = list(dict.fromkeys([*CONTROLS, *(own.name for own in controls)]))
+            lines = [Line(NAMES.get(learner.name, learner.name), curves[learner], -1, True)]
+            lines += [
+                Line(_name_beside(own, learner), curves[own], names.index(own.name), False)
+                for own in controls
+            ]
+            note = EITHER_WAY if controls else ""
+            caption = f"{self._caption([learner], shown)} {note}"
+            yield from _pages(
+                f"{learner.corpus}: {model}, and its controls", lines, caption, shown, style
+            )
+
+    def _caption(self, learners: list[Scorer], shown: Shown) -> str:
+        curves = {str(own.corpus): self.curves[shown.pair_set][own] for own in learners}
+        heard = "; ".join(f"{name}: {self.about.corpora[name].caption}" for name in curves)
+        model = self.about.apc if learners[0].name == "apc" else "Models"
+        held = {name: self._held_equal(name, own.steps.dropna()) for name, own in curves.items()}
+        each = " ".join(f"In {name}: {said}" for name, said in held.items())
+        training = each if len({*held.values()}) > 1 else next(iter(held.values()))
+        rows = pd.concat(curves.values())
+        return (
+            f"{model} trained on nested subsets of {heard}. {training} Scored on {shown.stimuli}. "
+            f"Bands: {interval_note(rows)}{CROSSES * bool(rows.undertrained.any())}"
+        )
+
+    def _held_equal(self, corpus: str, steps: pd.Series) -> str:
+        epochs = f"Epochs are held equal, at {self.epochs[corpus]}"
+        if steps.empty:
+            return f"{epochs}."
+        fewest, most = int(steps.min()), int(steps.max())
+        if fewest in self.max_steps:
+            return f"Steps are held equal, at {most:,}, so a smaller subset is heard more often."
+        if fewest == most:
+            return f"{epochs}."
+        taken = f"{fewest:,} to {most:,} steps"
+        if most in self.max_steps:
+            return f"Neither steps nor epochs are equal: max_steps ends some trainings ({taken})."
+        return f"{epochs}, so more hours also mean more training ({taken})."
+
+
+def _name_beside(control: Scorer, learner: Scorer) -> str:
+    own = [f"{axis} = {value}" for axis, value in control.axes if learner.axis(axis) is None]
+    return ", ".join([NAMES.get(control.name, control.name), *own])
+
+
+def _pages(
+    title: str, lines: list[Line], caption: str, shown: Shown, style: Figures
+) -> Iterator[SubFigure]:
+    hours = sorted({size for line in lines if line.has_band for size in line.rows.hours})
+    ticks = hours[:: -(-len(hours) // MOST_TICKS)]
+    for phenomena in in_pages([*in_paper_order(shown.phenomena), OVERALL], PANELS_ON_A_PAGE):
+        page = new_page(style, 1.45 * -(-len(phenomena) // PANELS_ACROSS) + 0.9, caption)
+        page.suptitle(title, weight="bold")
+        panels = panels_for(page, phenomena, style, "Hours heard", f"Accuracy ({shown.pair_set})")
+        for axes, phenomenon in zip(panels, phenomena, strict=True):
+            mark_chance(axes)
+            axes.set_xscale("log")
+            axes.set_xticks(
+                ticks, [f"{size:,.0f}" if size > 100 else f"{size:.3g}" for size in ticks]
+            )
+            axes.set(xlim=(hours[0] / 1.25, hours[-1] * 1.25))
+            axes.minorticks_off()
+            for line in lines:
+                _draw(axes, line, line.rows[line.rows.phenomenon == phenomenon])
+        shared_legend(page, panels, 4)
+        yield page
+
+
+def _draw(axes: Axes, line: Line, rows: pd.DataFrame) -> None:
+    colour = "black" if line.place < 0 else COLOURS[line.place % len(COLOURS)]
+    if rows.hours.isna().all():  # it heard no speech
+        level = rows.accuracy.iloc[0]
+        axes.axhline(level, color=colour, linestyle="--", linewidth=1, label=line.label)
+        return
+    axes.plot(
+        rows.hours,
+        rows.accuracy,
+        color=colour,
+        label=line.label,
+        marker=MARKERS[(line.place + 1) % len(MARKERS)],
+        markersize=3,
+        linewidth=1.5 if line.has_band else 0.9,
+        zorder=3 if line.has_band else 2,
+    )
+    if line.has_band and len(rows) > 1:
+        axes.fill_between(rows.hours, rows.low, rows.high, color=colour, alpha=0.12, linewidth=0)
+    elif line.has_band:
+        axes.vlines(rows.hours, rows.low, rows.high, color=colour, alpha=0.12, linewidth=8)
+    weak = rows[rows.undertrained]
+    axes.scatter(weak.hours, weak.accuracy, 50, [colour], marker="x", linewidths=0.8, zorder=4)

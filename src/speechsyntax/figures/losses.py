@@ -1,0 +1,57 @@
+"""Training curves for the report."""
+
+import pandas as pd
+import seaborn
+from matplotlib.figure import SubFigure
+
+from speechsyntax.config.schema import Figures
+from speechsyntax.figures.style import new_page
+
+
+def apc_losses(losses: pd.DataFrame, caption: str, style: Figures) -> SubFigure:
+    note = "Solid: validation loss. Dotted: training loss. Dashed: copying the current frame."
+    page = new_page(style, 2.5, f"{caption} {note}")
+    losses = losses[losses.scorer == "apc"]
+    ns = sorted(losses.n.unique())
+    colours = dict(zip(ns, seaborn.color_palette("viridis", len(ns)), strict=True))
+    panels = page.subplots(1, losses.corpus.nunique(), sharey=True, squeeze=False)[0]
+    lines = {}
+    for axes, (corpus, own) in zip(panels, losses.groupby("corpus"), strict=True):
+        for (n, _), run in own.groupby(["n", "seed"]):
+            (lines[f"n = {n}"],) = axes.plot(run.step, run.validation_loss, color=colours[n])
+            axes.plot(
+                run.step,
+                run.train_loss,
+                ":",
+                run.step,
+                run.copy_loss,
+                "--",
+                color=colours[n],
+                linewidth=0.7,
+            )
+        axes.set(title=corpus, xlabel="Training step")
+    panels[0].set_ylabel("L1 loss")
+    page.legend(lines.values(), lines, loc="outside right center", ncols=-(-len(ns) // 10))
+    return page
+
+
+def gan_losses(losses: pd.DataFrame, data: str, style: Figures) -> SubFigure:
+    page = new_page(
+        style,
+        2.2,
+        f"Trained on {data}, with a line for each seed. Q's loss near zero means that the codes "
+        "can be told apart.",
+    )
+    titles = {
+        "wasserstein": "Wasserstein distance",
+        "penalty": "Gradient penalty",
+        "q_loss": "Q's loss",
+    }
+    for axes, (column, title) in zip(page.subplots(1, 3), titles.items(), strict=True):
+        for place, (name, runs) in enumerate(losses.groupby("experiment")):
+            by_seed = runs.pivot(index="step", columns="seed", values=column)
+            first, *_ = axes.plot(by_seed, color=f"C{place}")
+            first.set_label(name)
+        axes.set(title=title, xlabel="Training step")
+    page.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    return page

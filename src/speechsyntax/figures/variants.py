@@ -1,0 +1,24 @@
+"""variants.pdf: each learner under the config as it stands, and under each variant."""
+
+from pathlib import Path
+
+from matplotlib.figure import SubFigure
+
+from speechsyntax.config.schema import BASE, Figures
+from speechsyntax.evaluation.scorers import VARIANT, Role
+from speechsyntax.figures.side_by_side import side_by_side
+from speechsyntax.io.tables import read_result
+from speechsyntax.papers.kando_miyao.about import About
+from speechsyntax.store.records import load_record
+
+
+def variants_figure(accuracy: Path, style: Figures) -> list[SubFigure]:
+    about = load_record(accuracy / "about.json", About)
+    table = read_result(accuracy / "accuracy_over_seeds.csv")
+    learners = table[table.role == Role.LEARNER]
+    changes = " ".join(f"{name}: {change}." for name, change in about.variants.items())
+    pages = []
+    for shown in about.shown:
+        own = learners[learners.split == shown.pair_set]
+        pages += side_by_side(own, VARIANT, f"{BASE}: {shown.caption} {changes}", style)
+    return pages

@@ -1,0 +1,1 @@
+"""What models and people hear in a generator's outputs."""

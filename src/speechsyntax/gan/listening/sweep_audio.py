@@ -1,0 +1,35 @@
+"""Reading a sweep's outputs back."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import soundfile
+
+from speechsyntax.config.schema import SAMPLE_RATE
+from speechsyntax.io.progress import with_progress
+
+FULL_SCALE = 0.99
+Transcribing = Callable[[np.ndarray], list[str]]
+
+
+def read_output(path: Path, start_seconds: float, samples: int) -> np.ndarray:
+    return soundfile.read(path, samples, round(start_seconds * SAMPLE_RATE), dtype="float32")[0]
+
+
+def outputs_by_file(sweep: Path) -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
+    """For each condition and code: its rows of `outputs.parquet`, and (outputs, samples)."""
+    files = pd.read_parquet(sweep / "outputs.parquet").groupby("audio", sort=False)
+    for name in with_progress(list(files.groups), "files of outputs"):
+        rows = files.get_group(name)
+        yield rows, soundfile.read(sweep / name, dtype="float32")[0].reshape(len(rows), -1)
+
+
+def transcribe_sweep(sweep: Path, transcribe: Transcribing) -> pd.DataFrame:
+    return pd.concat(
+        rows.assign(
+            transcript=transcribe(outputs), clipped=(np.abs(outputs) > FULL_SCALE).mean(1).round(3)
+        )
+        for rows, outputs in outputs_by_file(sweep)
+    )

@@ -1,0 +1,1 @@
+"""ciwGAN and fiwGAN: their networks, their training, and the sweep over their codes."""

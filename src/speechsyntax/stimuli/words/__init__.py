@@ -1,0 +1,1 @@
+"""Clips of single words, for the GANs and the twin languages."""
