@@ -12,7 +12,7 @@ from speechsyntax.config.schema import Code, Compute, GanTraining, Sweep
 from speechsyntax.gan.model import convolution, fourier, train
 from speechsyntax.gan.model.codes import training_codes
 from speechsyntax.gan.model.critic_gradient import set_critic_gradient
-from speechsyntax.gan.model.networks import Generator, Listener
+from speechsyntax.gan.model.networks import Generator, Discriminator
 from speechsyntax.gan.model.phase_shuffle import PhaseShuffle
 from speechsyntax.gan.model.rmsprop import RmsProp
 from speechsyntax.gan.model.sweep import run_sweep
@@ -60,13 +60,13 @@ def assert_same_gradients(ours, plain):
 )
 def test_parameter_counts(samples, counts):
     with torch.device("meta"):
-        networks = Generator(samples, 64), Listener(samples, 64, 1), Listener(samples, 64, 5)
+        networks = Generator(samples, 64), Discriminator(samples, 64, 1), Discriminator(samples, 64, 5)
     assert [sum(weight.numel() for weight in n.parameters()) for n in networks] == counts
 
 
 def test_the_shapes_of_table_1():
     shapes = []
-    generator, critic = Generator(32_768, 64), Listener(32_768, 64, 1)
+    generator, critic = Generator(32_768, 64), Discriminator(32_768, 64, 1)
     generator.layers[0].register_forward_pre_hook(lambda _, x: shapes.append(tuple(x[0].shape[1:])))
     for layer in [*generator.layers, *critic.layers]:
         layer.register_forward_hook(lambda _, __, y: shapes.append(tuple(y.shape[1:])))
@@ -103,7 +103,7 @@ def test_phase_shuffle_reflects(shift, expected, kind):
 @pytest.mark.parametrize("samples", [16_384, 32_768])
 def test_networks_match_plain_convolutions(samples, either_layout):
     torch.manual_seed(0)
-    ours = with_biases(Generator(samples, 2)), with_biases(Listener(samples, 2, 5))
+    ours = with_biases(Generator(samples, 2)), with_biases(Discriminator(samples, 2, 5))
     plain, inputs = (PlainGenerator(ours[0]), PlainListener(ours[1])), torch.randn(2, 100)
     outputs = [q(generator(inputs), [1, -2, 0, 2]) for generator, q in (ours, plain)]
     torch.testing.assert_close(*outputs)
@@ -116,7 +116,7 @@ def test_networks_match_plain_convolutions(samples, either_layout):
 @pytest.mark.parametrize("samples", [16_384, 32_768])
 def test_the_gradient_penalty_matches_a_double_backward(samples, either_layout):
     torch.manual_seed(1)
-    critic = with_biases(Listener(samples, 2, 1))
+    critic = with_biases(Discriminator(samples, 2, 1))
     plain, shifts = PlainListener(critic), torch.randint(-2, 3, (3, 4)).tolist()
     real, fake, blend = torch.randn(3, samples), torch.randn(3, samples), torch.rand(3)
     distance, penalty = critic_losses(plain, real, fake, blend, shifts)

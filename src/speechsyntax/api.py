@@ -4,8 +4,7 @@ import os
 from pathlib import Path
 
 from speechsyntax.config.errors import UserError
-from speechsyntax.features.stages import features_behind
-from speechsyntax.models.apc.stages import TrainApc
+from speechsyntax.features.noted import features_behind
 from speechsyntax.models.apc.trained import TrainedApc
 from speechsyntax.store.layout import RECORD
 from speechsyntax.store.recipes import stored_record
@@ -14,14 +13,14 @@ __all__ = ["TrainedApc", "UserError", "load_model"]
 
 
 def load_model(path: str | os.PathLike[str]) -> TrainedApc:
-    """`path` is a training's folder, or its `model.pt`, or one of its snapshots."""
+    """`path` is a file in results/models/apc/, a training's folder, its `model.pt`, or one of its snapshots."""
     given = Path(path)
     checkpoint = given / "model.pt" if given.is_dir() else given
     nearest = checkpoint.resolve().parents[:2]
     folder = next((own for own in nearest if (own / RECORD).exists()), None)
-    if not (checkpoint.is_file() and folder and stored_record(folder)["stage"] == TrainApc.name):
+    if not (checkpoint.is_file() and folder and stored_record(folder)["stage"] == "train_apc"):
         raise UserError(
-            f"{given}: is not a trained APC. Give a finished folder of "
-            f"results/store/{TrainApc.name}/, or a checkpoint that lies in one."
+            f"{given}: is not a trained APC. Give a file of results/models/apc/, a finished folder "
+            "of results/store/train_apc/, or a checkpoint that lies in one."
         )
     return TrainedApc(checkpoint, features_behind(folder))

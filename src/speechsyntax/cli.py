@@ -122,12 +122,11 @@ def runs(arguments: argparse.Namespace) -> None:
     import pandas as pd
 
     from speechsyntax.io.tables import write_table
-    from speechsyntax.plan.results import plan_results
-    from speechsyntax.store.steps import with_upstream
+    from speechsyntax.plan.studies import Plan
     from speechsyntax.store.stored_runs import remove, stored_runs
 
     config, files = _config(arguments)
-    found = stored_runs(with_upstream(plan_results(config)).values())
+    found = stored_runs(Plan(config).steps.values())
     if not arguments.remove_unused:
         columns = ["folder", "status", "finished", "megabytes", "settings"]
         write_table(pd.DataFrame(map(vars, found), columns=columns), sys.stdout)

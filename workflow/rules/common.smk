@@ -1,125 +1,178 @@
-# What the rules are written with. docs/architecture.md says why Snakemake alone would not do.
-#
-# A job makes one folder, results/store/<rule>/<label>-<key>. The key stands for all that went into
-# it, so a job runs when its folder is unfinished, and never because of a date.
+# What the rules are written with.
 
+import os
 import shlex
 import sys
+import time
 from functools import cache
 from pathlib import Path
 
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.loading import with_empty_sections
+from speechsyntax.display import PURPOSES
 from speechsyntax.io import machine
-from speechsyntax.plan.graph import submitted_threads
-from speechsyntax.plan.work import Work
-from speechsyntax.report.stages import NAMING_PEOPLE
-from speechsyntax.store.layout import DONE, LOG, STORE, WORKSPACE
-from speechsyntax.store.publish import published_paths
-from speechsyntax.store.stage import STAGES
+from speechsyntax.io.files import read_json
+from speechsyntax.plan.config import load_config
+from speechsyntax.plan.migration import FIXES
+from speechsyntax.plan.studies import REQUIRES, Plan
+from speechsyntax.store import layout
+from speechsyntax.store.finished import Finished
+from speechsyntax.store.manifests import manifest_path
+from speechsyntax.store.recipes import stored_record, write_recipe
+from speechsyntax.store.results import Outdated, made_results
 
-shell.prefix("set -euo pipefail; PYTHON=%s; " % shlex.quote(sys.executable))
-# Calls `make` of the stage that has the rule's name.
-MAKE = 'exec "$PYTHON" -P -m speechsyntax.plan.run make {log:q} {threads}'
-ENVIRONMENT = str(WORKSPACE / "envs" / "environment.yaml")
-CATEGORIES = {".pdf": "Figures", ".csv": "Tables", "": "GAN outputs"}
-# Snakemake does not tell a Snakefile that it is only making a report of what is there.
-OPTIONS = {word.partition("=")[0] for word in sys.argv}
-ONLY_REPORTS = bool(OPTIONS & {"--report", "--reporter"}) and "--report-after-run" not in OPTIONS
-if ONLY_REPORTS and not dag.current:
-    sys.exit("--report: results/ holds nothing made with these settings. Run them first.")
+PYTHON = f"exec {shlex.quote(sys.executable)} -P"
+PYTHON_ON_GPU = f"{PYTHON} -m speechsyntax.store.on_gpu"
+SCRIPTS = shlex.quote(str(layout.SCRIPTS))
+# Two inputs that decide whether a job runs. One is always newer, so its job does. The other never
+# exists, so Snakemake takes the job's output for a source file, which no trigger can touch.
+CLOCK = ".snakemake/speechsyntax/clock"
+NO_JOB = ".snakemake/speechsyntax/this job is finished"
 
-# The scheduler counts only the resources that it knows from the start. `onstart` sets the limit.
-workflow.register_resource("local_gpus", 1_000_000)
+plan = None  # a job on a compute node reads no config, and lists no corpus
+if workflow.is_main_process:
+    try:
+        given = workflow.config_settings
+        raw = with_empty_sections(config, given.configfiles, given.config)
+        plan = Plan(load_config(raw, workflow.configfiles))
+    except UserError as error:
+        sys.exit(str(error))
+    steps_by_name = {step.name: step for step in plan.steps.values()}
+    made = made_results()
+    current_results = Outdated(plan.manifests, made, Finished()).current
+    Path(CLOCK).parent.mkdir(parents=True, exist_ok=True)
+    Path(CLOCK).write_text(str(time.time_ns()))
 
 
 wildcard_constraints:
     name="[^/]+",
 
 
-def made_by(*rules, behind=None):
-    """Input: the folders of these rules that a job needs. A split is only an index, so whoever
-    reads through one also needs the features `behind` it."""
+# For stored rules.
+
+
+@cache
+def finished():
+    """Only for input functions: the options are not known while the rules are read."""
+    options = workflow.dag_settings
+    typed = [*options.forcerun, *(options.targets if options.forcetargets else ())]
+    forced = {os.path.relpath(rule_or_file) for rule_or_file in typed}
+    return Finished(lambda step: options.forceall or bool({step.rule, str(step.done)} & forced))
+
+
+def unless_finished(wildcards):
+    if not plan:
+        return []
+    step = steps_by_name.get(wildcards.name)
+    if step and not finished()(step):
+        return CLOCK if step.done.exists() else []
+    # A file that is asked for by name must have a job.
+    return ancient(CLOCK) if step and str(step.done) in workflow.dag_settings.targets else NO_JOB
+
+
+def need(name, behind=None):
+    """The steps that a job needs under this name. With `behind`, what those need under that."""
+
+    def needs_of(folder, name):
+        record = plan.steps[folder].record() if plan else stored_record(folder)
+        return map(Path, record["needs"].get(name, ()))
 
     def inputs(wildcards):
-        folder = graph.folder_named(wildcards.name)
-        needs = work().inputs if dag else graph.made_by
-        needed = [need / DONE for need in needs(folder, rules, behind)]
-        if not dag or folder in work().affected:
-            return list(map(str, needed))
-        # Only where a date would cause a rerun: Snakemake can overlook unfinished jobs that lie
-        # behind an ancient input.
-        return [ancient(str(need)) if is_newer(need, folder) else str(need) for need in needed]
+        if plan and wildcards.name not in steps_by_name:
+            return []
+        folders = needs_of(folder_of(wildcards), name)
+        if behind:
+            folders = [further for folder in folders for further in needs_of(folder, behind)]
+        return [str(folder / layout.DONE) for folder in folders]
 
     return inputs
 
 
-def is_newer(need, folder):
-    if not (need.exists() and (folder / DONE).exists()):
-        return False
-    outputs = [folder / name for name in (DONE, *STAGES[folder.parent.name].writes)]
-    dated = [*outputs, *(output / ".snakemake_timestamp" for output in outputs)]
-    return any(need.stat().st_mtime > path.stat().st_mtime for path in dated if path.exists())
+def folder_of(wildcards):
+    if plan:
+        return steps_by_name[wildcards.name].folder
+    (file,) = layout.RECIPES.glob(f"[!.]*-{wildcards.name}.json")
+    return layout.STORE.joinpath(*file.stem.split("-", 1))
 
 
-def stored(rule, *files):
-    """Output: these files in the job's folder, and the record that marks it as finished."""
-    return as_outputs(STORE / rule / "{name}" / file for file in (*files, DONE))
+def recipe(wildcards):
+    """A file of the job's settings, so that a queued job keeps them if the config is edited."""
+    if plan and not workflow.output_settings.dryrun:
+        write_recipe(steps_by_name[wildcards.name], plan.config.compute, max(FIXES))
+    return str(layout.note_on(folder_of(wildcards), layout.RECIPES))
 
 
-def as_outputs(paths):
-    return [str(path) if path.suffix else directory(str(path)) for path in paths]
+def compute_threads(wildcards):
+    if not plan:
+        return read_json(Path(recipe(wildcards)))["compute"]["threads"]
+    wanted = plan.config.compute.threads
+    return wanted if workflow.resource_settings.nodes else min(wanted, machine.usable_cores())
 
 
-def log_of(rule):
-    return str(STORE / rule / "{name}" / LOG)
+def like(rule_name, **usual):
+    """The resources that the profile sets for that rule, or else the usual ones."""
+    return dict(workflow.resource_settings.overwrite_resources.get(rule_name) or usual)
 
 
-def wanted_threads(wildcards):
-    if not dag:
-        return submitted_threads(graph.folder_named(wildcards.name))
-    wanted = dag.config.compute.threads
-    return min(wanted, machine.usable_cores()) if workflow.local_exec else wanted
+# For plain rules.
 
 
-def if_outdated(stage, inputs):
-    return lambda wildcards: inputs if stage in work().to_publish else ancient(inputs)
+def manifest(name):
+    def path(wildcards):
+        if plan and name not in plan.manifests:
+            sys.exit(f"What you asked for needs {REQUIRES[name]}, which this config does not have.")
+        return str(manifest_path(name))
+
+    return path
 
 
-def reported(stage):
-    """A result's fixed names, marked for --report unless private, missing or of other settings."""
-    *files, provenance = as_outputs(published_paths(stage))
-    if STAGES[stage].is_private or (ONLY_REPORTS and stage not in dag.current):
-        return [*files, provenance]
-    return [*map(in_report, files), provenance]
+def listed(name, group):
+    """The stored steps that a manifest lists in one of its groups, such as its scores."""
+
+    def inputs(wildcards):
+        path = Path(manifest(name)(wildcards))
+        if plan:
+            return [str(step.done) for step in plan.manifests[name].needs[group]]
+        return [f"{folder}/{layout.DONE}" for folder in read_json(path)["needs"][group]]
+
+    return inputs
 
 
-def in_report(file):
-    if Path(file).name in NAMING_PEOPLE:
-        return file
-    return report(
-        file, category=CATEGORIES.get(Path(file).suffix, "Report"), patterns=["{example}.wav"]
-    )
+def outputs_for(rules_by_study):
+    """The outputs of those of these rules whose study is in the report."""
+    return [str(file) for name in reported(rules_by_study) for file in rules_by_study[name].output]
 
 
-@cache
-def work():
-    """Only for input functions and hooks: the options are not known while the rules are read."""
-    asked = workflow.dag_settings
-    # Or an upgrade that rewords a rule would make Snakemake run all of its jobs again.
-    asked.rerun_triggers = frozenset()
-    forced = [*asked.forcerun, *(asked.targets if asked.forcetargets else ())]
-    # A dry run has no executor to ask, but only a cluster's run has a number of nodes.
-    given = workflow.resource_settings
-    cores = 1 if given.nodes else min(given.cores or 1, machine.usable_cores())
-    return Work(dag, asked.targets, forced, asked.forceall, cores)
+def manifests_for(*studies):
+    return [str(manifest_path(name)) for name in reported(studies)]
 
 
-onstart:
-    display.start()
-    if not workflow.touch:
-        outputs = [output for job in workflow.dag.needrun_jobs() for output in job.output]
-        dag.start(outputs, work().remade, work().riders)
-    if workflow.local_exec:
+def reported(studies):
+    return [name for name in studies if plan and name in plan.manifests["report"].facts.studies]
+
+
+def shared(file):
+    """It goes into `snakemake --report`, if it is there and of the present settings."""
+    output = file if Path(file).suffix else directory(file)
+    if not plan or Path(file) not in current_results:
+        return output
+    category = {".pdf": "Figures", ".csv": "Tables", "": "GAN outputs"}.get(Path(file).suffix)
+    return report(output, category=category or "Report", patterns=["{example}.wav"])
+
+
+def finish_rules():
+    """Once the package's rules are read, and before any of the user's."""
+    PURPOSES.update({rule.name: rule.docstring for rule in workflow.rules if rule.docstring})
+    outputs = [Path(file) for rule in workflow.rules if not rule.has_wildcards() for file in rule.output]
+    plain_outputs.extend(file for file in outputs if file.parent != layout.PROVENANCE)
+    if plan and not workflow.resource_settings.nodes:
         # More jobs than cores would only thrash, and each GPU takes one job at a time.
-        workflow.register_resource("_cores", min(workflow.cores, machine.usable_cores()))
-        if dag.config.compute.device != "cpu" and machine.visible_gpus():
-            workflow.register_resource("local_gpus", len(machine.visible_gpus()))
+        workflow.register_resource("machine_cores", machine.usable_cores())
+        for rule in workflow.rules:
+            rule.resources["machine_cores"] = lambda wildcards, threads: threads
+        if plan.config.compute.device != "cpu" and (gpus := machine.visible_gpus()):
+            if "gpu" not in workflow.global_resources:
+                workflow.register_resource("gpu", len(gpus))
+
+
+plain_outputs = []

@@ -1,184 +1,232 @@
-# Takes recorded words. Gives trained GANs, their outputs over the codes, and transcripts.
+# From recorded words to trained GANs, their outputs over the codes, and what is heard in those.
+
+
+rule demo_words:
+    """Voice a small TIMIT."""
+    input:
+        unless_finished,
+        voices=need("voices"),
+    output:
+        "results/store/demo_words/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    threads: compute_threads
+    shell:
+        "{PYTHON} {SCRIPTS}/demo_words.py {params.recipe} {output} --voices {input.voices}"
 
 
 rule tokens:
     """Cut out the words."""
     input:
-        recordings=made_by("demo_words"),  # or the user's own files
+        unless_finished,
+        source=need("source"),  # or else the user's own files
     output:
-        stored("tokens", "tokens.npz", "dropped.json"),
-    log:
-        log_of("tokens"),
-    conda:
-        ENVIRONMENT
+        "results/store/tokens/{name}/provenance.json",
+    params:
+        recipe=recipe,
     shell:
-        MAKE
+        "{PYTHON} {SCRIPTS}/tokens.py {params.recipe} {output} --source {input.source}"
 
 
 rule items:
     """Lay the words out as training items."""
     input:
-        tokens=made_by("tokens"),
+        unless_finished,
+        tokens=need("tokens"),
     output:
-        stored("items", "items.npy", "tokens.csv"),
-    log:
-        log_of("items"),
-    conda:
-        ENVIRONMENT
+        "results/store/items/{name}/provenance.json",
+    params:
+        recipe=recipe,
     shell:
-        MAKE
+        "{PYTHON} {SCRIPTS}/items.py {params.recipe} {output} --tokens {input.tokens}"
 
 
 rule train_gan:
     """Train one experiment, or go on from the saved state."""
     input:
-        words=made_by("items"),
+        unless_finished,
+        items=need("items"),
     output:
-        # Also model.pt and losses.csv, which are not listed, since Snakemake would delete them.
-        stored("train_gan"),
-    log:
-        log_of("train_gan"),
-    conda:
-        ENVIRONMENT
-    threads: wanted_threads
+        "results/store/train_gan/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    threads: compute_threads
+    resources:
+        **like("train_gan", gpu=1, mem_mb=16000, runtime=720),
+    priority: 1
     shell:
-        MAKE
+        "{PYTHON_ON_GPU} {SCRIPTS}/train_gan.py {params.recipe} {output} --items {input.items}"
 
 
 rule adopt_gan:
     """Copy a finished training that the config names, in place of a new one."""
+    input:
+        unless_finished,
     output:
-        stored("adopt_gan", "model.pt", "losses.csv", "training.json"),
-    log:
-        log_of("adopt_gan"),
-    conda:
-        ENVIRONMENT
+        "results/store/adopt_gan/{name}/provenance.json",
+    params:
+        recipe=recipe,
     shell:
-        MAKE
+        "{PYTHON} {SCRIPTS}/adopt_gan.py {params.recipe} {output}"
 
 
 rule sweep:
     """Generate over the grid of codes, and under the controls."""
     input:
-        model=made_by("train_gan", "adopt_gan"),
+        unless_finished,
+        training=need("training"),
     output:
-        # Also the WAVs that it lists.
-        stored("sweep", "outputs.parquet"),
-    log:
-        log_of("sweep"),
-    conda:
-        ENVIRONMENT
-    threads: wanted_threads
+        "results/store/sweep/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    threads: compute_threads
+    resources:
+        **like("sweep", gpu=1, mem_mb=16000, runtime=120),
     shell:
-        MAKE
+        "{PYTHON_ON_GPU} {SCRIPTS}/sweep.py {params.recipe} {output} --training {input.training}"
 
 
 rule surrogates:
     """Replace all but the first burst of each output with noise, and count the bursts."""
     input:
-        outputs=made_by("sweep"),
-        word_lengths=made_by("tokens"),
+        unless_finished,
+        tokens=need("tokens"),
+        sweep=need("sweep"),
     output:
-        # Also the WAVs that the first lists.
-        stored("surrogates", "outputs.parquet", "bursts.parquet"),
-    log:
-        log_of("surrogates"),
-    conda:
-        ENVIRONMENT
+        "results/store/surrogates/{name}/provenance.json",
+    params:
+        recipe=recipe,
     shell:
-        MAKE
+        "{PYTHON} {SCRIPTS}/surrogates.py {params.recipe} {output} --tokens {input.tokens}"
+        " --sweep {input.sweep}"
 
 
 rule transcriber:
-    """Fit the transcriber to the vocabulary, and calibrate it."""
+    """Fit the first listener to the vocabulary, and calibrate it."""
     input:
-        tokens=made_by("tokens"),
-        encoder=made_by("fetch_model"),
+        unless_finished,
+        tokens=need("tokens"),
+        encoder=need("encoder"),
     output:
-        stored("transcriber", "transcriber.pt", "calibration.csv"),
-    log:
-        log_of("transcriber"),
-    conda:
-        ENVIRONMENT
-    threads: wanted_threads
+        "results/store/transcriber/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    threads: compute_threads
+    resources:
+        **like("transcriber", gpu=1, mem_mb=16000, runtime=120),
     shell:
-        MAKE
+        "{PYTHON_ON_GPU} {SCRIPTS}/transcriber.py {params.recipe} {output} --tokens {input.tokens}"
+        " --encoder {input.encoder}"
 
 
 rule transcribe:
     """The first listener writes down a sweep, or its surrogates."""
     input:
-        outputs=made_by("sweep", "surrogates"),
-        transcriber=made_by("transcriber"),
-        encoder=made_by("fetch_model"),
+        unless_finished,
+        sweep=need("sweep"),
+        transcriber=need("transcriber"),
+        encoder=need("encoder"),
     output:
-        stored("transcribe", "transcripts.parquet"),
-    log:
-        log_of("transcribe"),
-    conda:
-        ENVIRONMENT
-    threads: wanted_threads
+        "results/store/transcribe/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    threads: compute_threads
+    resources:
+        **like("transcribe", gpu=1, mem_mb=16000, runtime=120),
     shell:
-        MAKE
+        "{PYTHON_ON_GPU} {SCRIPTS}/transcribe.py {params.recipe} {output} --sweep {input.sweep}"
+        " --transcriber {input.transcriber} --encoder {input.encoder}"
 
 
 rule calibrate_recogniser:
     """Test the second listener on real words."""
     input:
-        tokens=made_by("tokens"),
-        model=made_by("fetch_model"),
+        unless_finished,
+        tokens=need("tokens"),
+        model=need("model"),
     output:
-        stored("calibrate_recogniser", "calibration.csv"),
-    log:
-        log_of("calibrate_recogniser"),
-    conda:
-        ENVIRONMENT
-    threads: wanted_threads
+        "results/store/calibrate_recogniser/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    threads: compute_threads
+    resources:
+        **like("transcribe", gpu=1, mem_mb=16000, runtime=120),
     shell:
-        MAKE
+        "{PYTHON_ON_GPU} {SCRIPTS}/calibrate_recogniser.py {params.recipe} {output}"
+        " --tokens {input.tokens} --model {input.model}"
 
 
 rule recognise:
     """The second listener writes down a sweep, or its surrogates."""
     input:
-        outputs=made_by("sweep", "surrogates"),
-        model=made_by("fetch_model"),
+        unless_finished,
+        sweep=need("sweep"),
+        model=need("model"),
     output:
-        stored("recognise", "transcripts.parquet"),
-    log:
-        log_of("recognise"),
-    conda:
-        ENVIRONMENT
-    threads: wanted_threads
+        "results/store/recognise/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    threads: compute_threads
+    resources:
+        **like("transcribe", gpu=1, mem_mb=16000, runtime=120),
     shell:
-        MAKE
+        "{PYTHON_ON_GPU} {SCRIPTS}/recognise.py {params.recipe} {output} --sweep {input.sweep}"
+        " --model {input.model}"
 
 
 rule gan_tables:
     """Rates, purity and agreement, after the user's own transcripts."""
     input:
-        transcripts=made_by("transcribe", "recognise"),
-        outputs=made_by("sweep", "surrogates"),
-        calibration=made_by("transcriber", "calibrate_recogniser"),
-        losses=made_by("train_gan", "adopt_gan"),
-        tokens=made_by("tokens", "items"),
+        study=manifest("gan"),
+        words=listed("gan", "words"),
+        models=listed("gan", "models"),
+        outputs=listed("gan", "outputs"),
+        calibrations=listed("gan", "calibrations"),
+        transcripts=listed("gan", "transcripts"),
     output:
-        stored(
-            "gan_tables",
-            "concatenation.csv",
-            "concatenation_controls.csv",
-            "concatenation_rates.csv",
-            "code_words.csv",
-            "calibration.csv",
-            "recogniser_calibration.csv",
-            "listener_agreement.csv",
-            "rates_by_ear.csv",
-            "word_tokens.csv",
-            "gan_losses.csv",
-        ),
-    log:
-        log_of("gan_tables"),
-    conda:
-        ENVIRONMENT
-    shell:
-        MAKE
+        tables=[
+        shared("results/concatenation.csv"),
+        shared("results/concatenation_controls.csv"),
+        shared("results/concatenation_rates.csv"),
+        shared("results/code_words.csv"),
+        shared("results/calibration.csv"),
+        shared("results/recogniser_calibration.csv"),
+        shared("results/gan_losses.csv"),
+        "results/listener_agreement.csv",
+        "results/rates_by_ear.csv",
+        "results/word_tokens.csv",
+        ],
+        all_outputs="results/details/gan_outputs.parquet",
+    script:
+        "../scripts/gan_tables.py"
+
+
+rule concatenation_figure:
+    """The GAN study's figure and its WAVs."""
+    input:
+        study=manifest("gan"),
+        outputs=listed("gan", "outputs"),
+        tables=rules.gan_tables.output.tables,
+        all_outputs=rules.gan_tables.output.all_outputs,
+        style=manifest("style"),
+    output:
+        figure=shared("results/concatenation.pdf"),
+        pictures=directory("results/details/concatenation_pages"),
+        examples=shared("results/concatenation_examples"),
+    localrule: True
+    script:
+        "../scripts/concatenation_figure.py"
+
+
+rule listening_page:
+    """Outputs, controls and real words, for people to transcribe blind."""
+    input:
+        study=manifest("listening"),
+        words=listed("listening", "words"),
+        models=listed("listening", "models"),
+        outputs=listed("listening", "outputs"),
+    output:
+        page="results/listen.html",  # not shared, since it holds corpus audio
+    localrule: True
+    script:
+        "../scripts/listening_page.py"

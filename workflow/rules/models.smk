@@ -1,136 +1,225 @@
-# Takes split corpora and stimuli. Gives trained models, and a score file for each scorer.
+# From split corpora and stimuli to trained models, and a score file for each scorer.
 #
-# Families other than APC have no rules here: families.smk makes them from their stages.
-
-from speechsyntax.store.stage import STAGES
+# A training's model.pt is not among its outputs, since Snakemake deletes those before each try.
 
 
 rule train_apc:
     """Train on one corpus, with one n and seed; or go on from the saved state."""
     input:
-        split=made_by("split"),
-        features=made_by("features", behind="split"),
+        unless_finished,
+        split=need("split"),
+        features=need("split", behind="shards"),
     output:
-        # Also model.pt and losses.csv, which are not listed, since Snakemake would delete them.
-        stored("train_apc"),
-    log:
-        log_of("train_apc"),
-    conda:
-        ENVIRONMENT
-    threads: wanted_threads
+        "results/store/train_apc/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    threads: compute_threads
+    resources:
+        **like("train_apc", gpu=1, mem_mb=16000, runtime=720),
+    priority: 1
     shell:
-        MAKE
+        "{PYTHON_ON_GPU} {SCRIPTS}/train_apc.py {params.recipe} {output} --split {input.split}"
 
 
 rule score_apc:
     """Score with a trained, reversed or untrained APC."""
     input:
-        stimuli=made_by("stimuli"),
-        model=made_by("train_apc"),
-        split=made_by("split"),  # if untrained, for the scale of its input
-        features=made_by("features", behind="split"),
+        unless_finished,
+        stimuli=need("stimuli"),
+        run=need("run"),
+        split=need("split"),
+        features=need("split", behind="shards"),
     output:
-        stored("score_apc", "scores.txt"),
-    log:
-        log_of("score_apc"),
-    conda:
-        ENVIRONMENT
-    threads: wanted_threads
+        "results/store/score_apc/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    threads: compute_threads
+    resources:
+        **like("score_apc", gpu=1, mem_mb=16000, runtime=120),
     shell:
-        MAKE
-
-
-rule score_network:
-    """Score with another family's trained, reversed or untrained network."""
-    input:
-        stimuli_and_model=made_by(*STAGES),
-    output:
-        stored("score_network", "scores.txt"),
-    log:
-        log_of("score_network"),
-    conda:
-        ENVIRONMENT
-    threads: wanted_threads
-    shell:
-        MAKE
+        "{PYTHON_ON_GPU} {SCRIPTS}/score_apc.py {params.recipe} {output} --stimuli {input.stimuli}"
+        " --run {input.run} --split {input.split}"
 
 
 rule score_snapshots:
     """Score with each snapshot of one training, for Figure 2."""
     input:
-        stimuli=made_by("stimuli"),
-        snapshots=made_by("train_apc"),
+        unless_finished,
+        run=need("run"),
+        stimuli=need("stimuli"),
     output:
-        # And so on, for each snapshot.
-        stored("score_snapshots", "step0000000/scores.txt"),
-    log:
-        log_of("score_snapshots"),
-    conda:
-        ENVIRONMENT
-    threads: wanted_threads
+        "results/store/score_snapshots/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    threads: compute_threads
+    resources:
+        **like("score_snapshots", gpu=1, mem_mb=16000, runtime=120),
     shell:
-        MAKE
+        "{PYTHON_ON_GPU} {SCRIPTS}/score_snapshots.py {params.recipe} {output} --run {input.run}"
+        " --stimuli {input.stimuli}"
+
+
+rule train_cpc:
+    """Train CPC on one corpus, with one seed."""
+    input:
+        unless_finished,
+        split=need("split"),
+        features=need("split", behind="shards"),
+    output:
+        "results/store/train_cpc/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    threads: compute_threads
+    resources:
+        **like("train_apc", gpu=1, mem_mb=16000, runtime=720),
+    priority: 1
+    shell:
+        "{PYTHON_ON_GPU} {SCRIPTS}/train_cpc.py {params.recipe} {output} --split {input.split}"
+
+
+rule corpus_units:
+    """Find discrete units in a corpus, and store it as those."""
+    input:
+        unless_finished,
+        corpus=need("corpus"),
+        network=need("network"),
+        pretrained=need("pretrained"),
+        audio=need("audio"),
+        features=need("corpus", behind="shards"),
+    output:
+        "results/store/corpus_units/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    threads: compute_threads
+    resources:
+        **like("train_apc", gpu=1, mem_mb=16000, runtime=720),
+    shell:
+        "{PYTHON_ON_GPU} {SCRIPTS}/corpus_units.py {params.recipe} {output} --corpus {input.corpus}"
+        " --network {input.network} --pretrained {input.pretrained} --audio {input.audio}"
+
+
+rule train_units:
+    """Train a language model over one corpus's units."""
+    input:
+        unless_finished,
+        units=need("units"),
+    output:
+        "results/store/train_units/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    threads: compute_threads
+    resources:
+        **like("train_apc", gpu=1, mem_mb=16000, runtime=720),
+    priority: 1
+    shell:
+        "{PYTHON_ON_GPU} {SCRIPTS}/train_units.py {params.recipe} {output} --units {input.units}"
+
+
+rule stimulus_units:
+    """Store the stimuli as one training's units."""
+    input:
+        unless_finished,
+        stimuli=need("stimuli"),
+        source=need("source"),
+        corpus=need("corpus"),
+        network=need("network"),
+        pretrained=need("pretrained"),
+        training=need("training"),
+        features=need("corpus", behind="shards"),
+    output:
+        "results/store/stimulus_units/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    threads: compute_threads
+    resources:
+        **like("score_apc", gpu=1, mem_mb=16000, runtime=120),
+    shell:
+        "{PYTHON_ON_GPU} {SCRIPTS}/stimulus_units.py {params.recipe} {output}"
+        " --stimuli {input.stimuli} --source {input.source} --corpus {input.corpus}"
+        " --network {input.network} --pretrained {input.pretrained} --training {input.training}"
+
+
+rule score_network:
+    """Score with another family's trained, reversed or untrained network."""
+    input:
+        unless_finished,
+        training=need("training"),
+        stimuli=need("stimuli"),
+    output:
+        "results/store/score_network/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    threads: compute_threads
+    resources:
+        **like("score_apc", gpu=1, mem_mb=16000, runtime=120),
+    shell:
+        "{PYTHON_ON_GPU} {SCRIPTS}/score_network.py {params.recipe} {output}"
+        " --training {input.training} --stimuli {input.stimuli}"
 
 
 rule score_control:
     """Score with a control that is not a network, such as copy or duration."""
     input:
-        stimuli=made_by("stimuli"),
-        split=made_by("split"),
-        features=made_by("features", behind="split"),
+        unless_finished,
+        stimuli=need("stimuli"),
+        split=need("split"),
+        features=need("split", behind="shards"),
     output:
-        stored("score_control", "scores.txt"),
-    log:
-        log_of("score_control"),
-    conda:
-        ENVIRONMENT
+        "results/store/score_control/{name}/provenance.json",
+    params:
+        recipe=recipe,
     shell:
-        MAKE
+        "{PYTHON} {SCRIPTS}/score_control.py {params.recipe} {output} --stimuli {input.stimuli}"
+        " --split {input.split}"
 
 
 rule score_function:
     """Score with a user's own function."""
     input:
-        stimuli=made_by("stimuli"),
-        audio=made_by("download", "voice_pairs", "recorded_pairs"),  # or the user's own files
+        unless_finished,
+        stimuli=need("stimuli"),
+        source=need("source"),  # or else the user's own files
     output:
-        stored("score_function", "scores.txt"),
-    log:
-        log_of("score_function"),
-    priority: 1
-    conda:
-        ENVIRONMENT
-    threads: wanted_threads
+        "results/store/score_function/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    threads: compute_threads
+    resources:
+        **like("score_apc", gpu=1, mem_mb=16000, runtime=120),
+    priority: 2
     shell:
-        MAKE
+        "{PYTHON_ON_GPU} {SCRIPTS}/score_function.py {params.recipe} {output}"
+        " --stimuli {input.stimuli} --source {input.source}"
 
 
 rule outside_scores:
     """Check and store another model's score file."""
     input:
-        stimuli=made_by("stimuli"),
+        unless_finished,
+        stimuli=need("stimuli"),
     output:
-        stored("outside_scores", "scores.txt"),
-    log:
-        log_of("outside_scores"),
-    priority: 1
-    conda:
-        ENVIRONMENT
+        "results/store/outside_scores/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    priority: 2
     shell:
-        MAKE
+        "{PYTHON} {SCRIPTS}/outside_scores.py {params.recipe} {output} --stimuli {input.stimuli}"
 
 
 rule score_ceiling:
     """Transcribe each clip, and score the transcript with a text model."""
     input:
-        audio=made_by("download", "voice_pairs", "recorded_pairs"),
-        models=made_by("fetch_model"),
+        unless_finished,
+        source=need("source"),  # or else the user's own files
+        recogniser=need("recogniser"),
+        text_model=need("text_model"),
     output:
-        stored("score_ceiling", "scores.txt", "transcripts.csv", "english.csv"),
-    log:
-        log_of("score_ceiling"),
-    conda:
-        ENVIRONMENT
-    threads: wanted_threads
+        "results/store/score_ceiling/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    threads: compute_threads
+    resources:
+        **like("score_apc", gpu=1, mem_mb=16000, runtime=120),
     shell:
-        MAKE
+        "{PYTHON_ON_GPU} {SCRIPTS}/score_ceiling.py {params.recipe} {output}"
+        " --source {input.source} --recogniser {input.recogniser} --text_model {input.text_model}"

@@ -1,66 +1,67 @@
-# Takes networks and stimuli. Gives how well grammaticality can be read out of each layer.
-
-from speechsyntax.store.stage import STAGES
+# From networks and stimuli to how well grammaticality can be read out of each layer.
 
 
 rule mean_states:
     """Each layer's mean state for each clip: of the log-mels, or of any family's network."""
     input:
-        stimuli_and_model=made_by(*STAGES),
+        unless_finished,
+        training=need("training"),
+        stimuli=need("stimuli"),
     output:
-        stored("mean_states", "states.npz"),
-    log:
-        log_of("mean_states"),
-    conda:
-        ENVIRONMENT
-    threads: wanted_threads
+        "results/store/mean_states/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    threads: compute_threads
+    resources:
+        **like("score_apc", gpu=1, mem_mb=16000, runtime=120),
     shell:
-        MAKE
+        "{PYTHON_ON_GPU} {SCRIPTS}/mean_states.py {params.recipe} {output}"
+        " --training {input.training} --stimuli {input.stimuli}"
 
 
 rule encoder_states:
     """The same for a pretrained encoder, which hears the clips themselves."""
     input:
-        stimuli=made_by("stimuli"),
-        audio=made_by("download", "voice_pairs", "recorded_pairs"),  # or the user's own files
-        encoder=made_by("fetch_model"),
+        unless_finished,
+        stimuli=need("stimuli"),
+        source=need("source"),  # or else the user's own files
+        encoder=need("encoder"),
     output:
-        stored("encoder_states", "states.npz"),
-    log:
-        log_of("encoder_states"),
-    conda:
-        ENVIRONMENT
-    threads: wanted_threads
+        "results/store/encoder_states/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    threads: compute_threads
+    resources:
+        **like("score_apc", gpu=1, mem_mb=16000, runtime=120),
     shell:
-        MAKE
+        "{PYTHON_ON_GPU} {SCRIPTS}/encoder_states.py {params.recipe} {output}"
+        " --stimuli {input.stimuli} --source {input.source} --encoder {input.encoder}"
 
 
 rule probes_table:
     """Fit a probe for each layer and phenomenon, and test it on other sentences."""
     input:
-        stimuli=made_by("stimuli"),
-        states=made_by("mean_states", "encoder_states"),
-        hours=made_by("split"),
+        study=manifest("probes"),
+        stimuli=listed("probes", "stimuli"),
+        states=listed("probes", "states"),
     output:
-        stored("probes_table", "probes.csv"),
-    log:
-        log_of("probes_table"),
-    conda:
-        ENVIRONMENT
-    shell:
-        MAKE
+        table=shared("results/probes.csv"),
+    resources:
+        **like("accuracy", mem_mb=8000),
+    script:
+        "../scripts/probes_table.py"
 
 
 rule probes_figure:
     """Accuracy against the layer."""
     input:
-        table=made_by("probes_table"),
+        study=manifest("probes"),
+        splits=listed("probes", "splits"),
+        table=rules.probes_table.output.table,
+        style=manifest("style"),
     output:
-        stored("probes_figure", "probes.pdf"),
-    log:
-        log_of("probes_figure"),
+        figure=shared("results/probes.pdf"),
+        pictures=directory("results/details/probes_pages"),
     localrule: True
-    conda:
-        ENVIRONMENT
-    shell:
-        MAKE
+    script:
+        "../scripts/probes_figure.py"

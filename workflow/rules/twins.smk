@@ -1,111 +1,103 @@
-# Takes single words. Gives two corpora with opposite rules, one set of pairs, and their contrast.
+# From single words to two corpora with opposite rules, one set of pairs, and their contrast.
 #
 # In between, the ordinary rules read the corpora and the pairs, train, and score.
-
-from speechsyntax.models.family import ScoringStage
-from speechsyntax.store.stage import stages_of
 
 
 rule twin_voicing:
     """Voice the words, unless the user has recorded some."""
     input:
-        voices=made_by("fetch_model"),
+        unless_finished,
+        voices=need("voices"),
     output:
-        stored("twin_voicing", "data"),
-    log:
-        log_of("twin_voicing"),
-    conda:
-        ENVIRONMENT
-    threads: wanted_threads
+        "results/store/twin_voicing/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    threads: compute_threads
     shell:
-        MAKE
+        "{PYTHON} {SCRIPTS}/twin_voicing.py {params.recipe} {output} --voices {input.voices}"
 
 
 rule twin_words:
     """Trim each word's recordings, and count those that are dropped."""
     input:
-        voiced=made_by("twin_voicing"),  # or the user's own files
+        unless_finished,
+        source=need("source"),  # or else the user's own files
     output:
-        stored("twin_words", "tokens.npz", "takes.csv"),
-    log:
-        log_of("twin_words"),
-    priority: 1
-    conda:
-        ENVIRONMENT
+        "results/store/twin_words/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    priority: 2
     shell:
-        MAKE
+        "{PYTHON} {SCRIPTS}/twin_words.py {params.recipe} {output} --source {input.source}"
 
 
 rule twin_corpus:
     """Splice the sentences of the language, or of its twin."""
     input:
-        words=made_by("twin_words"),
+        unless_finished,
+        takes=need("takes"),
     output:
-        stored("twin_corpus", "data", "transcripts.txt"),
-    log:
-        log_of("twin_corpus"),
-    conda:
-        ENVIRONMENT
+        "results/store/twin_corpus/{name}/provenance.json",
+    params:
+        recipe=recipe,
     shell:
-        MAKE
+        "{PYTHON} {SCRIPTS}/twin_corpus.py {params.recipe} {output} --takes {input.takes}"
 
 
 rule twin_pairs:
     """Splice the pairs that both are tested on, as a benchmark folder."""
     input:
-        words=made_by("twin_words"),
+        unless_finished,
+        takes=need("takes"),
     output:
-        stored("twin_pairs", "data"),
-    log:
-        log_of("twin_pairs"),
-    conda:
-        ENVIRONMENT
+        "results/store/twin_pairs/{name}/provenance.json",
+    params:
+        recipe=recipe,
     shell:
-        MAKE
+        "{PYTHON} {SCRIPTS}/twin_pairs.py {params.recipe} {output} --takes {input.takes}"
 
 
 rule score_text:
     """Score with a simple learner of one corpus's transcripts."""
     input:
-        transcripts=made_by("twin_corpus"),
-        stimuli=made_by("stimuli"),
+        unless_finished,
+        corpus=need("corpus"),
+        stimuli=need("stimuli"),
     output:
-        stored("score_text", "scores.txt"),
-    log:
-        log_of("score_text"),
-    conda:
-        ENVIRONMENT
+        "results/store/score_text/{name}/provenance.json",
+    params:
+        recipe=recipe,
     shell:
-        MAKE
+        "{PYTHON} {SCRIPTS}/score_text.py {params.recipe} {output} --corpus {input.corpus}"
+        " --stimuli {input.stimuli}"
 
 
 rule twins_table:
     """Accuracy when trained on the language, minus accuracy when trained on its twin."""
     input:
-        words=made_by("twin_words"),
-        stimuli=made_by("stimuli"),
-        scores=made_by(*stages_of(ScoringStage)),
+        study=manifest("twins"),
+        words=listed("twins", "words"),
+        stimuli=listed("twins", "stimuli"),
+        scores=listed("twins", "scores"),
     output:
-        stored("twins_table", "twins.csv", "twins_learners.csv", "twins_words.csv"),
-    log:
-        log_of("twins_table"),
+        table=shared("results/twins.csv"),
+        learners=shared("results/twins_learners.csv"),
+        word_counts="results/twins_words.csv",
+        about="results/details/twins_about.json",
     localrule: True
-    conda:
-        ENVIRONMENT
-    shell:
-        MAKE
+    script:
+        "../scripts/twins_table.py"
 
 
 rule twins_figure:
     """The differences, beside an example of each test."""
     input:
-        table=made_by("twins_table"),
+        table=rules.twins_table.output.table,
+        about=rules.twins_table.output.about,
+        style=manifest("style"),
     output:
-        stored("twins_figure", "twins.pdf"),
-    log:
-        log_of("twins_figure"),
+        figure=shared("results/twins.pdf"),
+        pictures=directory("results/details/twins_pages"),
     localrule: True
-    conda:
-        ENVIRONMENT
-    shell:
-        MAKE
+    script:
+        "../scripts/twins_figure.py"

@@ -102,13 +102,15 @@ def _config_with(sections: Mapping[str, type]) -> type:
 def _tidied(value: Any, key: object = "") -> Any:
     if isinstance(value, Mapping):
         tidy = {name: _tidied(inner, name) for name, inner in value.items()}
+        if key == "scorers":  # a function alone is the short form
+            tidy = {n: {"function": s} if isinstance(s, str) else s for n, s in tidy.items()}
         if key in NAMED_ENTRIES:  # null takes an entry out
             return {name: inner for name, inner in tidy.items() if inner is not None}
         if tidy.get("code_size", "") is None and isinstance(tidy.get("words"), list):
             tidy["code_size"] = len(tidy["words"])
         return tidy
     if isinstance(value, list):
-        if key in ("transcripts", "stored"):
+        if key in ("transcripts", "stored", "files"):
             return [_tidied(path) for path in value]
         is_vocabulary = key in ("words", "withheld")
         return [item.lower() if is_vocabulary and isinstance(item, str) else item for item in value]

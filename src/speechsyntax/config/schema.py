@@ -79,6 +79,12 @@ class Benchmark:
 
 
 @dataclass(frozen=True)
+class UserScorer:
+    function: str  # as file.py:name
+    files: tuple[str, ...] | None = None  # that it reads. None: not known
+
+
+@dataclass(frozen=True)
 class Scoring:
     reduction: Literal["mean", "sum"] = "mean"
     trim_silence_db: float | None = limited(None, gt=0)
@@ -209,7 +215,7 @@ class Config:
     corpora: dict[str, Corpus] = field(default_factory=dict)
     features: Features = Features()
     benchmark: Benchmark = field(default_factory=Benchmark)
-    scorers: dict[str, str] = field(default_factory=dict)
+    scorers: dict[str, UserScorer] = field(default_factory=dict)
     scoring: Scoring = Scoring()
     controls: Controls = Controls()
     ceiling: Ceiling | None = None

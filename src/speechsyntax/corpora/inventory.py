@@ -8,7 +8,6 @@ from pathlib import Path, PurePosixPath
 
 from speechsyntax.config.errors import UserError
 from speechsyntax.corpora.suffixes import FURTHER_SUFFIXES
-from speechsyntax.sources.stages import Download, VoiceDemoCorpus, VoiceDemoWords
 from speechsyntax.store.layout import is_store
 from speechsyntax.store.listing import list_folder, printable, refuse_dangling
 
@@ -18,9 +17,8 @@ MADE_BY_PIPELINE = "made by the pipeline"
 EXCLUDED = "excluded"
 NOT_READ = "not read"
 GAN_EXAMPLES = "concatenation_examples"
-TWIN_CORPUS = "twin_corpus"
-# What these stages store is there to be trained on. Other stages' sound is stimuli or outputs.
-CORPUS_STAGES = (Download.name, VoiceDemoCorpus.name, VoiceDemoWords.name, TWIN_CORPUS)
+# What these rules store is there to be trained on. Other rules' sound is stimuli or outputs.
+CORPUS_RULES = ("download", "demo_corpus", "demo_words", "twin_corpus")
 
 
 class Inventory:
@@ -69,8 +67,8 @@ def is_made_for_another_purpose(resolved: Path) -> bool:
         if folder.name.endswith(GAN_EXAMPLES):
             return True
         if is_store(folder):
-            stage = resolved.relative_to(folder).parts[:1]
-            return not set(stage) & set(CORPUS_STAGES)
+            rule = resolved.relative_to(folder).parts[:1]
+            return not set(rule) & set(CORPUS_RULES)
     return False
 
 

@@ -28,11 +28,11 @@ class Outcomes:
         self.design = Design(gold_file, clusters)
         self.undertrained: list[Scorer] = []  # learners that predict worse than copying does
         self.means: dict[Scorer, np.ndarray] = {}  # by unit
-        self._wins: dict[Scorer, np.ndarray] = {}  # by trial
+        self.wins: dict[Scorer, np.ndarray] = {}  # by trial
 
     def add(self, scorer: Scorer, wins: np.ndarray) -> None:
         self.means[scorer] = self.design.unit_means(wins)
-        self._wins[scorer] = wins.astype(np.float16)  # 0, 0.5, 1 or NaN
+        self.wins[scorer] = wins.astype(np.float16)  # 0, 0.5, 1 or NaN
 
     def pooled(self, role: Role | None = None) -> list[Scorer]:
         """The scorers, each once for all of its seeds."""
@@ -60,9 +60,9 @@ class Outcomes:
 
     def _only(self, axis: str, is_wanted: Callable[[Scorer], bool]) -> "Outcomes":
         own = copy.copy(self)
-        own.means, own._wins = (
+        own.means, own.wins = (
             {scorer.without(axis): values for scorer, values in of.items() if is_wanted(scorer)}
-            for of in (self.means, self._wins)
+            for of in (self.means, self.wins)
         )
         own.undertrained = [s.without(axis) for s in self.undertrained if is_wanted(s)]
         return own
@@ -77,7 +77,7 @@ class Outcomes:
 
     def _left_out(self, scorer: Scorer) -> np.ndarray:
         """Only a score file can leave out voices, and that has no seeds to look through."""
-        return np.isnan(self._wins.get(scorer, 0.0))
+        return np.isnan(self.wins.get(scorer, 0.0))
 
     def in_voices_of(self, learner: Scorer) -> "Outcomes":
         """With its controls in only the voices that it scored: a shortcut may be in one voice."""
@@ -85,17 +85,17 @@ class Outcomes:
         if not left_out.any():
             return self
         own = copy.copy(self)
-        own.means, own._wins = dict(self.means), dict(self._wins)
-        for scorer, wins in self._wins.items():
+        own.means, own.wins = dict(self.means), dict(self.wins)
+        for scorer, wins in self.wins.items():
             shared = np.where(left_out, np.nan, wins)
             if scorer.is_control_of(learner) and not np.isnan(self.design.unit_means(shared)).any():
                 own.add(scorer, shared)
         return own
 
     def save(self, folder: Path) -> None:
-        listed = _Listed(self.pair_set, list(self._wins), self.clusters, self.undertrained)
+        listed = _Listed(self.pair_set, list(self.wins), self.clusters, self.undertrained)
         save_record(folder / "scorers.json", listed)
-        np.save(folder / "wins.npy", np.array(list(self._wins.values())))
+        np.save(folder / "wins.npy", np.array(list(self.wins.values())))
         shutil.copyfile(self.gold_file, folder / "gold.csv")
 
 
@@ -110,8 +110,8 @@ def load_outcomes(folder: Path) -> Outcomes:
 
 def save_sets(sets: Sequence[Outcomes], folder: Path) -> None:
     for number, outcomes in enumerate(sets):
-        outcomes.save(folder / "outcomes" / f"{number:04d}")
+        outcomes.save(folder / f"{number:04d}")
 
 
 def load_sets(folder: Path) -> list[Outcomes]:
-    return [load_outcomes(own) for own in sorted(folder.glob("outcomes/[0-9]*"))]
+    return [load_outcomes(own) for own in sorted(folder.glob("[0-9]*"))]

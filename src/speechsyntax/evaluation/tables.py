@@ -78,8 +78,8 @@ def over_seeds_table(sets: Sequence[Outcomes]) -> pd.DataFrame:
     return table.assign(p_holm=adjusted(table, ["corpus", "scorer", "split"]))
 
 
-def by_voice(outcomes: Outcomes, scorer: Scorer, wins: np.ndarray) -> pd.DataFrame:
-    design = outcomes.design
+def by_voice(outcomes: Outcomes, scorer: Scorer) -> pd.DataFrame:
+    design, wins = outcomes.design, outcomes.wins[scorer].astype(float)
     rows, voices = [], design.gold.trials.voice
     for voice in sorted(voices[~np.isnan(wins)].unique()):
         means = pd.Series(design.unit_means(np.where(voices == voice, wins, np.nan)))

@@ -8,18 +8,22 @@ import numpy as np
 from speechsyntax.config.schema import PER_MS
 from speechsyntax.corpora.segments import load_segments
 from speechsyntax.features.extract import Cutter
-from speechsyntax.features.stages import ExtractFeatures
+from speechsyntax.corpora.reading import Reading, shard_recordings
 from speechsyntax.io.audio import stream_audio
 from speechsyntax.store.recipes import stored_record
-from speechsyntax.store.stage import Job
+from speechsyntax.store.input_files import Files
+from speechsyntax.store.records import typed
 
 
-def clips_in(shard: Path, job: Job, offsets: np.ndarray) -> Iterator[np.ndarray]:
+def clips_in(shard: Path, files: Files, offsets: np.ndarray) -> Iterator[np.ndarray]:
     """For the utterances at `offsets`, which ascend. Each recording is decoded once."""
-    recordings = ExtractFeatures.from_record(stored_record(shard)).recordings(job)
+    record = stored_record(shard)
+    settings, source = record["settings"], next(map(Path, record["needs"]["source"]), None)
+    reading = typed(Reading, settings["corpus"])
+    recordings = shard_recordings(reading, settings["shard"], source, files)
     table, _ = load_segments(shard)
     spans = table[table.reason == ""].set_index("offset").loc[offsets]
-    media = {name: Path(files[-1]) for name, files in recordings}
+    media = {name: Path(paths[-1]) for name, paths in recordings}
     for name, own in spans.groupby("recording", sort=False):
         cutter = Cutter(stream_audio(media[str(name)]))
         for start, end in zip(own.start_ms, own.end_ms, strict=True):

@@ -35,9 +35,8 @@ from speechsyntax.store.records import load_record
 LINES_ON_A_PAGE = len(MARKERS)
 
 
-def figure1(accuracy: Path, style: Figures) -> list[SubFigure]:
-    about = load_record(accuracy / "about.json", About)
-    table, pages = main_rows(read_result(accuracy / "accuracy_over_seeds.csv")), []
+def figure1(over_seeds: pd.DataFrame, about: About, style: Figures) -> list[SubFigure]:
+    table, pages = main_rows(over_seeds), []
     table = table[table.role != Role.RIVAL]
     for shown in about.shown:
         own = table[(table.split == shown.pair_set) & table.phenomenon.isin(shown.phenomena)]
@@ -48,9 +47,7 @@ def figure1(accuracy: Path, style: Figures) -> list[SubFigure]:
     return pages
 
 
-def figure2(trajectory: Path, style: Figures) -> list[SubFigure]:
-    about = load_record(trajectory / "about.json", About)
-    table = read_result(trajectory / "trajectory.csv")
+def figure2(table: pd.DataFrame, about: About, style: Figures) -> list[SubFigure]:
     return _on_one_scale(partial(_against_step, table, about, style), table)
 
 

@@ -1,6 +1,7 @@
 """concatenation.pdf: a page for each experiment, and the outputs that it shows as WAVs."""
 
 from collections.abc import Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -61,10 +62,11 @@ EXAMPLE_COLUMNS = [
 TRANSCRIPTS_SHOWN = 8
 
 
-def concatenation_figure(tables: Path, style: Figures, audio_folder: Path) -> list[SubFigure]:
-    about = load_record(tables / "about.json", GanAbout)
-    outputs = pd.read_parquet(tables / "outputs.parquet")
-    read = [read_result(tables / f"{name}.csv") for name in ("code_words", "concatenation_rates")]
+def concatenation_figure(
+    outputs: pd.DataFrame, tables: Mapping[str, Path], about: GanAbout, style: Figures, audio_folder: Path
+) -> list[SubFigure]:
+    """`tables` are by their file names."""
+    read = [read_result(tables[name]) for name in ("code_words.csv", "concatenation_rates.csv")]
     pages, listed = [], []
     for name, experiment in about.experiments.items():
         own, purity, rates = (table[table.experiment == name] for table in (outputs, *read))

@@ -41,12 +41,10 @@ NAMES = {
 }
 
 
-def controls_figure(accuracy: Path, preferred_n: int | None, style: Figures) -> list[SubFigure]:
-    about = load_record(accuracy / "about.json", About)
-    table, profiles = (
-        main_rows(read_result(accuracy / name))
-        for name in ("accuracy_over_seeds.csv", "profiles.csv")
-    )
+def controls_figure(
+    over_seeds: pd.DataFrame, profiles: pd.DataFrame, about: About, preferred_n: int | None, style: Figures
+) -> list[SubFigure]:
+    table, profiles = main_rows(over_seeds), main_rows(profiles)
     n = preferred_n if (profiles.n == preferred_n).any() else profiles.n.min()
     pages = []
     for shown in about.shown:

@@ -21,14 +21,14 @@ CEILING_NOTE = "The ceiling is a recogniser with a text model, and shows what ca
 
 
 def learners_figure(
-    accuracy: Path,
-    ceiling: Path | None,
+    over_seeds: pd.DataFrame,
+    about: About,
+    ceiling: pd.DataFrame | None,
     preferred_n: int | None,
     further: Mapping[str, Described],
     style: Figures,
 ) -> list[SubFigure]:
-    about = load_record(accuracy / "about.json", About)
-    table = main_rows(read_result(accuracy / "accuracy_over_seeds.csv"))
+    table = main_rows(over_seeds)
     notes = [f"{name}: {own.what} ({own.size})." for name, own in further.items()]
     if about.has_apc:
         trained = table.n[table.scorer == "apc"]
@@ -37,8 +37,8 @@ def learners_figure(
         table = table[(table.n == n) | ~table.scorer.isin(table.scorer[table.n == n])]
     table = table.sort_values("scorer", key=lambda names: _places(names, about), kind="stable")
     notes.append(RIVALS_NOTE)
-    if ceiling:
-        heard = read_result(ceiling / "ceiling.csv").dropna(subset="accuracy")
+    if ceiling is not None:
+        heard = ceiling.dropna(subset="accuracy")
         table = pd.concat([table, heard.assign(role=str(Role.CEILING))])[table.columns]
         notes += [CEILING_NOTE] * len(heard[:1])
 

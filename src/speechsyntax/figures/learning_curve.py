@@ -1,6 +1,6 @@
 """learning_curve.pdf: each phenomenon against the hours of speech heard."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Sequence, Collection, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,12 +46,12 @@ class Curves:
     """A curve is a scorer at all of its sizes."""
 
     def __init__(
-        self, accuracy: Path, epochs: Mapping[str, int], max_steps: Collection[int]
+        self, outcomes: Sequence[Outcomes], losses: pd.DataFrame, about: About, epochs: Mapping[str, int], max_steps: Collection[int]
     ) -> None:
-        self.about = load_record(accuracy / "about.json", About)
+        self.about = about
         self.epochs, self.max_steps = epochs, max_steps
-        self.losses = base_rows(read_result(accuracy / "losses.csv"))
-        sets = by_set(load_sets(accuracy))
+        self.losses = base_rows(losses)
+        sets = by_set(outcomes)
         self.curves = {
             own.pair_set: self._curves(sets[own.pair_set].of_variant(BASE))
             for own in self.about.shown

@@ -24,18 +24,22 @@ from speechsyntax.figures.style import (
 )
 from speechsyntax.io.tables import read_result
 from speechsyntax.models.networks import untrained_name
-from speechsyntax.probes.about import ABOUT, LOG_MEL, ProbesAbout
+from speechsyntax.probes.about import LOG_MEL, ProbeStudy
+from speechsyntax.probes.folds import CLIPS, SENTENCES, WORDS
+from speechsyntax.features.shards import amount_of, hours_heard
+from speechsyntax.config.errors import some_of
+from speechsyntax.figures.style import in_words, interval_note
+from collections.abc import Iterator
 from speechsyntax.store.records import load_record
 
 PANELS_ON_A_PAGE, MODELS_ON_A_PAGE = 9, 4
 
 
-def probes_figure(folder: Path, style: Figures) -> list[SubFigure]:
-    about, pages = load_record(folder / ABOUT, ProbesAbout), []
-    table = read_result(folder / "probes.csv")
-    table["model"] = names_in(table[["scorer", "corpus", "n", "role"]])
-    for pair_set, caption in about.captions.items():
-        own = table[table.split == pair_set]
+def probes_figure(table: pd.DataFrame, study: ProbeStudy, style: Figures) -> list[SubFigure]:
+    table, pages = table.assign(model=names_in(table[["scorer", "corpus", "n", "role"]])), []
+    for pair_set in study.pair_sets:
+        own = table[table.split == pair_set.name]
+        caption = _caption(own, study)
         learners = list(own.model[own.role == Role.LEARNER].unique())
         pages += [
             _page(own, models, phenomena, caption, style)
@@ -80,3 +84,35 @@ def _draw(axes: Axes, rows: pd.DataFrame, model: str, look: dict[str, Any]) -> N
     axes.plot(trained.x, trained.accuracy, markersize=3, linewidth=1.2, label=model, **look)
     counted = trained[trained.counts.eq(True)]
     axes.plot(counted.x, counted.accuracy, "o", color="0.1", fillstyle="none", markersize=7.5)
+
+
+def _caption(table: pd.DataFrame, study: ProbeStudy) -> str:
+    corpora = [
+        f"{name}: {amount_of(hours_heard(split))} of {speech}"
+        for (name, speech), split in zip(study.corpora.items(), study.splits, strict=True)
+    ]
+    heard = f"Ours were trained on {'; '.join(corpora)}. " if corpora else ""
+    sentences = [
+        "A probe is taught to pick the grammatical clip from a layer's mean state, and is tested "
+        "on other pairs.",
+        *_on_folds(table),
+        "A ringed layer is above chance and leads both baselines, allowing for the number of "
+        "layers and phenomena.",
+        *study.models,
+        f"{heard}Probed with {table.data.iloc[0]}. Bars: {interval_note(table)}",
+    ]
+    return " ".join(sentences)
+
+
+def _on_folds(table: pd.DataFrame) -> Iterator[str]:
+    shared = dict.fromkeys(" ".join(table.shared_words.dropna()).split())
+    but = f" but {some_of([f'“{word}”' for word in shared], 8)}" if shared else ""
+    sentences = {
+        WORDS: f"those share no word with the ones that taught it{but}.",
+        SENTENCES: "those share words with the ones that taught it, but no sentence.",
+        CLIPS: "the sentences are not known, so those may be the same sentences in other clips.",
+    }
+    kinds = table[table.held_out.isin(sentences)].groupby("held_out").phenomenon.unique()
+    for held_out, phenomena in kinds.items():
+        where = in_words(", ".join(phenomena)) if len(kinds) > 1 else "every panel"
+        yield f"In {where}, {sentences[str(held_out)]}"

@@ -155,8 +155,9 @@ def finished(page: SubFigure) -> Figure:
     return figure
 
 
-def save_pages(pages: Sequence[SubFigure], path: Path) -> None:
-    """A PDF, and a PNG of each page for the report."""
+def save_pages(pages: Sequence[SubFigure], path: Path, pictures: Path) -> None:
+    """A PDF, and in the folder `pictures` a PNG of each page, for the report."""
+    pictures.mkdir(parents=True, exist_ok=True)
     figures = [finished(page) for page in pages]
     # Matplotlib embeds an OpenType font as if it were TrueType, which some readers refuse.
     font_type = 3 if any(map(uses_other_fonts, figures)) else 42
@@ -166,4 +167,4 @@ def save_pages(pages: Sequence[SubFigure], path: Path) -> None:
     ):
         for number, figure in enumerate(figures, 1):
             pdf.savefig(figure, dpi=200)
-            figure.savefig(path.with_name(f"page{number:02d}.png"), dpi=170)
+            figure.savefig(pictures / f"page{number:02d}.png", dpi=170)

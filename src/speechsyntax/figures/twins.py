@@ -28,8 +28,7 @@ TESTS = {
 }
 
 
-def twins_figure(folder: Path, style: Figures) -> SubFigure:
-    table, about = read_result(folder / "twins.csv"), load_record(folder / ABOUT, TwinsAbout)
+def twins_figure(table: pd.DataFrame, about: TwinsAbout, style: Figures) -> SubFigure:
     looks = _looks(table.scorer.unique().tolist())
     characters = characters_across(style, 2)
     is_narrow = characters < 48  # so the texts wrap

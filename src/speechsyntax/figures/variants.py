@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pandas as pd
 from matplotlib.figure import SubFigure
 
 from speechsyntax.config.schema import BASE, Figures
@@ -12,9 +13,7 @@ from speechsyntax.papers.kando_miyao.about import About
 from speechsyntax.store.records import load_record
 
 
-def variants_figure(accuracy: Path, style: Figures) -> list[SubFigure]:
-    about = load_record(accuracy / "about.json", About)
-    table = read_result(accuracy / "accuracy_over_seeds.csv")
+def variants_figure(table: pd.DataFrame, about: About, style: Figures) -> list[SubFigure]:
     learners = table[table.role == Role.LEARNER]
     changes = " ".join(f"{name}: {change}." for name, change in about.variants.items())
     pages = []

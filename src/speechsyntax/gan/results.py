@@ -12,7 +12,8 @@ from speechsyntax.gan.listening.blind import real_items
 from speechsyntax.gan.listening.rates import purity_table, rate_table
 from speechsyntax.gan.listening.transcripts import TRAINED, words_in
 from speechsyntax.gan.listening.user_transcripts import read_answers, with_user_transcripts
-from speechsyntax.gan.runs import Run
+from speechsyntax.gan.folders import ExperimentFolders, Run
+from speechsyntax.gan.runs import heard_in
 from speechsyntax.io.tables import read_result, write_table
 from speechsyntax.stimuli.words.tokens import load_tokens
 from speechsyntax.stimuli.words.word_files import LeftOut
@@ -25,45 +26,24 @@ LAST_COLUMNS = ["seed", "recogniser_transcript", "bursts", "saturated"]
 Tables = dict[str, pd.DataFrame]
 
 
-@dataclass(frozen=True)
-class ExperimentFolders:
-    settings: Experiment
-    left_out: LeftOut
-    tokens: Path
-    transcriber: Path
-    recogniser_calibration: Path | None
-
-
-@dataclass(frozen=True)
-class RunFolders:
-    run: Run
-    items: Path
-    transcribed: Sequence[Path]
-    recognised: Sequence[Path]
-
-
-def write_gan_tables(
-    experiments: Mapping[str, ExperimentFolders],
-    runs: Sequence[RunFolders],
-    typed: Sequence[Path],
-    folder: Path,
-) -> None:
-    heard = [own.run.heard(own.transcribed, own.recognised) for own in runs]
-    outputs = pd.concat(heard, ignore_index=True)
+def gan_tables(
+    experiments: Mapping[str, ExperimentFolders], runs: Sequence[Run], typed: Sequence[Path]
+) -> tuple[pd.DataFrame, Tables]:
+    """All outputs, and the tables by name. `typed` are files of people's transcripts."""
+    outputs = pd.concat(map(heard_in, runs), ignore_index=True)
     real = pd.DataFrame(_real_rows(experiments), columns=["experiment", "clip", "group", "said"])
     vocabularies = {name: own.settings.words for name, own in experiments.items()}
     answers = read_answers(typed, outputs, real, vocabularies)
     outputs = with_user_transcripts(outputs, answers)
     outputs["words"] = [len(words_in(transcript)) for transcript in outputs.transcript]
-    outputs.to_parquet(folder / "outputs.parquet")
 
     trained = outputs.condition == TRAINED
-    write_table(outputs[trained][[*COLUMNS, *LAST_COLUMNS]], folder / "concatenation.csv")
-    controls = outputs[~trained][[*COLUMNS, "condition", *LAST_COLUMNS]]
-    write_table(controls, folder / "concatenation_controls.csv")
-
+    tables = {
+        "concatenation": outputs[trained][[*COLUMNS, *LAST_COLUMNS]],
+        "concatenation_controls": outputs[~trained][[*COLUMNS, "condition", *LAST_COLUMNS]],
+    }
     parts = {
-        name: _stored_tables(own, [run for run in runs if run.run.experiment == name])
+        name: _stored_tables(own, [run for run in runs if run.experiment == name])
         | _measured_tables(
             own.settings,
             outputs[outputs.experiment == name],
@@ -76,7 +56,8 @@ def write_gan_tables(
         gathered = pd.concat(
             {name: own[table] for name, own in parts.items()}, names=["experiment"]
         )
-        write_table(gathered.reset_index(0), folder / f"{table}.csv")
+        tables[table] = gathered.reset_index(0)
+    return outputs, tables
 
 
 def _real_rows(experiments: Mapping[str, ExperimentFolders]) -> Iterator[tuple[str, ...]]:
@@ -96,17 +77,17 @@ def _measured_tables(
     }
 
 
-def _stored_tables(experiment: ExperimentFolders, runs: Sequence[RunFolders]) -> Tables:
+def _stored_tables(experiment: ExperimentFolders, runs: Sequence[Run]) -> Tables:
     first = read_result(experiment.transcriber / "calibration.csv")
     second = experiment.recogniser_calibration
     return {
         "calibration": first,
         "recogniser_calibration": read_result(second / "calibration.csv") if second else first[:0],
         "word_tokens": pd.concat(
-            _token_fates(own.items, experiment.left_out).assign(seed=own.run.seed) for own in runs
+            _token_fates(own.items, experiment.left_out).assign(seed=own.seed) for own in runs
         ),
         "gan_losses": pd.concat(
-            read_result(own.run.training / "losses.csv").assign(seed=own.run.seed) for own in runs
+            read_result(own.training / "losses.csv").assign(seed=own.seed) for own in runs
         ),
     }
 

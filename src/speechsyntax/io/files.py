@@ -57,6 +57,13 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def tree_digest(path: Path) -> str:
+    """Of a file, or of a folder's files and their names. Hidden files do not count."""
+    if not path.is_dir():
+        return file_digest(path)
+    return digest({file.name: tree_digest(file) for file in path.iterdir() if file.name[0] != "."})
+
+
 def stable_fraction(name: str) -> float:
     """A number in [0, 1) that depends on the name alone: the basis of splits and shards."""
     hashed = hashlib.blake2b(os.fsencode(name), digest_size=6).digest()

@@ -1,13 +1,13 @@
 """A stored network, ready to hear utterances."""
 
 from pathlib import Path
+from pkgutil import resolve_name
 
 import numpy as np
 import torch
 
 from speechsyntax.features.normalise import normalised
-from speechsyntax.models.family import NetworkTraining
-from speechsyntax.store.stage import stages_of
+from speechsyntax.models.registry import FAMILIES
 from speechsyntax.training.batches import utterance_errors
 from speechsyntax.training.checkpoints import load_checkpoint
 from speechsyntax.training.device import tensor_cores
@@ -23,9 +23,9 @@ class Learned:
         self, training: Path, device: torch.device, untrained_seed: int | None = None
     ) -> None:
         self._stored = stored = load_checkpoint(training / "model.pt")
-        kind = stages_of(NetworkTraining)[training.parent.name].network_class()
+        (family,) = (f for f in FAMILIES if f"train_{f.name}" == training.parent.name)
         torch.manual_seed(untrained_seed or 0)
-        network = kind(**stored["shape"])
+        network = resolve_name(family.network)(**stored["shape"])
         fresh = {} if untrained_seed is None else dict(network.named_parameters())
         network.load_state_dict(stored["weights"] | fresh)
         self.network = network.to(device).eval()

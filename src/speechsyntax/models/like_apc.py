@@ -45,10 +45,10 @@ class LikeApc:
         if unset and not FAMILY.settings_in(config):
             yield section, f"takes its {', '.join(unset)} from apc, which is off. Give them here."
 
-    def size_in_words(self, config: Config) -> str:
+    def size_in_words(self, config: Config, network: str = "LSTM") -> str:
         own, seeds = self.training_in(config), len(self.seeds_in(config))
         steps = f", at most {own.max_steps:,} steps" if own.max_steps else ""
         return (
-            f"{own.layers}×{own.hidden} LSTM, batches of {own.batch_size}, learning rate "
+            f"{own.layers}×{own.hidden} {network}, batches of {own.batch_size}, learning rate "
             f"{own.learning_rate:g}{steps}, {seeds} seed{'s' * (seeds > 1)}"
         )

@@ -1,22 +1,22 @@
 """The model families. To add one, see docs/extending.md."""
 
 from collections.abc import Iterator
-from importlib import import_module
 from typing import Any
 
 from speechsyntax.config.schema import Config
 from speechsyntax.models.apc import family as apc
 from speechsyntax.models.controls.family import corpus_free_controls
+from speechsyntax.models.apc_variant import apc_with  # noqa: F401 (for the line that adds one)
+from speechsyntax.models.cpc import family as cpc
+from speechsyntax.models.units import family as units
 from speechsyntax.models.family import Described, Family, Scored, Study
 from speechsyntax.models.users.family import users_scorers
 
-# Each is a folder here, whose family.py defines FAMILY.
-FOLDERS = [
-    "apc",
-    "cpc",
-    "units",
+FAMILIES: list[Family[Any]] = [
+    apc.FAMILY,
+    cpc.FAMILY,
+    units.FAMILY,
 ]
-FAMILIES: list[Family[Any]] = [import_module(f"{__package__}.{f}.family").FAMILY for f in FOLDERS]
 
 
 def trained_in(config: Config) -> list[tuple[Family[Any], Any]]:

@@ -13,9 +13,9 @@ from speechsyntax.config.schema import BASE, CONTROLS, Config, Corpus, Gan, Prob
 from speechsyntax.corpora.formats import FORMATS
 from speechsyntax.corpora.roles import ROLES, not_a_role
 from speechsyntax.evaluation.scorers import PLAIN, size_in_hours
-from speechsyntax.models.networks import REVERSED, UNTRAINED
+from speechsyntax.models.family import REVERSED, UNTRAINED
 from speechsyntax.models.registry import FAMILIES, beyond_the_paper, trained_in
-from speechsyntax.models.users.family import function_faults
+from speechsyntax.models.users.family import scorer_faults
 from speechsyntax.plan.gan_checks import gan_faults
 from speechsyntax.plan.pair_sets import babyslm_sets, is_recorded, set_labels, sets_in
 from speechsyntax.probes.about import LOG_MEL
@@ -101,8 +101,8 @@ def _scorer_faults(config: Config) -> Faults:
             yield from _corpus_faults(f"corpora.{name}", corpus, config.source)
         yield from misnamed("corpora", config.corpora)
     yield from repeated("controls.scorers", config.controls.scorers)
-    for name, address in config.scorers.items():
-        yield from function_faults(f"scorers.{name}", address)
+    for name, scorer in config.scorers.items():
+        yield from scorer_faults(f"scorers.{name}", scorer)
     # The newer controls and families take a name only while they are on, as users may have it.
     controls = {*CONTROLS} - {"loudness", "edge_silence"} | {*config.controls.scorers}
     taken = {*controls, *(PLAIN + name for name in controls), "apc"}

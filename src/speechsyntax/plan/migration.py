@@ -1,7 +1,10 @@
-"""New keys for the stored steps that a later fix would change, and for no others.
+"""New keys for the stored steps that a later fix to a reader changes, and for no others.
 
 A fault in reading touches few people's files, and a new key for everyone would cost each of them
-their trainings. So a step stored before the fix is compared, once, with what today's code reads.
+their trainings. So a step stored before a fix is compared, once, with what today's code reads.
+If they differ it gets another key, and its old folder stays.
+
+To add a fix, write its comparison and list it in FIXES, under the next number.
 The comparisons import their readers themselves, since most plans need none.
 """
 
@@ -11,50 +14,56 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from speechsyntax.config.errors import UserError, some_of
-from speechsyntax.config.schema import Corpus
+from speechsyntax.corpora.formats import FORMATS
 from speechsyntax.corpora.inventory import is_excluded
 from speechsyntax.corpora.recordings import Recording
-from speechsyntax.gan.stages import CutTokens
 from speechsyntax.io.files import read_json, write_json
-from speechsyntax.sources.stages import load_voices
-from speechsyntax.stimuli.stages import VoicePairs
-from speechsyntax.store.layout import DONE, RECHECKS
-from speechsyntax.store.recipes import recipe_path
-from speechsyntax.store.stage import S, Stage
-from speechsyntax.store.steps import FIXES, Step
+from speechsyntax.store.input_files import root_of
+from speechsyntax.store.layout import RECHECKS, RECIPES, note_on
+from speechsyntax.store.steps import Step
+
+Comparison = Callable[[Step], list[str]]  # gives the names of the inputs now read otherwise
+FIRST_FIX = 2
 
 
-def rechecked(
-    step: Step[S], compare: Callable[[Step[S]], list[str]], exclude: Sequence[str] = ()
-) -> Step[S]:
-    """`compare` gives the names of the inputs that are now read otherwise."""
+def migrated(step: Step, exclude: Sequence[str] = ()) -> Step:
+    """A change to a file that `exclude` leaves out does not count."""
+    for number, comparisons in FIXES.items():
+        if step.files and step.rule in comparisons:
+            changed = _changed_by(number, step, comparisons[step.rule], exclude)
+            if not all(is_excluded(name, exclude) for name in changed):
+                step = step.corrected()
+    return step
+
+
+def _changed_by(fix: int, step: Step, compare: Comparison, exclude: Sequence[str]) -> list[str]:
     # The finding outlives the old folder, or removing that would bring the old key back.
-    finding = RECHECKS / f"{step.stage}-{step.name}.json"
-    if not finding.exists():
-        if not _predates_the_fixes(step):
-            return step
-        print(f"Checking {step.folder}, which an earlier release made…", file=sys.stderr)
-        try:
-            changed = compare(step)
-        except FileNotFoundError:  # it was removed, and there is nothing to compare with
-            changed = []
-        if shown := [name for name in changed if not is_excluded(name, exclude)]:
-            print(f"  It is made again, since it misread {some_of(shown)}.", file=sys.stderr)
-        write_json(finding, {"changed": changed})
-    if all(is_excluded(name, exclude) for name in read_json(finding)["changed"]):
-        return step
-    return step.corrected()
+    finding = note_on(step.folder, RECHECKS)
+    if fix > FIRST_FIX:
+        finding = finding.with_suffix(f".{fix}.json")
+    if finding.exists():
+        return read_json(finding)["changed"]
+    # A folder may have been removed to free space, while the models made from it remain.
+    stored = step.done if step.folder.exists() else note_on(step.folder, RECIPES)
+    if not stored.exists() or read_json(stored).get("fixes", 0) >= fix:
+        return []
+    print(f"Checking {step.folder}, which an earlier release made…", file=sys.stderr)
+    try:
+        changed = compare(step)
+    except FileNotFoundError:  # it was removed, and there is nothing to compare with
+        changed = []
+    if shown := [name for name in changed if not is_excluded(name, exclude)]:
+        print(f"  It is made again, since it misread {some_of(shown)}.", file=sys.stderr)
+    write_json(finding, {"changed": changed})
+    return changed
 
 
-def _predates_the_fixes(step: Step[Stage]) -> bool:
-    """A folder may have been removed to free space, while the models made from it remain."""
-    record = step.done if step.folder.exists() else recipe_path(step.folder)
-    return record.exists() and read_json(record).get("fixes", 0) < FIXES
-
-
-def changed_segments(corpus: Corpus, step: Step[Stage]) -> list[str]:
+def changed_segments(step: Step) -> list[str]:
     from speechsyntax.corpora.segments import load_segments, segment_table
 
+    corpus = step.settings["corpus"].as_corpus()
+    if not FORMATS[corpus.kind].annotated:
+        return []
     tables = load_segments(step.folder)[0], segment_table(corpus, _recordings(step))[0]
     before, now = (
         set(table[table.reason == ""][["recording", "start_ms", "end_ms"]].itertuples(index=False))
@@ -63,7 +72,7 @@ def changed_segments(corpus: Corpus, step: Step[Stage]) -> list[str]:
     return sorted({span.recording for span in before ^ now})
 
 
-def changed_features(step: Step[Stage]) -> list[str]:
+def changed_features(step: Step) -> list[str]:
     from speechsyntax.corpora.segments import load_segments
 
     if not step.folder.exists():
@@ -79,7 +88,7 @@ def changed_features(step: Step[Stage]) -> list[str]:
     ]
 
 
-def changed_stimuli(step: Step[Stage]) -> list[str]:
+def changed_stimuli(step: Step) -> list[str]:
     files = _recordings(step)
     if step.folder.exists():  # the benchmark's folder may hold other sound too
         used = set(read_json(step.folder / "names.json")["names"])
@@ -87,12 +96,13 @@ def changed_stimuli(step: Step[Stage]) -> list[str]:
     return [name for name, (file,) in files if _is_mixed_otherwise(file, None)]
 
 
-def changed_tokens(root: Path, step: Step[CutTokens]) -> list[str]:
+def changed_tokens(step: Step) -> list[str]:
     from speechsyntax.stimuli.words.tokens import load_tokens, read_tokens
 
-    files = [name for name, _ in _recordings(step)]
+    assert step.files
+    files = step.files.files
     try:
-        found = read_tokens(root, files, step.spec.words)[0]
+        found = read_tokens(root_of(files), list(files), step.settings["words"])[0]
     except UserError:  # the job gives the message
         found = []
     before, now = (
@@ -102,7 +112,8 @@ def changed_tokens(root: Path, step: Step[CutTokens]) -> list[str]:
     return sorted({source for source, _ in (before - now) + (now - before)})
 
 
-def changed_voicing(step: Step[VoicePairs]) -> list[str]:
+def changed_voicing(step: Step) -> list[str]:
+    from speechsyntax.sources.voices import load_voices
     from speechsyntax.stimuli.gold import ITEM, read_gold
     from speechsyntax.stimuli.pairs import read_pairs
     from speechsyntax.stimuli.voiceable import reasons_to_drop
@@ -110,7 +121,7 @@ def changed_voicing(step: Step[VoicePairs]) -> list[str]:
     ((_, (table,)),) = _recordings(step)
     try:
         pairs = read_pairs(Path(table))
-        voices = [voice for voice in step.spec.voices if (voice.folder / DONE).exists()]
+        voices = [voice.folder for voice in step.needs["voices"] if voice.done.exists()]
         reasons_to_drop(pairs, load_voices(voices, threads=1))
     except UserError:  # the job gives the message
         return [table]
@@ -125,8 +136,8 @@ def changed_voicing(step: Step[VoicePairs]) -> list[str]:
     return [table] if now != before or has_lost_items else []
 
 
-def _recordings(step: Step[Stage]) -> list[Recording]:
-    files = step.inputs.files if step.inputs else {}
+def _recordings(step: Step) -> list[Recording]:
+    files = step.files.files if step.files else {}
     return [Recording(name, tuple(paths)) for name, paths in files.items()]
 
 
@@ -137,3 +148,15 @@ def _is_mixed_otherwise(file: str, blocks: int | None) -> bool:
         return not is_plain_mix(Path(file), blocks)
     except UserError:  # what was read of it before still stands
         return False
+
+
+# By the fix's number, then by the rule. A job notes the highest number in its provenance.
+FIXES: dict[int, dict[str, Comparison]] = {
+    FIRST_FIX: {
+        "segments": changed_segments,
+        "features": changed_features,
+        "stimuli": changed_stimuli,
+        "tokens": changed_tokens,
+        "voice_pairs": changed_voicing,
+    },
+}

@@ -19,7 +19,6 @@ from speechsyntax.corpora.inventory import (
     stimuli_among,
 )
 from speechsyntax.corpora.recordings import Recording
-from speechsyntax.stimuli.stages import ExtractStimuli
 from speechsyntax.store.copies import copies_of, later_copies
 from speechsyntax.store.layout import RESULTS
 from speechsyntax.store.listing import find_files
@@ -35,7 +34,7 @@ class OwnCorpus:
 
 
 def own_corpus(
-    name: str, corpus: Corpus, root: Path, benchmarks: Iterable[Step[ExtractStimuli]]
+    name: str, corpus: Corpus, root: Path, benchmarks: Iterable[Step]
 ) -> OwnCorpus:
     recordings, left_out, settled = survey(corpus, root)
     names = [recording.name for recording in recordings]
@@ -74,14 +73,14 @@ def _is_inside_or_above(pattern: str, folder: str) -> bool:
     return pattern.startswith(f"{folder}/") or is_excluded(folder, [pattern])
 
 
-def _stimulus_files(benchmarks: Iterable[Step[ExtractStimuli]]) -> Iterator[str]:
+def _stimulus_files(benchmarks: Iterable[Step]) -> Iterator[str]:
     for step in benchmarks:
-        if step.inputs:
-            gold = Path(step.inputs.files["gold"][0])
-            for name in stimuli_among(step.inputs.files.keys() - {"gold"}, gold.parent, gold.name):
-                yield from step.inputs.files[name]
+        if step.files:
+            gold = Path(step.files.files["gold"][0])
+            for name in stimuli_among(step.files.files.keys() - {"gold"}, gold.parent, gold.name):
+                yield from step.files.files[name]
         for source in step.needs["source"]:
-            if source.inputs:  # pairs that people recorded
-                yield from (file for files in source.inputs.files.values() for file in files)
+            if source.files:  # pairs that people recorded
+                yield from (file for files in source.files.files.values() for file in files)
             if (data := source.folder / "data").is_dir():
                 yield from (f"{data}/{file}" for file in find_files(data, (".wav",)))

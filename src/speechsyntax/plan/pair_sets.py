@@ -5,13 +5,9 @@ from pathlib import Path
 from speechsyntax.config.errors import UserError
 from speechsyntax.config.schema import BABYSLM_SETS, Config, Task
 from speechsyntax.corpora.inventory import composed
-from speechsyntax.plan import migration as rechecks
-from speechsyntax.plan.migration import rechecked
-from speechsyntax.plan.voices import plan_voices
-from speechsyntax.sources.addresses import babyslm_archive
-from speechsyntax.sources.stages import WriteDemoPairs
+from speechsyntax.plan.migration import migrated
+from speechsyntax.sources.addresses import Archive, babyslm_archive
 from speechsyntax.stimuli.locate import find_gold_files, gold_for, only_gold_in, published_files
-from speechsyntax.stimuli.stages import ExtractStimuli, GatherRecordings, PairSource, VoicePairs
 from speechsyntax.store.input_files import InputFiles, one_file
 from speechsyntax.store.listing import find_files
 from speechsyntax.store.steps import Step
@@ -47,12 +43,12 @@ def origin_of(config: Config, name: str) -> str:
     return "the demo's templates" if is_demo else "a supplied benchmark folder"
 
 
-def plan_stimuli(config: Config) -> list[Step[ExtractStimuli]]:
+def plan_stimuli(config: Config) -> list[Step]:
     benchmark, steps = config.benchmark, []
     found = find_gold_files(Path(benchmark.path)) if benchmark.path else []
     for (task, name), label in zip(sets_in(config), set_labels(config), strict=True):
         own = Path(benchmark.pairs[name]) if name in benchmark.pairs else None
-        source: Step[PairSource] | None = None
+        source: Step | None = None
         inputs = None
         if own and own.is_dir() and not _is_published(own):
             inputs = _with_its_audio(only_gold_in(own))
@@ -64,9 +60,43 @@ def plan_stimuli(config: Config) -> list[Step[ExtractStimuli]]:
         elif own or config.source == "demo":
             source = _plan_voicing(config, name)
         else:
-            source = Step(label, babyslm_archive(task, name))
-        step = Step(label, ExtractStimuli(task, name, source, config.features), inputs)
-        steps.append(rechecked(step, rechecks.changed_stimuli) if inputs else step)
+            source = plan_download(label, babyslm_archive(task, name))
+        steps.append(migrated(plan_extraction(label, task, name, config, source, inputs)))
+    return steps
+
+
+def plan_extraction(
+    label: str,
+    task: Task,
+    pair_set: str,
+    config: Config,
+    source: Step | None,
+    files: InputFiles | None = None,
+) -> Step:
+    return Step(
+        "stimuli",
+        label,
+        needs={"source": source},
+        files=files,
+        defined_in=("features/logmel.py", "stimuli/extract.py"),
+        task=task,
+        split=pair_set,
+        features=config.features,
+    )
+
+
+def plan_download(label: str, archive: Archive) -> Step:
+    url, checksum = archive
+    return Step("download", label, url=url, checksum=checksum)
+
+
+def plan_voices(config: Config, pair_set: str = "") -> list[Step]:
+    steps = []
+    for voice in config.benchmark.voices.get(pair_set, config.voices):
+        paths = {"voice.onnx": [voice], "voice.onnx.json": [f"{voice}.json"]}
+        files = InputFiles(paths) if voice.endswith(".onnx") else None
+        name = Path(voice).name.removesuffix(".onnx")
+        steps.append(Step("fetch_model", "voice", files=files, voice=name))
     return steps
 
 
@@ -89,22 +119,21 @@ def is_recorded(table: Path) -> bool:
         return False
 
 
-def _plan_recorded(name: str, table: Path) -> Step[GatherRecordings]:
+def _plan_recorded(name: str, table: Path) -> Step:
     from speechsyntax.stimuli.recorded import files_of, read_recorded
 
     audio = {
         f"audio/{own}": [str(file)] for own, file in files_of(table, read_recorded(table)).items()
     }
-    return Step(name, GatherRecordings(), InputFiles({"table": [str(table)], **audio}))
+    return Step("recorded_pairs", name, files=InputFiles({"table": [str(table)], **audio}))
 
 
-def _plan_voicing(config: Config, name: str) -> Step[VoicePairs]:
-    voices = plan_voices(config, name)
-    if not (own := config.benchmark.pairs.get(name)):
-        table = Step(name, WriteDemoPairs(name, config.demo.pairs_per_phenomenon))
-        return Step(name, VoicePairs(table, voices))
-    if Path(own).is_dir():
-        files = {file: [f"{own}/{file}"] for file in published_files(Path(own))}
-        return Step(name, VoicePairs(None, voices, is_folder=True), InputFiles(files))
-    step = Step(name, VoicePairs(None, voices), one_file(own))
-    return rechecked(step, rechecks.changed_voicing)
+def _plan_voicing(config: Config, name: str) -> Step:
+    needs: dict[str, Step | list[Step] | None] = {"table": None, "voices": plan_voices(config, name)}
+    if not (path := config.benchmark.pairs.get(name)):
+        table = Step("demo_pairs", name, split=name, pairs=config.demo.pairs_per_phenomenon)
+        return Step("voice_pairs", name, needs=needs | {"table": table})
+    if Path(path).is_dir():
+        files = InputFiles({file: [f"{path}/{file}"] for file in published_files(Path(path))})
+        return Step("voice_pairs", name, needs=needs, files=files, is_folder=True)
+    return migrated(Step("voice_pairs", name, needs=needs, files=one_file(path)))

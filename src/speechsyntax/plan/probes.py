@@ -5,26 +5,20 @@ from dataclasses import replace
 
 from speechsyntax.config.schema import BABYSLM_SETS, Config, Probes, Scoring
 from speechsyntax.evaluation.scorers import Role, Scorer
-from speechsyntax.models.family import Study
-from speechsyntax.models.networks import untrained_name
+from speechsyntax.models.family import Study, untrained_name
+from speechsyntax.store.manifests import Manifest
 from speechsyntax.models.registry import descriptions, trained_in
-from speechsyntax.plan.config import scores_pairs
 from speechsyntax.plan.pair_sets import origin_of
 from speechsyntax.plan.pairs import Speech
-from speechsyntax.probes.about import LOG_MEL, ProbedSet
-from speechsyntax.probes.stages import EncoderStates, MeanStates, ProbesFigure, ProbesTable
+from speechsyntax.probes.about import LOG_MEL, ProbedSet, ProbeStudy
 from speechsyntax.sources.whole_model import encoder_in_words, plan_whole_model
-from speechsyntax.store.stage import Result
 from speechsyntax.store.steps import Step
 
-LABEL = "probes"
 ENCODER_SEED = 0
-Probed = tuple[Scorer, Step[MeanStates | EncoderStates]]
+Probed = tuple[Scorer, Step]
 
 
-def plan_probes(config: Config, probes: Probes, speech: Speech) -> Iterator[Step[Result]]:
-    if not scores_pairs(config):
-        return
+def plan_probes(config: Config, probes: Probes, speech: Speech) -> Iterator[Manifest]:
     studies = _probed_studies(speech.studies(config))
     probed = [
         (place, *own) for place, study in enumerate(studies) for own in _states(study, probes)
@@ -32,23 +26,22 @@ def plan_probes(config: Config, probes: Probes, speech: Speech) -> Iterator[Step
     names = {scorer.name for _, scorer, _ in probed if scorer.role == Role.LEARNER}
     if not names:
         return
-    corpora, sets = speech.corpora(config), [study.stimuli.spec.pair_set for study in studies]
+    corpora, sets = speech.corpora(config), [study.stimuli.settings["split"] for study in studies]
     ours = [f"{name}: {own.size}." for name, own in descriptions(config).items() if name in names]
     theirs = [
         f"{name}: pretrained {encoder_in_words(own)}." for name, own in probes.encoders.items()
     ]
-    table = ProbesTable(
+    stimuli, splits = [study.stimuli for study in studies], [c.split for c in corpora.values()]
+    facts = ProbeStudy(
         [ProbedSet(s, origin_of(config, s), config.benchmark.clusters.get(s, ())) for s in sets],
-        {name: corpus.used.caption for name, corpus in corpora.items()},
-        [*theirs, *ours],
-        [(place, scorer) for place, scorer, _ in probed],
-        [study.stimuli for study in studies],
-        [step for _, _, step in probed],
-        [corpus.split for corpus in corpora.values()],
+        stimuli=[step.folder for step in stimuli],
+        states=[(place, scorer, step.folder) for place, scorer, step in probed],
+        corpora={name: corpus.used.caption for name, corpus in corpora.items()},
+        splits=[step.folder for step in splits],
+        models=[*theirs, *ours],
     )
-    table_step = Step(LABEL, table)
-    yield table_step
-    yield Step(LABEL, ProbesFigure(config.figures, table_step))
+    states = [step for _, _, step in probed]
+    yield Manifest("probes", facts, stimuli=stimuli, states=states, splits=splits)
 
 
 def _probed_studies(studies: list[Study]) -> list[Study]:
@@ -56,31 +49,46 @@ def _probed_studies(studies: list[Study]) -> list[Study]:
     return [
         study
         for place, study in enumerate(studies)
-        if study.stimuli.spec.task == "syntactic"
-        and (not place or study.stimuli.spec.pair_set not in BABYSLM_SETS)
+        if study.stimuli.settings["task"] == "syntactic"
+        and (not place or study.stimuli.settings["split"] not in BABYSLM_SETS)
     ]
 
 
 def _states(study: Study, probes: Probes) -> Iterator[Probed]:
     config, stimuli = study.config, study.stimuli
     scoring = Scoring(trim_silence_db=config.scoring.trim_silence_db)
-    log_mel = Scorer(LOG_MEL, Role.BASELINE)
-    yield log_mel, Step(study.label_of(log_mel), MeanStates(None, scoring, None, stimuli))
 
-    for family, settings in trained_in(config):
-        for learner, training, heard in family.networks(settings, study):
+    def mean_states(scorer: Scorer, seed: int | None, training: Step | None, heard: Step) -> Probed:
+        return scorer, Step(
+            "mean_states",
+            study.label_of(scorer),
+            needs={"training": training, "stimuli": heard},
+            untrained_seed=seed,
             # Stimuli in a family's own form, such as units, were made trimmed.
-            stage = MeanStates(None, scoring if heard is stimuli else Scoring(), training, heard)
-            for scorer, seed in _and_untrained(learner, learner.seed or 0):
-                yield scorer, Step(study.label_of(scorer), replace(stage, untrained_seed=seed))
+            scoring=scoring if heard is stimuli else Scoring(),
+        )
 
-    pairs = stimuli.spec
+    yield mean_states(Scorer(LOG_MEL, Role.BASELINE), None, None, stimuli)
+    for family, settings in trained_in(config):
+        for learner, training, heard in family.probed(settings, study):
+            for scorer, seed in _and_untrained(learner, learner.seed or 0):
+                yield mean_states(scorer, seed, training, heard)
+
     for name, model in probes.encoders.items():
-        fetched = plan_whole_model("encoder", model)
+        encoder = plan_whole_model("encoder", model)
         for scorer, seed in _and_untrained(Scorer(name, Role.LEARNER), ENCODER_SEED):
-            audio = pairs.task, pairs.pair_set, pairs.source
-            encoding = EncoderStates(*audio, seed, scoring, config.features, fetched, stimuli)
-            yield scorer, Step(study.label_of(scorer), encoding, stimuli.inputs)
+            states = Step(
+                "encoder_states",
+                study.label_of(scorer),
+                needs={"source": stimuli.need("source"), "encoder": encoder, "stimuli": stimuli},
+                files=stimuli.files,
+                task=stimuli.settings["task"],
+                split=stimuli.settings["split"],
+                untrained_seed=seed,
+                scoring=scoring,
+                features=config.features,
+            )
+            yield scorer, states
 
 
 def _and_untrained(learner: Scorer, seed: int) -> list[tuple[Scorer, int | None]]:

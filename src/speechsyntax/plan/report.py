@@ -1,73 +1,47 @@
-"""The steps that follow the studies: verdicts, methods, the report and the supplement."""
+"""What follows the studies: the verdicts, the methods, the report and the supplement."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
-from typing import Any, cast
+from typing import Any
 
 from speechsyntax.config.schema import Config
-from speechsyntax.papers.begus_lu_wang.stages import GanTables
-from speechsyntax.papers.kando_miyao.stages import (
-    Accuracy,
-    CeilingTable,
-    ItemTable,
-    StimulusCheck,
-    Trajectory,
-)
-from speechsyntax.probes.stages import ProbesTable
-from speechsyntax.report.stages import Claims, Methods, Report, Supplement
-from speechsyntax.report.used import Clips, Used
-from speechsyntax.sources.stages import Download, FetchModel
-from speechsyntax.stimuli.stages import ExtractStimuli, VoicePairs
-from speechsyntax.store.records import plain
-from speechsyntax.store.stage import Result, S
+from speechsyntax.models.registry import beyond_the_paper
+from speechsyntax.report.used import Clips, Reported, Used, WholeConfig
+from speechsyntax.store.manifests import Manifest
 from speechsyntax.store.steps import Step, with_upstream
-from speechsyntax.twins.stages import TwinsTable
 
 OWN_VOICE = "a supplied voice"
 
 
-def plan_report(config: Config, results: list[Step[Result]]) -> list[Step[Result]]:
-    def planned(stage: type[S]) -> list[Step[S]]:
-        return [cast(Step[S], step) for step in results if isinstance(step.spec, stage)]
-
-    def first(stage: type[S]) -> Step[S] | None:
-        return next(iter(planned(stage)), None)
-
-    accuracy, ceiling, gans = first(Accuracy), first(CeilingTable), first(GanTables)
-    claims = Step(
-        "claims", Claims(accuracy, first(StimulusCheck), planned(Trajectory), ceiling, gans)
-    )
-    tables: list[Step[Result]] = [
-        step for step in (accuracy, ceiling, gans, first(TwinsTable), first(ProbesTable)) if step
-    ]
-    fetched = [s for s in with_upstream(tables).values() if isinstance(s.spec, FetchModel)]
+def plan_report(config: Config, manifests: Mapping[str, Manifest]) -> Iterator[Manifest]:
+    is_wanted = {
+        "listening": False,  # it holds corpus audio
+        "learners": beyond_the_paper(config),  # or it would only repeat the controls' figure
+        "twins": config.twins and config.twins.in_report,
+        "probes": config.probes and config.probes.in_report,
+    }
+    studies = [name for name in manifests if is_wanted.get(name, True)]
+    steps = with_upstream(step for name in studies for step in manifests[name].steps).values()
     # A voice from the user's own file may bear its speaker's name.
     voices = {
-        OWN_VOICE if own.inputs else voice
-        for own in fetched
-        if (voice := own.settings.get("voice"))
+        OWN_VOICE if step.files else step.settings["voice"]
+        for step in steps
+        if "voice" in step.settings
     }
-    used = Used.of(config, voices)
-    whole: list[Step[Result]] = [*results, claims, Step("methods", Methods(used, tables))]
-
-    shown = [step for step in whole if not isinstance(step.spec, ItemTable | Trajectory)]
-    clips = dict(_clips(accuracy.needs["stimuli"])) if accuracy else {}
-    report = Step("report", Report(config.figures, clips, shown))
-    supplement = Step("supplement", Supplement(_settings(config), whole))
-    return [*whole[len(results) :], report, supplement]
+    clips = dict(_clips(manifests["stimuli"].steps)) if "stimuli" in manifests else {}
+    yield Manifest("report", Reported(studies, Used.of(config, voices), clips), presents=True)
+    yield Manifest("supplement", WholeConfig(_settings(config)), presents=True)
 
 
-def _clips(stimuli: list[Step[Any]]) -> Iterator[tuple[str, Clips]]:
+def _clips(stimuli: list[Step]) -> Iterator[tuple[str, Clips]]:
     for step in stimuli:
-        spec: ExtractStimuli = step.spec
-        for source in step.needs["source"]:
-            if spec.task == "syntactic" and isinstance(source.spec, VoicePairs | Download):
-                is_ours = isinstance(source.spec, VoicePairs)
-                yield spec.pair_set, Clips(str(source.folder / "data"), is_ours)
+        source = step.need("source")
+        if source and source.rule in ("voice_pairs", "download"):
+            is_ours = source.rule == "voice_pairs"
+            yield step.settings["split"], Clips(str(source.folder / "data"), is_ours)
 
 
 def _settings(config: Config) -> dict[str, Any]:
     """Of `compute`, only the precision bears on a result."""
-    variants = {name: _settings(own) for name, own in config.variants.items()}
-    compute = {"precision": config.compute.precision}
-    return plain(asdict(config)) | {"compute": compute, "variants": variants}
+    variants = {name: _settings(variant) for name, variant in config.variants.items()}
+    return asdict(config) | {"compute": {"precision": config.compute.precision}, "variants": variants}

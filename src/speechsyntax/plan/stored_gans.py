@@ -9,7 +9,6 @@ from typing import Any
 from speechsyntax.config.faults import Faults, missing
 from speechsyntax.config.fields import each_of
 from speechsyntax.config.schema import Experiment, Gan, GanTraining, Items
-from speechsyntax.gan.stages import AdoptGan, CutTokens, TrainGan
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.layout import RECORD, STORE
 from speechsyntax.store.recipes import stored_record
@@ -17,6 +16,7 @@ from speechsyntax.store.records import part_of, plain
 from speechsyntax.store.steps import Step
 
 Record = dict[str, Any]
+FILES = ("model.pt", "losses.csv", "training.json")
 
 
 def items_of(experiment: Experiment) -> Items:
@@ -29,7 +29,7 @@ class StoredGan:
     def __init__(self, path: str) -> None:
         # One in this workspace's store goes by the name that the store has for it.
         folder = Path(path).resolve()
-        own = STORE / TrainGan.name / folder.name
+        own = STORE / "train_gan" / folder.name
         self.folder = own if own.resolve() == folder else folder
 
     @cached_property
@@ -38,22 +38,22 @@ class StoredGan:
 
     @property
     def is_finished(self) -> bool:
-        has_files = all((self.folder / name).is_file() for name in (RECORD, *AdoptGan.writes))
-        return has_files and self.record["stage"] == TrainGan.name
+        has_files = all((self.folder / name).is_file() for name in (RECORD, *FILES))
+        return has_files and self.record["stage"] == "train_gan"
 
     @property
     def seed(self) -> int:
         return self.record["settings"]["training"]["seed"]
 
-    def departures(self, tokens: Step[CutTokens]) -> Iterator[str]:
+    def departures(self, tokens: Step) -> Iterator[str]:
         if self.record["stage_version"] == 1:
             yield "Q's optimiser as in release 0.1.0"
         if self._need(self._need(self.record, "items"), "tokens")["key"] != tokens.key:
             yield "a stored model, whose recordings are not known to be those of this run"
 
-    def step(self) -> Step[AdoptGan]:
-        files = InputFiles({name: [str(self.folder / name)] for name in AdoptGan.writes})
-        return Step(f"seed{self.seed}", AdoptGan(str(self.folder)), files)
+    def step(self) -> Step:
+        files = InputFiles({name: [str(self.folder / name)] for name in FILES})
+        return Step("adopt_gan", f"seed{self.seed}", files=files, origin=str(self.folder))
 
     def differences(self, gan: Gan, experiment: Experiment) -> Iterator[str]:
         """What it was trained with, wherever the config says otherwise."""

@@ -6,46 +6,36 @@ from typing import Any
 
 from speechsyntax.config.errors import UserError
 from speechsyntax.config.schema import VALIDATION_SHARE, Config, Controls, Corpus, Twins
-from speechsyntax.corpora.stages import ListSegments, Reading
 from speechsyntax.evaluation.scorers import Role, Scorer
-from speechsyntax.features.stages import ExtractFeatures, SplitCorpus
 from speechsyntax.models.family import Family, Scored, Study
 from speechsyntax.models.registry import FAMILIES, descriptions
-from speechsyntax.plan.voices import plan_voices
-from speechsyntax.stimuli.stages import ExtractStimuli
 from speechsyntax.stimuli.words.word_files import LeftOut
 from speechsyntax.store.input_files import InputFiles
-from speechsyntax.store.stage import Result
+from speechsyntax.corpora.reading import Reading
+from speechsyntax.plan.corpora import Shard, plan_features, plan_split
+from speechsyntax.plan.pair_sets import plan_extraction, plan_voices
+from speechsyntax.store.manifests import Manifest
 from speechsyntax.store.steps import Step
-from speechsyntax.twins.about import NULL, OTHER_SEEDS, TEXT, TWIN, Contrast
+from speechsyntax.twins.about import NULL, OTHER_SEEDS, TEXT, TWIN, Contrast, TwinStudy
 from speechsyntax.twins.lexicon import english
 from speechsyntax.twins.own_words import own_words
-from speechsyntax.twins.stages import (
-    CutTakes,
-    ScoreText,
-    SpliceCorpus,
-    SplicePairs,
-    TwinsFigure,
-    TwinsTable,
-    VoiceWords,
-)
 
 LABEL = "twins"
 LANGUAGE, OPPOSITE = "twins-language", "twins-opposite"  # the two corpora
 FOLDER = Corpus("folder")
 
 
-def plan_twins(config: Config, twins: Twins) -> Iterator[Step[Result]]:
+def plan_twins(config: Config, twins: Twins) -> Iterator[Manifest]:
     takes, left_out = _plan_takes(config, twins)
-    lexicon = takes.spec.lexicon
+    lexicon, needs = takes.settings["lexicon"], {"takes": takes}
     speech = {
-        name: Step(name, SpliceCorpus(lexicon, name == OPPOSITE, takes))
+        name: Step("twin_corpus", name, needs=needs, lexicon=lexicon, is_twin=name == OPPOSITE)
         for name in (LANGUAGE, OPPOSITE)
     }
-    study = _study(config, twins, speech, Step(LABEL, SplicePairs(lexicon, takes)))
+    study = _study(config, twins, speech, Step("twin_pairs", LABEL, needs=needs, lexicon=lexicon))
 
     by_text = [
-        study.scored(Scorer(TEXT, Role.CEILING, name), ScoreText(corpus, study.stimuli))
+        study.scored(Scorer(TEXT, Role.CEILING, name), "score_text", needs={"corpus": corpus, "stimuli": study.stimuli})
         for name, corpus in speech.items()
     ]
     on_both = [*_models(study, twins), *by_text]
@@ -62,49 +52,48 @@ def plan_twins(config: Config, twins: Twins) -> Iterator[Step[Result]]:
     scored = [*on_both, *_other_seeds(study, twins)]
 
     described = descriptions(_for_twins(config, twins))
-    table = TwinsTable(
+    facts = TwinStudy(
         data="recorded words, spliced" if twins.path else "synthetic speech (Piper words, spliced)",
         training=f"{twins.steps:,} steps, {twins.layers} × {twins.hidden} LSTM",
         learners={f.name: described[f.name] for f in _learners(twins) if f.name in described},
         lexicon=lexicon,
         left_out=left_out,
         contrasts=[*contrasts, *nulls],
-        scorers=[own.scorer for own in scored],
-        takes=takes,
-        stimuli=study.stimuli,
-        scores=[own.step for own in scored],
+        scores=[(scorer, step.folder) for scorer, step in scored],
+        takes=takes.folder,
+        stimuli=study.stimuli.folder,
     )
-    table_step = Step(LABEL, table)
-    yield table_step
-    yield Step(LABEL, TwinsFigure(config.figures, table_step))
+    scores = [step for _, step in scored]
+    yield Manifest("twins", facts, words=takes, stimuli=study.stimuli, scores=scores)
 
 
-def _plan_takes(config: Config, twins: Twins) -> tuple[Step[CutTakes], LeftOut]:
-    lexicon = english(twins.class_size)
+def _plan_takes(config: Config, twins: Twins) -> tuple[Step, LeftOut]:
+    lexicon, no_source = english(twins.class_size), {"source": None}
     if twins.path is None:
-        voicing = VoiceWords(lexicon.words, twins.takes, plan_voices(config))
-        return Step(LABEL, CutTakes(lexicon, Step(LABEL, voicing))), []
+        voices = {"voices": plan_voices(config)}
+        voiced = Step("twin_voicing", LABEL, needs=voices, words=lexicon.words, takes=twins.takes)
+        return Step("twin_words", LABEL, needs={"source": voiced}, lexicon=lexicon, refusal=None), []
     try:
-        own = own_words(twins.path, twins)
-        files = InputFiles({name: [f"{twins.path}/{name}"] for name in own.files})
-    except UserError as error:
-        return Step(LABEL, CutTakes(lexicon, None, refusal=str(error))), []
-    return Step(LABEL, CutTakes(own.lexicon, None), files), own.left_out
+        found = own_words(twins.path, twins)
+        files = InputFiles({name: [f"{twins.path}/{name}"] for name in found.files})
+    except UserError as error:  # it must stop only a run that asks for the twins
+        return Step("twin_words", LABEL, needs=no_source, lexicon=lexicon, refusal=str(error)), []
+    step = Step("twin_words", LABEL, needs=no_source, files=files, lexicon=found.lexicon, refusal=None)
+    return step, found.left_out
 
 
 def _study(
-    config: Config, twins: Twins, speech: Mapping[str, Step[SpliceCorpus]], pairs: Step[SplicePairs]
+    config: Config, twins: Twins, speech: Mapping[str, Step], pairs: Step
 ) -> Study:
     """The two corpora and their pairs, as a family is given any others."""
-    splits, reading, whole = {}, Reading.of(FOLDER), (0, 1)
+    splits = {}
     for name, source in speech.items():
-        segments = Step(name, ListSegments(reading, whole, source))
-        features = Step(name, ExtractFeatures(reading, whole, source, config.features, segments))
-        splits[name] = Step(name, SplitCorpus(name, [], VALIDATION_SHARE, [features]))
+        features = plan_features(name, Reading.of(FOLDER), Shard(0, (0, 1), source), config.features)
+        splits[name] = plan_split(name, [features], [], VALIDATION_SHARE)
     # An epoch has at least one step, so twins.steps always ends the training.
     corpora = dict.fromkeys(speech, replace(FOLDER, epochs=twins.steps))
     own_config = replace(config, corpora=corpora, controls=Controls(scorers=("untrained",)))
-    stimuli = Step(LABEL, ExtractStimuli("syntactic", LABEL, pairs, config.features))
+    stimuli = plan_extraction(LABEL, "syntactic", LABEL, config, pairs)
     return Study(own_config, splits, stimuli, wants_profiles=False)
 
 

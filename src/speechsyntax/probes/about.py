@@ -1,8 +1,10 @@
-"""The names in the probes' table, and the record that explains it."""
+"""The probes' manifest, and the names in their table."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
-ABOUT = "about.json"
+from speechsyntax.evaluation.scorers import Scorer
+
 LOG_MEL = "log-mel"
 LAYER = "layer"
 
@@ -15,5 +17,10 @@ class ProbedSet:
 
 
 @dataclass(frozen=True)
-class ProbesAbout:
-    captions: dict[str, str]  # for each set of pairs
+class ProbeStudy:
+    pair_sets: list[ProbedSet]
+    stimuli: list[Path]  # for each of them
+    states: list[tuple[int, Scorer, Path]]  # its set's place, whose they are, and their folder
+    corpora: dict[str, str]  # what each is, in words
+    splits: list[Path]  # for each of them
+    models: list[str]  # in words

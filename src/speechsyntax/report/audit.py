@@ -28,8 +28,9 @@ from speechsyntax.figures.side_by_side import side_by_side
 from speechsyntax.figures.style import names_in
 from speechsyntax.io.files import file_digest
 from speechsyntax.io.tables import read_result, write_table
-from speechsyntax.models.controls.family import needing_no_corpus
-from speechsyntax.papers.kando_miyao.stages import StimulusCheck
+from speechsyntax.models.controls.family import COPY, NEEDING_NO_CORPUS
+from speechsyntax.models.controls.model import score_control
+from speechsyntax.stimuli.stored import Stimuli
 from speechsyntax.report.audited_files import score_files
 from speechsyntax.report.claims import claims_table, unless_confounded
 from speechsyntax.report.examples import examples_of
@@ -40,7 +41,6 @@ from speechsyntax.stimuli.gold import OVERALL, Gold
 from speechsyntax.store.layout import STORE, is_store
 from speechsyntax.store.listing import printable
 from speechsyntax.store.provenance import software
-from speechsyntax.store.stage import Job, Stored
 
 log = logging.getLogger(__name__)
 WRITES = ("accuracy.csv", "differences.csv", "items.csv", "claims.csv", "report.html")
@@ -75,7 +75,7 @@ def audit(
     scope = f"{caption} {_controls_in_words(scores)}"
     claims = list(_claims(outcomes, scope))
     for run, pair_set in {(file.run, file.pair_set) for file in files}:
-        if run and (check := run / StimulusCheck.writes[0]).exists():
+        if run and (check := run / "stimulus_check.csv").exists():
             confounds = read_result(check)
             claims = [unless_confounded(claim, confounds, pair_set) for claim in claims]
     pooled = over_seeds_table([outcomes])
@@ -145,8 +145,9 @@ def _corpus_free_controls(gold_file: Path, gold: Gold, audio: Path) -> Scores:
     with tempfile.TemporaryDirectory() as scratch:
         folder, scores = Path(scratch), {}
         extract_stimuli(gold_file, audio, Features(), folder)
-        for scorer, stage in needing_no_corpus(Stored(folder), Scoring()):
-            stage.make(Job(folder / scorer.name, Compute(), files={}))
+        for scorer in NEEDING_NO_CORPUS:
+            model = COPY if scorer.name == "copy" else None
+            score_control(scorer.name, model, None, Stimuli(folder), Scoring(), folder / scorer.name)
             scores[scorer] = read_stored(folder / scorer.name, gold)
         return scores
 

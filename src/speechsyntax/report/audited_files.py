@@ -8,10 +8,11 @@ from pathlib import Path
 from speechsyntax.config.errors import UserError
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.io.files import read_json
-from speechsyntax.papers.kando_miyao.stages import Accuracy
+from speechsyntax.papers.kando_miyao.setup import PairStudy
 from speechsyntax.store.layout import RESULTS, is_store
 from speechsyntax.store.listing import printable
-from speechsyntax.store.publish import provenance_path
+from speechsyntax.store.manifests import manifest_path
+from speechsyntax.store.records import load_record
 
 MAX_SCORE_FILES = 100  # every two models are compared
 
@@ -33,9 +34,9 @@ def score_files(
         raise UserError(f"An audit takes up to {MAX_SCORE_FILES} score files. Give them in parts.")
     given = [_name_and_path(typed) for typed in (*models, *controls)]
     roles = [Role.LEARNER] * len(models) + [Role.RIVAL] * len(controls)
-    files, accuracy_of = [], cache(_accuracy_of)  # a run's record is read once for all its files
+    files, study_of = [], cache(_study_of)  # a run's record is read once for all its files
     for name, (typed_name, path), role in zip(_names(given, taken), given, roles, strict=True):
-        stored = None if typed_name else _in_its_run(name, path, accuracy_of)
+        stored = None if typed_name else _in_its_run(name, path, study_of)
         # The user may make a control of one of the run's learners.
         if stored and (role == Role.LEARNER or stored.scorers[0].role == Role.RIVAL):
             files.append(stored)
@@ -72,32 +73,25 @@ def _names(given: Sequence[tuple[str, Path]], taken: Sequence[str]) -> list[str]
     return names
 
 
-def _accuracy_of(store: Path) -> Accuracy | None:
-    """The step that made a run's present accuracy.csv."""
-    provenance = store.parent / provenance_path(Accuracy.name).relative_to(RESULTS)
-    if not (is_store(store) and provenance.exists()):
-        return None
-    made = read_json(provenance)
-    record = made["steps"][made["made_by"]]
-    if "setup" not in record["settings"]:  # not made again since an upgrade
-        return None
-    return Accuracy.from_record(record)
+def _study_of(store: Path) -> PairStudy | None:
+    """The manifest of a run's present accuracy.csv."""
+    manifest = store.parent / manifest_path("pairs").relative_to(RESULTS)
+    return load_record(manifest, PairStudy) if is_store(store) and manifest.exists() else None
 
 
 def _in_its_run(
-    name: str, path: Path, accuracy_of: Callable[[Path], Accuracy | None]
+    name: str, path: Path, study_of: Callable[[Path], PairStudy | None]
 ) -> ScoreFile | None:
     """None unless it is one of the files behind a run's present accuracy.csv."""
     folder = path.resolve().parent
     store = folder.parent.parent
-    if path.name != "scores.txt" or not (accuracy := accuracy_of(store)):
+    if path.name != "scores.txt" or not (study := study_of(store)):
         return None
-    scored = zip(accuracy.scores, accuracy.scorers, strict=True)
-    found = [who for stored, who in scored if stored.folder.name == folder.name]
+    found = [scores for scores in study.scores if scores.folder.name == folder.name]
     if not found:
         return None
-    pair_set = accuracy.setup.pair_sets[found[0][0]].name
-    return ScoreFile(name, path, [scorer for _, scorer in found], store.parent, pair_set)
+    pair_set = study.pair_sets[found[0].place].name
+    return ScoreFile(name, path, [scores.scorer for scores in found], store.parent, pair_set)
 
 
 def _also_suiting(models: tuple[str, ...], file: ScoreFile) -> ScoreFile:

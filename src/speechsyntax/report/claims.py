@@ -1,6 +1,6 @@
 """claims.csv, for whichever studies were run."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
@@ -17,9 +17,8 @@ from speechsyntax.evaluation.verdicts import (
 )
 from speechsyntax.gan.listening.calibration import read_calibrations
 from speechsyntax.io.tables import read_result
-from speechsyntax.models.ceiling.stages import CEILING
-from speechsyntax.models.ceiling.table import FAILS
-from speechsyntax.papers.begus_lu_wang.about import GanAbout
+from speechsyntax.models.ceiling.table import CEILING, FAILS
+from speechsyntax.papers.begus_lu_wang.about import GanStudy
 from speechsyntax.papers.begus_lu_wang.claims import gan_claims
 from speechsyntax.papers.kando_miyao.about import About
 from speechsyntax.papers.kando_miyao.claims import paper_claims
@@ -43,23 +42,23 @@ class Judged:
     claims: list[Claim]
 
 
-def claims_on_pairs(
-    accuracy: Path, check: Path, trajectories: Sequence[Path], ceiling: Path | None
-) -> Iterator[Claim]:
-    sets, about = load_sets(accuracy), load_record(accuracy / "about.json", About)
-    over_time = by_set([own for folder in trajectories for own in load_sets(folder)])
+def claims_on_pairs(results: Mapping[str, Path]) -> Iterator[Claim]:
+    """`results` are by their file names."""
+    sets, about = load_sets(results["outcomes"]), load_record(results["about.json"], About)
+    trajectories = [results[name] for name in results if name.endswith("_outcomes")]
+    over_time = by_set([outcomes for folder in trajectories for outcomes in load_sets(folder)])
     claims = [*paper_claims(by_set(sets), over_time, about), *open_claims(sets, about)]
-    confounds = read_result(check / "stimulus_check.csv")
+    confounds = read_result(results["stimulus_check.csv"])
     claims = [unless_confounded(claim, confounds, claim.found.split) for claim in claims]
-    table = read_result(ceiling / "ceiling.csv") if ceiling else None
+    table = read_result(results["ceiling.csv"]) if "ceiling.csv" in results else None
     return (claim if table is None else with_ceiling(claim, table) for claim in claims)
 
 
-def claims_on_gans(tables: Path) -> Iterator[Claim]:
-    gans = load_record(tables / "about.json", GanAbout)
-    outputs = pd.read_parquet(tables / "outputs.parquet")
+def claims_on_gans(results: Mapping[str, Path]) -> Iterator[Claim]:
+    gans = load_record(results["gan.json"], GanStudy).about
+    outputs = pd.read_parquet(results["gan_outputs.parquet"])
     for name, experiment in gans.experiments.items():
-        own, calibrated = outputs[outputs.experiment == name], read_calibrations(tables, name)
+        own, calibrated = outputs[outputs.experiment == name], read_calibrations(results, name)
         yield from gan_claims(name, experiment, own, calibrated, scope(gans.departures[name]))
 
 

@@ -12,22 +12,21 @@ from speechsyntax.config.schema import SAMPLE_RATE, Items
 from speechsyntax.gan.listening.blind import drawn_outputs, real_items
 from speechsyntax.gan.listening.sweep_audio import read_output
 from speechsyntax.gan.listening.transcripts import SILENCE, UNINTELLIGIBLE
-from speechsyntax.gan.runs import Run
+from speechsyntax.gan.runs import outputs_of
 from speechsyntax.io.files import stable_fraction
-from speechsyntax.papers.begus_lu_wang.about import GanAbout
+from speechsyntax.papers.begus_lu_wang.about import Listening
 from speechsyntax.report.html import embedded, write_page
 from speechsyntax.stimuli.words.tokens import load_tokens
 
 LOUDEST = 0.08  # root mean square. At full scale, a saturated output would hurt in headphones
 
 
-def write_listening_page(
-    about: GanAbout, tokens: Sequence[Path], runs: Sequence[Run], clips: int, path: Path
-) -> None:
+def write_listening_page(study: Listening, path: Path) -> None:
+    about = study.about
     listed = []
-    for (name, experiment), folder in zip(about.experiments.items(), tokens, strict=True):
-        outputs = pd.concat([run.outputs() for run in runs if run.experiment == name])
-        sounds = dict(_sounds(name, outputs, folder, experiment, clips))
+    for (name, experiment), folder in zip(about.experiments.items(), study.tokens, strict=True):
+        outputs = pd.concat([outputs_of(run) for run in study.runs if run.experiment == name])
+        sounds = dict(_sounds(name, outputs, folder, experiment, study.clips))
         for clip in sorted(sounds, key=stable_fraction):
             words = sorted(experiment.words)
             listed.append({"name": clip, "words": words, "audio": _playable(sounds[clip])})

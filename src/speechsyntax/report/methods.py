@@ -9,8 +9,8 @@ from speechsyntax.evaluation.questions import MARGIN
 from speechsyntax.evaluation.scorers import Role
 from speechsyntax.io.tables import read_result
 from speechsyntax.models.apc.settings import Apc
-from speechsyntax.models.networks import REVERSED, UNTRAINED
-from speechsyntax.papers.begus_lu_wang.about import GanAbout
+from speechsyntax.models.family import REVERSED, UNTRAINED
+from speechsyntax.papers.begus_lu_wang.about import GanAbout, GanStudy
 from speechsyntax.papers.kando_miyao.about import About
 from speechsyntax.papers.kando_miyao.setup import CorpusUsed
 from speechsyntax.probes.folds import CLIPS, SENTENCES, WORDS
@@ -18,7 +18,7 @@ from speechsyntax.report.summary import listed
 from speechsyntax.report.used import Used
 from speechsyntax.store.provenance import software
 from speechsyntax.store.records import load_record
-from speechsyntax.twins.about import ABOUT, TwinsAbout
+from speechsyntax.twins.about import TwinsAbout
 from speechsyntax.twins.lexicon import words_needed
 
 CONTROLS = {
@@ -53,20 +53,20 @@ class Paragraph:
 
 
 def methods_of(used: Used, results: Mapping[str, Path]) -> tuple[str, list[str]]:
-    """The paragraph, and the keys of its references. `results` has the folders by stage."""
+    """The paragraph, and the keys of its references. `results` are by their file names."""
     text, version = Paragraph(), software()["packages"]["speechsyntax"]
     snakemake = f"Snakemake{text.cite('molder2021snakemake')}"
     sentences = [f"We used speechsyntax {version} [speechsyntax], with {snakemake}."]
-    if accuracy := results.get("accuracy"):
-        sentences += _pairs(text, used, load_record(accuracy / "about.json", About))
-    if (ceiling := results.get("ceiling_table")) and used.ceiling:
+    if about := results.get("about.json"):
+        sentences += _pairs(text, used, load_record(about, About))
+    if (ceiling := results.get("ceiling.csv")) and used.ceiling:
         sentences += _ceiling(text, used.ceiling, ceiling)
-    if (gans := results.get("gan_tables")) and used.gan:
-        sentences += _gans(text, used.gan, load_record(gans / "about.json", GanAbout))
-    if (twins := results.get("twins_table")) and used.twins:
-        sentences += _twins(text, used.twins, load_record(twins / ABOUT, TwinsAbout))
-    if "probes_table" in results:
-        sentences += _probes(text, used.probed_encoders, results["probes_table"])
+    if (gans := results.get("gan.json")) and used.gan:
+        sentences += _gans(text, used.gan, load_record(gans, GanStudy).about)
+    if (twins := results.get("twins_about.json")) and used.twins:
+        sentences += _twins(text, used.twins, load_record(twins, TwinsAbout))
+    if probes := results.get("probes.csv"):
+        sentences += _probes(text, used.probed_encoders, probes)
     if used.voices:
         sentences.append(
             f"Synthetic speech was made by Piper{text.cite('piper')}, as {listed(used.voices)}."
@@ -127,8 +127,8 @@ def _control(name: str, reversed_n: str) -> str:
     return CONTROLS.get(name, name).format(n=reversed_n)
 
 
-def _probes(text: Paragraph, encoders: list[str], folder: Path) -> Iterator[str]:
-    table = read_result(folder / "probes.csv")
+def _probes(text: Paragraph, encoders: list[str], probes: Path) -> Iterator[str]:
+    table = read_result(probes)
     ours = table[(table.role == Role.LEARNER) & table.corpus.notna()]
     names = [
         name + f" (n = {listed([f'{n:g}' for n in own.n.unique()])})" * bool(own.n.notna().all())
@@ -180,7 +180,7 @@ def _apc(text: Paragraph, apc: Apc, used: Used) -> Iterator[str]:
 
 
 def _ceiling(text: Paragraph, ceiling: Ceiling, table: Path) -> Iterator[str]:
-    if read_result(table / "ceiling.csv").accuracy.notna().any():
+    if read_result(table).accuracy.notna().any():
         yield (
             f"As a ceiling, {text.model(ceiling.recogniser)} transcribed each clip, and "
             f"{text.model(ceiling.text_model)} gave the transcript's summed log-probability."

@@ -16,7 +16,7 @@ from speechsyntax.figures import losses as loss_figures
 from speechsyntax.figures.concatenation import MEASURES
 from speechsyntax.gan.listening.calibration import FILES as CALIBRATIONS
 from speechsyntax.io.tables import read_result, read_text
-from speechsyntax.papers.begus_lu_wang.about import GanAbout
+from speechsyntax.papers.begus_lu_wang.about import GanAbout, GanStudy
 from speechsyntax.papers.kando_miyao.about import About
 from speechsyntax.papers.kando_miyao.open_claims import by_set
 from speechsyntax.report import summary
@@ -27,67 +27,67 @@ from speechsyntax.report.pseudonyms import Pseudonyms, lasting_pseudonyms
 from speechsyntax.report.sharing import shared_settings, shared_table
 from speechsyntax.report.used import Clips
 from speechsyntax.stimuli.gold import OVERALL
-from speechsyntax.store.provenance import trace
+from speechsyntax.store.provenance import Steps
 from speechsyntax.store.recipes import origin_in
 from speechsyntax.store.records import load_record
-from speechsyntax.twins.about import ABOUT, TwinsAbout
+from speechsyntax.twins.about import TwinsAbout
+
+
+Results = Mapping[str, Path]  # by their file names
 
 
 def write_report(
-    results: Mapping[str, Path], clips: Mapping[str, Clips], style: Figures, path: Path
+    results: Results, steps: Steps, clips: Mapping[str, Clips], style: Figures, path: Path
 ) -> None:
-    """`results` has the folder of each result stage that the config makes."""
     with lasting_pseudonyms() as pseudonym:
         content = _content(results, clips, style, pseudonym)
+        content["provenance"] = _provenance(steps, pseudonym)
     write_page("run.html.jinja", content, path)
 
 
 def _content(
-    results: Mapping[str, Path], clips: Mapping[str, Clips], style: Figures, pseudonym: Pseudonyms
+    results: Results, clips: Mapping[str, Clips], style: Figures, pseudonym: Pseudonyms
 ) -> dict[str, Any]:
-    claims = load_record(results["claims"] / "claims.json", Judged).claims
+    claims = load_record(results["claims.json"], Judged).claims
+    pictures = {name: folder for name, folder in results.items() if name.endswith("_pages")}
     content: dict[str, Any] = {
         "claims": claims,
         "found": [*summary.on_syntax(claims), *summary.on_papers(claims)],
         "data": [],
         "doubts": [],
-        "figures": {stage: _pages(folder) for stage, folder in results.items()},
-        "methods": read_text(results["methods"] / "methods.txt"),
-        "references": read_text(results["methods"] / "references.bib"),
-        "provenance": _provenance(trace(results["claims"]) | trace(results["methods"]), pseudonym),
+        "figures": {name.removesuffix("_pages"): _pages(pngs) for name, pngs in pictures.items()},
+        "methods": read_text(results["methods.txt"]),
+        "references": read_text(results["references.bib"]),
     }
-    if accuracy := results.get("accuracy"):
-        about = load_record(accuracy / "about.json", About)
-        stored = results.get("ceiling_table")
-        ceiling = read_result(stored / "ceiling.csv") if stored else None
-        over_seeds = read_result(accuracy / "accuracy_over_seeds.csv")
-        content |= _pairs(accuracy, about, clips, style)
+    if "accuracy.csv" in results:
+        about = load_record(results["about.json"], About)
+        ceiling = read_result(results["ceiling.csv"]) if "ceiling.csv" in results else None
+        over_seeds = read_result(results["accuracy_over_seeds.csv"])
+        check = read_result(results["stimulus_check.csv"])
+        content |= _pairs(results, about, clips, style)
         content["ceiling"] = None if ceiling is None else ceiling.drop(columns="scorer")
-        content["data"] += summary.data_of_pairs(about)
-        content["doubts"] += summary.doubts_on_pairs(about, over_seeds)
-        content["doubts"].append(summary.on_ceiling(ceiling))
-    if checked := results.get("stimulus_check"):
-        check = read_result(checked / "stimulus_check.csv")
         content["check"] = _check(check)
-        content["doubts"] += summary.on_stimuli(check)
-    if twins := results.get("twins_table"):
-        about_twins, rows = load_record(twins / ABOUT, TwinsAbout), read_result(twins / "twins.csv")
-        content["twins"] = _twins(about_twins, rows, read_result(twins / "twins_learners.csv"))
+        content["data"] += summary.data_of_pairs(about)
+        content["doubts"] += summary.caveats_on_pairs(about, over_seeds)
+        content["doubts"] += [summary.on_ceiling(ceiling), *summary.on_stimuli(check)]
+    if "twins.csv" in results:
+        twins = load_record(results["twins_about.json"], TwinsAbout)
+        rows = read_result(results["twins.csv"])
+        content["twins"] = _twins(twins, rows, read_result(results["twins_learners.csv"]))
         content["found"] += summary.on_twins(rows)
-        content["data"].append(f"The twin languages are {about_twins.data}.")
+        content["data"].append(f"The twin languages are {twins.data}.")
         content["doubts"].append(
-            f"The twins have a test that each learner must pass. {about_twins.positive_control}"
+            f"The twins have a test that each learner must pass. {twins.positive_control}"
         )
-    if probes := results.get("probes_table"):
-        content["found"] += summary.on_probes(read_result(probes / "probes.csv"))
-    if corpora := results.get("corpora_table"):
-        content["corpora"] = _corpora(shared_table(corpora / "corpora.csv", pseudonym))
-    if tables := results.get("gan_tables"):
-        gans = load_record(tables / "about.json", GanAbout)
-        examples = results["concatenation_figure"] / GAN_EXAMPLES
-        content["gan"] = _gan(tables, examples, gans, style, pseudonym)
+    if "probes.csv" in results:
+        content["found"] += summary.on_probes(read_result(results["probes.csv"]))
+    if "corpora.csv" in results:
+        content["corpora"] = _corpora(shared_table(results["corpora.csv"], pseudonym))
+    if "gan.json" in results:
+        gans = load_record(results["gan.json"], GanStudy).about
+        content["gan"] = _gan(results, gans, style, pseudonym)
         content["data"].append(f"The GANs were trained on {gans.data}.")
-        content["doubts"] += summary.doubts_on_gans(gans)
+        content["doubts"] += summary.caveats_on_gans(gans)
     return content
 
 
@@ -97,12 +97,12 @@ def _pages(folder: Path) -> list[str]:
 
 
 def _pairs(
-    accuracy: Path, about: About, clips: Mapping[str, Clips], style: Figures
+    results: Results, about: About, clips: Mapping[str, Clips], style: Figures
 ) -> dict[str, Any]:
-    compared = read_result(accuracy / "comparisons.csv")
+    compared = read_result(results["comparisons.csv"])
     overall = compared[(compared.comparing != CONTROL) & (compared.phenomenon == OVERALL)]
     overall = overall.drop(columns=["phenomenon", "p"]).dropna(axis=1, how="all")
-    sets = by_set(load_sets(accuracy))
+    sets = by_set(load_sets(results["outcomes"]))
     designs = {shown.pair_set: sets[shown.pair_set].design for shown in about.shown}
     content: dict[str, Any] = {
         "notes": [note for design in designs.values() for note in design.notes()],
@@ -115,11 +115,11 @@ def _pairs(
         "controls": about.rivals,
     }
     if about.has_apc:
-        caption, losses = about.shown[0].caption, main_rows(read_result(accuracy / "losses.csv"))
+        caption, losses = about.shown[0].caption, main_rows(read_result(results["losses.csv"]))
         content["apc"] = {
             "caption": caption,
-            "table2": _by_corpus(read_result(accuracy / "table2.csv"), about),
-            "chosen_n": read_result(accuracy / "chosen_n.csv").dropna(axis=1, how="all"),
+            "table2": _by_corpus(read_result(results["table2.csv"]), about),
+            "chosen_n": read_result(results["chosen_n.csv"]).dropna(axis=1, how="all"),
             "losses": drawn(loss_figures.apc_losses(losses, caption, style)),
         }
     return content
@@ -168,18 +168,19 @@ def _corpora(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
 
 
 def _gan(
-    tables: Path, audio: Path, about: GanAbout, style: Figures, pseudonym: Pseudonyms
+    results: Results, about: GanAbout, style: Figures, pseudonym: Pseudonyms
 ) -> dict[str, Any]:
+    audio = results[GAN_EXAMPLES]
     examples = read_result(audio / "examples.csv")
     sounds = [embedded((audio / file).read_bytes(), "audio/wav") for file in examples.file]
     return {
         "examples": examples.assign(audio=sounds),
-        "calibrations": {who: read_result(tables / file) for who, file in CALIBRATIONS.items()},
-        "agreement": shared_table(tables / "listener_agreement.csv", pseudonym),
-        "by_ear": _by_ear(shared_table(tables / "rates_by_ear.csv", pseudonym)),
-        "tokens": shared_table(tables / "word_tokens.csv", pseudonym),
+        "calibrations": {who: read_result(results[file]) for who, file in CALIBRATIONS.items()},
+        "agreement": shared_table(results["listener_agreement.csv"], pseudonym),
+        "by_ear": _by_ear(shared_table(results["rates_by_ear.csv"], pseudonym)),
+        "tokens": shared_table(results["word_tokens.csv"], pseudonym),
         "losses": drawn(
-            loss_figures.gan_losses(read_result(tables / "gan_losses.csv"), about.data, style)
+            loss_figures.gan_losses(read_result(results["gan_losses.csv"]), about.data, style)
         ),
     }
 
@@ -193,7 +194,7 @@ def _by_ear(rates: pd.DataFrame) -> pd.DataFrame:
 
 
 def _provenance(
-    records: dict[str, dict[str, Any]], pseudonym: Pseudonyms
+    records: Steps, pseudonym: Pseudonyms
 ) -> dict[str, pd.DataFrame]:
     software = {("commit", r["commit"]) for r in records.values() if "commit" in r}
     software |= {item for record in records.values() for item in record.get("packages", {}).items()}

@@ -129,7 +129,7 @@ def data_of_pairs(about: About) -> Iterator[str]:
         yield f"Also scored on {'; and on '.join(others)}."
 
 
-def doubts_on_pairs(about: About, over_seeds: pd.DataFrame) -> Iterator[str]:
+def caveats_on_pairs(about: About, over_seeds: pd.DataFrame) -> Iterator[str]:
     if any("synthetic" in corpus.caption for corpus in about.corpora.values()):
         yield "The training speech is synthetic, so this shows the method and is no finding."
     elif about.has_apc and about.shown[0].apc_scope != AS_THE_PAPER:
@@ -147,7 +147,7 @@ def doubts_on_pairs(about: About, over_seeds: pd.DataFrame) -> Iterator[str]:
             )
 
 
-def doubts_on_gans(about: GanAbout) -> Iterator[str]:
+def caveats_on_gans(about: GanAbout) -> Iterator[str]:
     scale = ", not at the paper's data or scale" if any(about.departures.values()) else ""
     fewest = min(map(len, about.seeds.values()))
     times = "once" if fewest == 1 else f"with {fewest} seeds"

@@ -13,19 +13,17 @@ import yaml
 from speechsyntax.evaluation.items import write_items
 from speechsyntax.evaluation.score_files import read_scores, read_stored
 from speechsyntax.io.tables import read_result, write_table
-from speechsyntax.models.ceiling.stages import ScoreCeiling
-from speechsyntax.models.family import ScoringStage
-from speechsyntax.models.users.family import CopyScores
-from speechsyntax.papers.kando_miyao.stages import ItemTable
+from speechsyntax.papers.kando_miyao.setup import PairStudy
 from speechsyntax.report import sharing
 from speechsyntax.report.pseudonyms import Pseudonyms, lasting_pseudonyms
-from speechsyntax.sources.stages import FetchModel
 from speechsyntax.stimuli.gold import Gold, read_gold, write_gold
-from speechsyntax.stimuli.stages import ExtractStimuli
 from speechsyntax.stimuli.stored import write_score_file
-from speechsyntax.store.provenance import trace
+from speechsyntax.store.provenance import Steps
+from speechsyntax.store.records import load_record
+from speechsyntax.io.files import read_json
+from speechsyntax.store.layout import PROVENANCE
+from speechsyntax.store.manifests import manifest_path
 from speechsyntax.store.recipes import needs_in, stored_record
-from speechsyntax.store.stage import STAGES, Result, stages_of
 
 PACKED = (".csv", ".pdf", ".txt", ".bib")  # so neither a folder of audio nor a page that embeds any
 CONTENTS = """\
@@ -40,7 +38,6 @@ whose key the authors keep. To check a number:
     speechsyntax evaluate pairs/SET.csv scores/SCORER.txt
 If benchmark.clusters in config.yaml names columns for that set, add them after --clusters.
 """
-Steps = Mapping[str, dict[str, Any]]  # each one's record, by its folder
 
 
 class _Set(NamedTuple):
@@ -49,8 +46,8 @@ class _Set(NamedTuple):
     shared: Gold
 
 
-def pack(config: Mapping[str, Any], results: Sequence[Path], path: Path) -> None:
-    steps = {folder: record for result in results for folder, record in trace(result).items()}
+def pack(config: Mapping[str, Any], results: Sequence[Path], steps: Steps, path: Path) -> None:
+    """`results` are the run's files and manifests, and `steps` all that went into them."""
     with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
         folder = Path(scratch)
         for name in ("results", "pairs", "scores"):
@@ -63,19 +60,18 @@ def pack(config: Mapping[str, Any], results: Sequence[Path], path: Path) -> None
                     sharing.shared_settings(config, pseudonym), allow_unicode=True
                 ),
                 "provenance.json": json.dumps(
-                    _provenance(steps, pseudonym), indent=1, ensure_ascii=False
+                    _provenance(steps, pseudonym) | _who_scored(results), indent=1, ensure_ascii=False
                 ),
             }
             for result in results:
-                for name in STAGES[result.parent.name].writes:
-                    if name.endswith(PACKED):
-                        _write_result(result / name, sets, pseudonym, folder / "results" / name)
+                if result.suffix in PACKED:
+                    _write_result(result, sets, pseudonym, folder / "results" / result.name)
         for name, text in texts.items():
             (folder / name).write_text(text, encoding="utf-8")
         for step in map(Path, steps):
             if step in sets:
                 write_gold(sets[step].shared, folder / "pairs" / f"{step.name}.csv")
-            elif step.parent.name in stages_of(ScoringStage):
+            elif (step / "scores.txt").exists():
                 _write_scores(step, _scored_by(step, sets), folder / "scores" / f"{step.name}.txt")
         with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             for file in sorted(filter(Path.is_file, folder.rglob("*"))):
@@ -88,7 +84,7 @@ def _sets(config: Mapping[str, Any], steps: Steps, pseudonym: Pseudonyms) -> dic
     # A voice from the user's own file is listed by its path, so its name is not among these.
     public_voices = set(config["voices"]).union(*benchmark["voices"].values())
     for step in sorted(map(Path, steps)):
-        if step.parent.name == ExtractStimuli.name:
+        if step.parent.name == "stimuli":
             name, gold = stored_record(step)["settings"]["split"], read_gold(step / "gold.csv")
             clusters = benchmark["clusters"].get(name, ())
             shared = sharing.shared_gold(gold, clusters, public_voices, pseudonym)
@@ -98,7 +94,7 @@ def _sets(config: Mapping[str, Any], steps: Steps, pseudonym: Pseudonyms) -> dic
 
 def _scored_by(step: Path, sets: Mapping[Path, _Set]) -> _Set:
     """By the records, which outlive a folder that was removed."""
-    if step.parent.name == ScoreCeiling.name:  # it hears the audio, and needs no stimuli
+    if step.parent.name == "score_ceiling":  # it hears the audio, and needs no stimuli
         settings = stored_record(step)["settings"]
         wanted = settings["task"], settings["split"]
         return next(own for own in sets.values() if (own.gold.task, own.name) == wanted)
@@ -111,10 +107,8 @@ def _scored_by(step: Path, sets: Mapping[Path, _Set]) -> _Set:
 def _provenance(steps: Steps, pseudonym: Pseudonyms) -> Steps:
     shared = {}
     for folder, record in steps.items():
-        stage, settings = Path(folder).parent.name, record.get("settings", {})
-        if stage in stages_of(Result):  # the rest repeats the config, or the tables
-            settings = {name: settings[name] for name in settings.keys() & {"scorers"}}
-        elif stage == FetchModel.name and record.get("input_sha256"):  # the user's own files
+        settings = record.get("settings", {})
+        if Path(folder).parent.name == "fetch_model" and record.get("input_sha256"):  # a user's own
             settings = {}
         else:
             settings = sharing.shared_settings(settings, pseudonym)
@@ -122,17 +116,21 @@ def _provenance(steps: Steps, pseudonym: Pseudonyms) -> Steps:
     return shared
 
 
+def _who_scored(results: Sequence[Path]) -> Steps:
+    """From the manifests. The rest of them repeats the config, or the tables."""
+    manifests = {str(path): read_json(path) for path in results if path.parent == PROVENANCE}
+    return {name: {"scores": facts["scores"]} for name, facts in manifests.items() if "scores" in facts}
+
+
 def _write_result(
     file: Path, sets: Mapping[Path, _Set], pseudonym: Pseudonyms, packed: Path
 ) -> None:
     if file.name == "items.csv":
-        table = ItemTable.from_record(stored_record(file.parent))
-        listed = [sets[stimuli.folder] for stimuli in table.stimuli]
-        scores = (
-            read_stored(stored.folder, listed[number].gold)
-            for (number, _), stored in zip(table.scorers, table.scores, strict=True)
-        )
-        write_items([(own.name, own.shared) for own in listed], table.scorers, scores, packed)
+        study = load_record(manifest_path("pairs"), PairStudy)
+        listed = [sets[folder] for folder in study.stimuli]
+        scores = (read_stored(folder, listed[place].gold) for place, _, folder in study.scores)
+        scorers = [(place, scorer) for place, scorer, _ in study.scores]
+        write_items([(pairs.name, pairs.shared) for pairs in listed], scorers, scores, packed)
     elif file.name == "voices.csv":
         shared = {
             (name, voice): shared_voice
@@ -151,7 +149,7 @@ def _write_result(
 def _write_scores(step: Path, pairs: _Set, packed: Path) -> None:
     """A user's own file may have a title, comments and other names, so it is written afresh."""
     ours, theirs = pairs.gold.trials, pairs.shared.trials
-    if step.parent.name != CopyScores.name and ours.good.equals(theirs.good):
+    if step.parent.name != "outside_scores" and ours.good.equals(theirs.good):
         shutil.copyfile(step / "scores.txt", packed)
         return
     names = dict(zip([*ours.good, *ours.bad], [*theirs.good, *theirs.bad], strict=True))

@@ -1,6 +1,7 @@
-"""What the report is told of the config. It names no private file."""
+"""What the report and the supplement are told of the config."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from speechsyntax.config.schema import Ceiling, Config, Features, Gan, Scoring, Size, Twins
 from speechsyntax.models.apc.family import FAMILY
@@ -12,7 +13,7 @@ from speechsyntax.sources.whole_model import encoder_in_words, model_name
 
 @dataclass(frozen=True)
 class Used:
-    """The settings that the methods paragraph states."""
+    """The settings that the methods paragraph states. They name no private file."""
 
     features: Features
     scoring: Scoring
@@ -67,3 +68,19 @@ class Clips:
 
     folder: str
     is_ours: bool  # voiced by this run, and not downloaded
+
+
+@dataclass(frozen=True)
+class Reported:
+    """The manifest of the verdicts, the methods and the report."""
+
+    studies: list[str]  # the other manifests whose results are in them
+    used: Used
+    clips: dict[str, Clips]  # by the set of pairs
+
+
+@dataclass(frozen=True)
+class WholeConfig:
+    """The supplement's manifest."""
+
+    settings: dict[str, Any]

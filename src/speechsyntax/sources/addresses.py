@@ -1,8 +1,8 @@
 """Where the public corpora are published, their checksums, and their sizes."""
 
 from speechsyntax.config.errors import UserError
-from speechsyntax.sources.stages import Download
 
+Archive = tuple[str, str | None]  # its address and its checksum
 LIBRISPEECH_SHA256 = {
     "dev-clean": "76f87d090650617fca0cac8f88b9416e0ebf80350acb97b343a85fa903728ab3",
     "dev-other": "12661c48e8c3fe1de2c1caa4c3e135193bfb1811584f11f569dd12645aa84365",
@@ -22,7 +22,7 @@ BABYSLM_BYTES = {
 }
 
 
-def librispeech_archive(subset: str) -> Download:
+def librispeech_archive(subset: str) -> Archive:
     if subset == MINI_SUBSET:
         resource, checksum = 31, f"md5:{MINI_MD5}"
     elif subset in LIBRISPEECH_SHA256:
@@ -30,21 +30,21 @@ def librispeech_archive(subset: str) -> Download:
     else:
         known = ", ".join([MINI_SUBSET, *LIBRISPEECH_SHA256])
         raise UserError(f"subsets: LibriSpeech has no '{subset}' to download. It has {known}.")
-    return Download(f"https://www.openslr.org/resources/{resource}/{subset}.tar.gz", checksum)
+    return f"https://www.openslr.org/resources/{resource}/{subset}.tar.gz", checksum
 
 
-def babyslm_archive(task: str, pair_set: str) -> Download:
+def babyslm_archive(task: str, pair_set: str) -> Archive:
     """No checksums are published. A zip's own CRCs catch damage."""
     url = f"https://cognitive-ml.fr/downloads/baby-slm/evaluation_sets/{task}/{pair_set}.zip"
-    return Download(url, checksum=None)
+    return url, None
 
 
-def librispeech_hours(archive: Download) -> float:
+def librispeech_hours(url: str) -> float:
     """A training subset's name gives them. Each of the others has about five."""
-    last_word = archive.url.removesuffix(".tar.gz").rpartition("-")[2]
+    last_word = url.removesuffix(".tar.gz").rpartition("-")[2]
     return float(last_word) if last_word.isdigit() else 5
 
 
-def archive_bytes(archive: Download) -> float:
-    babyslm = "/".join(archive.url.removesuffix(".zip").split("/")[-2:])
-    return BABYSLM_BYTES.get(babyslm) or librispeech_hours(archive) * LIBRISPEECH_BYTES_AN_HOUR
+def archive_bytes(url: str) -> float:
+    babyslm = "/".join(url.removesuffix(".zip").split("/")[-2:])
+    return BABYSLM_BYTES.get(babyslm) or librispeech_hours(url) * LIBRISPEECH_BYTES_AN_HOUR

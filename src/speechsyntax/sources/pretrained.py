@@ -33,11 +33,12 @@ def fetch_voice(name: str) -> Path:
     return _fetch(VOICES, inside, REVISIONS.get(name))
 
 
-def model_files(settings: Mapping[str, str]) -> dict[str, Path]:
-    if "voice" in settings:
-        voice = fetch_voice(settings["voice"])
-        return {"voice.onnx": voice, "voice.onnx.json": Path(f"{voice}.json")}
-    if name := settings.get("whole"):
+def model_files(voice: str | None, encoder: str | None, whole: str | None) -> dict[str, Path]:
+    """Those of the one that is named."""
+    if voice:
+        onnx = fetch_voice(voice)
+        return {"voice.onnx": onnx, "voice.onnx.json": Path(f"{onnx}.json")}
+    if name := whole:
         with _naming_failure(name):
             fetched = snapshot_download(
                 name,
@@ -46,7 +47,8 @@ def model_files(settings: Mapping[str, str]) -> dict[str, Path]:
                 ignore_patterns="*/*",
             )
         return whole_model_in(Path(fetched))
-    encoder, files = settings["encoder"], ("config.json", "model.safetensors")
+    assert encoder
+    files = ("config.json", "model.safetensors")
     return {name: _fetch(encoder, name, REVISIONS.get(encoder)) for name in files}
 
 

@@ -2,6 +2,7 @@
 
 import json
 import unicodedata
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from piper import PiperConfig, PiperVoice, SynthesisConfig
 from speechsyntax.config.errors import UserError
 from speechsyntax.io.audio import resample
 from speechsyntax.sources.writing_systems import script_of, scripts_of_language
+from speechsyntax.store.recipes import stored_record
 
 # A letter gives a phoneme or two. Where the voice names it or spells the word, it gives far more.
 MOST_PHONEMES_FOR_A_LETTER = 4
@@ -76,3 +78,11 @@ class Voice:
             raise UserError(f"The voice {self.name} finds nothing to say in {text!r}.")
         rate = round(self.piper.config.sample_rate * pitch)
         return 0.8 * resample(np.concatenate(chunks).astype(np.float32), rate)
+
+
+def load_voices(folders: Iterable[Path], threads: int) -> list[Voice]:
+    """From the folders that `fetch_model` filled."""
+    return [
+        Voice(stored_record(folder)["settings"]["voice"], folder / "voice.onnx", threads)
+        for folder in folders
+    ]

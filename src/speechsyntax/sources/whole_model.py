@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from speechsyntax.config.faults import Faults
-from speechsyntax.sources.stages import FetchModel
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.steps import Step
 
@@ -14,13 +13,13 @@ KNOWN_MODEL = re.compile(
 )
 
 
-def plan_whole_model(label: str, model: str) -> Step[FetchModel]:
+def plan_whole_model(label: str, model: str) -> Step:
     if not Path(model).is_dir():
-        return Step(label, FetchModel(whole=model))
+        return Step("fetch_model", label, whole=model)
     from speechsyntax.sources.pretrained import whole_model_in  # few plans need the hub's client
 
     files = {name: [str(file)] for name, file in whole_model_in(Path(model)).items()}
-    return Step(label, FetchModel(), InputFiles(files))
+    return Step("fetch_model", label, files=InputFiles(files))
 
 
 def model_name(name_or_folder: str) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 from speechsyntax.config.errors import UserError, some_of
 from speechsyntax.config.schema import Task
 from speechsyntax.corpora.inventory import composed
+from speechsyntax.store.input_files import Files, first_of
 from speechsyntax.store.listing import find_files
 
 MAX_STIMULUS_SECONDS = 120
@@ -71,3 +72,10 @@ def published_files(folder: Path) -> list[str]:
     """BLiMP's or Zorro's, in a folder that has no gold file. Subfolders hold other versions."""
     files = [name for name in find_files(folder, (".jsonl", ".txt")) if "/" not in name]
     return [name for name in files if not name.lower().startswith(("readme", "licen"))]
+
+
+def gold_file(source: Path | None, files: Files, task: Task, pair_set: str) -> Path:
+    """In the stored folder `source`, or else the first of the user's own files."""
+    if not source:
+        return first_of(files)
+    return gold_for(source, find_gold_files(source / "data"), task, pair_set, only_set=True)

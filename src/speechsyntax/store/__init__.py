@@ -1,1 +1,1 @@
-"""Keys, steps, jobs, publishing and provenance. Nothing here knows of speech."""
+"""Keys, jobs, manifests and provenance. Nothing here knows of speech."""

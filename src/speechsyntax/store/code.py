@@ -1,44 +1,42 @@
-"""The identity of a class's code: its own text, and that of our modules that it imports."""
+"""Fingerprints of the package's code, so that an edit is never mistaken for what was there.
 
-import ast
-import inspect
-from collections.abc import Iterator
+`shipped.json` has those of the files that define a stored step. Only a file that differs enters a
+key, so an upgrade retrains nothing. After changing one for everybody, run this module.
+"""
+
+from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 
-from speechsyntax.io.files import digest, file_digest
+from speechsyntax.io.files import digest, read_json, write_json
 from speechsyntax.store.layout import PACKAGE
 
-
-def class_digest(kind: type) -> str:
-    """Only the imports inside the class count. A module's templates count with the module."""
-    maker = next(own for own in kind.__mro__ if "make" in vars(own))  # it may be inherited
-    source, hashes = "".join(map(inspect.getsource, dict.fromkeys([kind, maker]))), {}
-    waiting = list(_imported_by(source))
-    while waiting:
-        file = waiting.pop()
-        if (name := str(file.relative_to(PACKAGE))) not in hashes:
-            hashes[name] = file_digest(file)
-            if file.suffix == ".py":
-                waiting += _imported_by(file.read_text(encoding="utf-8"))
-                waiting += file.parent.glob("templates/[!.]*.jinja")
-    return digest([source, hashes])
+SHIPPED = PACKAGE / "store" / "shipped.json"
+EDITED_CODE = "edited_code"  # among a step's settings
 
 
 @cache
-def _imported_by(source: str) -> list[Path]:
-    files: list[Path] = []
-    for module in _modules_in(source):
-        package, *parts = module.split(".")
-        for depth in range(1, len(parts) + 1) if package == PACKAGE.name else ():
-            path = PACKAGE.joinpath(*parts[:depth])
-            files += filter(Path.is_file, (path.with_suffix(".py"), path / "__init__.py"))
-    return files
+def fingerprint(file: str) -> str:
+    """Comment lines, blank lines and line endings do not count."""
+    lines = (line.rstrip() for line in (PACKAGE / file).read_text("utf-8-sig").splitlines())
+    return digest([line for line in lines if line and not line.lstrip().startswith("#")])[:16]
 
 
-def _modules_in(source: str) -> Iterator[str]:
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+@cache
+def shipped() -> dict[str, str]:
+    return read_json(SHIPPED)
+
+
+def edits_to(files: Iterable[str]) -> dict[str, str]:
+    return {file: fingerprint(file) for file in files if fingerprint(file) != shipped().get(file)}
+
+
+@cache
+def package_fingerprint(*left_out: str) -> str:
+    """Of all the code and templates, but for some of the package's folders."""
+    paths = [*PACKAGE.rglob("[!.]*.py"), *PACKAGE.rglob("[!.]*.jinja")]
+    files = [path.relative_to(PACKAGE) for path in paths]
+    return digest({str(f): fingerprint(str(f)) for f in files if f.parts[0] not in left_out})
+
+
+if __name__ == "__main__":
+    write_json(SHIPPED, {file: fingerprint(file) for file in sorted(shipped())})

@@ -14,15 +14,16 @@ from pathlib import Path
 
 from speechsyntax.config.errors import UserError
 from speechsyntax.io.files import digest, file_digest, read_json, write_json
-from speechsyntax.store.layout import SEEN_INPUTS
+from speechsyntax.store.layout import KEPT_PROVENANCE, SEEN_INPUTS
 
 QUICKLY_READ = 20  # files
+Files = Mapping[str, Sequence[str]]  # one or more paths under each name
 
 
 class InputFiles:
     """Files under names that do not depend on where they lie."""
 
-    def __init__(self, files: Mapping[str, Sequence[str]]) -> None:
+    def __init__(self, files: Files) -> None:
         self.files = files
         self.bytes = 0
         sizes, marks, changes = [], [], []
@@ -40,6 +41,7 @@ class InputFiles:
         self._stamp = digest([listing, marks])
         self._record = SEEN_INPUTS / listing[:20] / f"{digest([self._stamp, changes])[:20]}.json"
         self.key = self._recognised()
+        self.identity = {"input_listing": listing[:20], "input_key": self.key}
 
     def _recognised(self) -> str:
         if self._record.exists():
@@ -71,9 +73,32 @@ class InputFiles:
             raise UserError(
                 f"{example}, or a file read with it, changed after this run began. Run again."
             )
+        return self.content()
+
+    def content(self) -> str:
+        """Its hash is remembered for as long as no file changes."""
         if not self._record.exists():
-            write_json(self._record, {"key": key, "content": self._content()})
+            write_json(self._record, {"key": self.key, "content": self._content()})
         return read_json(self._record)["content"]
+
+
+def restore_seen_inputs() -> None:
+    """If their records were deleted, files that were touched since must still find their keys."""
+    if SEEN_INPUTS.exists():
+        return
+    for provenance in map(read_json, KEPT_PROVENANCE.glob("[!.]*.json")):
+        if key := provenance.get("input_key"):
+            record = SEEN_INPUTS / provenance["input_listing"] / f"{key[:20]}.json"
+            write_json(record, {"key": key, "content": provenance["input_sha256"]})
+
+
+def first_of(files: Files) -> Path:
+    return Path(next(iter(files.values()))[0])
+
+
+def root_of(files: Files) -> Path:
+    """The folder from which the files' names start."""
+    return Path(str(first_of(files)).removesuffix(str(Path(next(iter(files))))))
 
 
 def one_file(path: str | Path) -> InputFiles:

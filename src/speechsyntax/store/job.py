@@ -1,4 +1,10 @@
-"""Running a job: the lock, log and inputs of each of its steps, and its record of being done."""
+"""`@job` runs a stored rule's script, and keeps its log, its lock and its provenance.
+
+    python SCRIPT RECIPE OUTPUT --NEED INPUT… --NEED INPUT…
+
+`main` gets each of the recipe's settings, and the folder of each input, by name. It may also ask
+for `out`, the folder to write in; `files`, the user's own; and `compute` or just `threads`.
+"""
 
 import errno
 import fcntl
@@ -9,104 +15,199 @@ import resource
 import shutil
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import chdir, contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, get_type_hints
 
-from speechsyntax.config.errors import MissingFromStoreError, UserError, some_of
+from speechsyntax.config.errors import MissingFromStoreError, UserError
 from speechsyntax.config.schema import Compute
 from speechsyntax.io import machine
-from speechsyntax.io.files import read_json, write_json
-from speechsyntax.io.progress import routine, with_progress
+from speechsyntax.io.files import digest, read_json, tree_digest, write_json
+from speechsyntax.io.progress import routine
+from speechsyntax.store.code import EDITED_CODE, edits_to
+from speechsyntax.store.finished import UNHASHED, content_of, is_made_from, provenance_of
 from speechsyntax.store.input_files import InputFiles
-from speechsyntax.store.job_log import logging_to
-from speechsyntax.store.layout import DONE, LOCK, RECORD, STORE, SUPERSEDED, products_in
+from speechsyntax.store.layout import (
+    DONE,
+    KEPT_PROVENANCE,
+    LOCK,
+    LOG,
+    RECORD,
+    STORE,
+    is_training,
+    note_on,
+    products_in,
+)
 from speechsyntax.store.provenance import software
-from speechsyntax.store.recipes import needs_in, recipe_path
-from speechsyntax.store.stage import STAGES, Job, Training
-from speechsyntax.store.steps import FIXES, code_of
+from speechsyntax.store.recipes import needs_in
+from speechsyntax.store.records import typed
 from speechsyntax.store.trainings import keeps_its_model
 
 log = logging.getLogger(__name__)
+Main = TypeVar("Main", bound=Callable[..., Any])
+Arguments = dict[str, Any]
+BEING_MADE = "being made"  # as its content, so that what followed from it is not finished
 
 
-def run_job(folder: Path, threads: int) -> None:
-    """Make a step, and before it the riders that its recipe names."""
-    threads = min(threads, machine.usable_cores())
-    with logging_to(folder), _explaining_errors(folder):
-        recipe = read_json(recipe_path(folder))
-        takes_gpu = STAGES[folder.parent.name].gpu and recipe["compute"]["device"] != "cpu"
-        # The GPU first: whoever holds a folder that we wait for must not be waiting for our GPU.
-        with machine.own_gpu() if takes_gpu else nullcontext(), alone_in(folder):
-            for rider in with_progress([*map(Path, recipe["riders"])], "other steps"):
-                with logging_to(rider), _explaining_errors(rider), alone_in(rider):
-                    if not (rider / DONE).exists():  # by an earlier attempt of this job
-                        _make(rider, threads)
-            _make(folder, threads)
+def job(main: Main) -> Main:
+    """The folder is emptied first."""
+    if main.__module__ == "__main__":
+        run_job(lambda given, offered: call(main, given, offered), resumes=False)
+    return main
+
+
+def resuming_job(main: Main) -> Main:
+    """It finds the folder as its last attempt left it."""
+    if main.__module__ == "__main__":
+        run_job(lambda given, offered: call(main, given, offered), resumes=True)
+    return main
+
+
+def call(main: Callable[..., Any], given: Arguments, offered: Arguments) -> Any:
+    return main(**arguments_for(main, given, offered))
+
+
+def arguments_for(main: Callable[..., Any], given: Arguments, offered: Arguments) -> Arguments:
+    """All that is `given`, as the types that `main` declares, and what it takes of the rest."""
+    kinds = get_type_hints(main)
+    if unknown := given.keys() - kinds.keys():
+        raise UserError(f"The script's main has no argument named {', '.join(sorted(unknown))}.")
+    arguments = {name: value for name, value in offered.items() if name in kinds}
+    for name, value in given.items():
+        if kinds[name] in (Path, Path | None):
+            (value,) = value or [None]  # a need is a list, here of one folder at most
+        arguments[name] = typed(kinds[name], value)
+    return arguments
+
+
+def run_job(make: Callable[[Arguments, Arguments], object], resumes: bool) -> None:
+    recipe, output, *words = sys.argv[1:]
+    folder, inputs = Path(output).parent, _folders_by_name(words)
+    _log_to(folder)
+    with _explaining_errors(folder), alone_in(folder):
+        _make(make, read_json(Path(recipe)), inputs, folder, resumes)
     gc.freeze()  # or Python spends half a second, at exit, searching torch's modules for garbage
+
+
+def _folders_by_name(words: list[str]) -> dict[str, list[Path]]:
+    inputs: dict[str, list[Path]] = {}
+    for word in words:
+        if word.startswith("--"):
+            folders = inputs[word.removeprefix("--")] = []
+        else:
+            folders.append(Path(word).parent)
+    return inputs
+
+
+def _make(
+    make: Callable[[Arguments, Arguments], object],
+    recipe: Mapping[str, Any],
+    inputs: dict[str, list[Path]],
+    folder: Path,
+    resumes: bool,
+) -> None:
+    started, record = time.monotonic(), recipe["record"]
+    settings = dict(record["settings"])
+    if settings.pop(EDITED_CODE, {}) != edits_to(recipe["defined_in"]):
+        raise UserError("The code of this step was edited after the run began. Run again.")
+    if unpassed := record["needs"].keys() - inputs.keys():
+        raise UserError(f"Its rule must pass on the input {', '.join(sorted(unpassed))}.")
+
+    def confirmed_files() -> dict[str, str]:
+        """Before and after the work, since the user's files may change meanwhile."""
+        files = InputFiles(recipe["files"]) if recipe["files"] else None
+        return {"input_sha256": files.confirm(recipe["files_key"]), **files.identity} if files else {}
+
+    earlier, kept = provenance_of(folder), note_on(folder, KEPT_PROVENANCE)
+    made_from = {str(need): content_of(need) for need in needs_in(record)}
+    needs_changed = bool(earlier) and not is_made_from(earlier, made_from)
+    was_removed = earlier.get("was_removed") or not (folder / RECORD).exists()
+    write_json(folder / RECORD, record)
+    # What is only put back counts as the same, though another machine may round it otherwise.
+    if is_training(folder):
+        is_same = keeps_its_model(folder, needs_changed)
+    else:
+        is_same = was_removed and not needs_changed
+    is_same = is_same and bool(earlier) and earlier.get("content") != BEING_MADE
+    meanwhile = {"was_removed": True} if is_same else {"content": BEING_MADE}
+    write_json(kept, earlier | meanwhile | {"made_from": made_from})
+    for path in () if resumes else products_in(folder):
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+    # Snakemake tells a job its threads by this variable.
+    threads = min(int(os.environ.get("OMP_NUM_THREADS", 1)), machine.usable_cores())
+    compute = replace(Compute(**recipe["compute"]), threads=threads)
+    offered = {"out": folder, "files": recipe["files"], "compute": compute, "threads": threads}
+    routine.info("threads %d, GPU %s", threads, os.environ.get("CUDA_VISIBLE_DEVICES") or "none")
+    confirmed_files()
+    with chdir("."):  # a user's function may leave it
+        make(settings | inputs, offered)
+
+    provenance = {**confirmed_files(), "fixes": recipe["fixes"], **_costs(started), **software()}
+    if is_same and is_training(folder):  # it was not today's code that trained it
+        provenance |= earlier
+        provenance.pop("was_removed", None)
+    provenance["content"] = earlier.get("content", UNHASHED) if is_same else _content(folder)
+    provenance["made_from"] = made_from
+    write_json(kept, provenance)
+    write_json(folder / DONE, provenance)
+
+
+def _content(folder: Path) -> str:
+    products = [path for path in products_in(folder) if not path.name.startswith("earlier-")]
+    return digest({path.name: tree_digest(path) for path in products})
+
+
+def _costs(started: float) -> dict[str, Any]:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return {
+        "finished": datetime.now(UTC).isoformat(timespec="seconds"),
+        "seconds": round(time.monotonic() - started, 1),
+        "peak_memory_mb": peak // (2**20 if sys.platform == "darwin" else 2**10),
+    }
+
+
+def _log_to(folder: Path) -> None:
+    """All messages go to the log, and those that are not routine to the terminal too."""
+    folder.mkdir(parents=True, exist_ok=True)
+    terminal = logging.StreamHandler()
+    terminal.addFilter(lambda record: record.name != routine.name)
+    file = logging.FileHandler(folder / LOG, encoding="utf-8", errors="backslashreplace")
+    logger = logging.getLogger("speechsyntax")
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
+    for handler in (terminal, file):
+        handler.setFormatter(logging.Formatter(f"[{folder.parent.name} {folder.name}] %(message)s"))
+        logger.addHandler(handler)
 
 
 @contextmanager
 def _explaining_errors(folder: Path) -> Iterator[None]:
     try:
         yield
+        return
     except UserError as error:
         log.error("%s", error)
-        sys.exit(1)
     except KeyboardInterrupt:
         log.error("Stopped. Run again to go on.")
-        sys.exit(1)
-    except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            print(f"{folder}: the disk is full. Free some space and run again.", file=sys.stderr)
-        elif error.errno == errno.ENOENT and (damaged := _stored_folder_of(error.filename, folder)):
-            log.error("%s", MissingFromStoreError(error.filename, damaged))
-        else:
-            log.exception("unexpected error")
-        sys.exit(1)
-    except Exception:
+    except Exception as error:
+        explain_error(error, folder)
+    routine.info("failed.")
+    sys.exit(1)
+
+
+def explain_error(error: Exception, folder: Path) -> None:
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        sys.exit(f"{folder}: the disk is full. Free some space and run again.")
+    missing = error.filename if isinstance(error, FileNotFoundError) else None
+    parents = Path(os.path.relpath(missing or ".")).parents
+    if damaged := next((p for p in parents if p.parent.parent == STORE and p != folder), None):
+        log.error("%s", MissingFromStoreError(missing, damaged))
+    else:
         log.exception("unexpected error")
-        sys.exit(1)
-
-
-def _make(folder: Path, threads: int) -> None:
-    started, recipe = time.monotonic(), read_json(recipe_path(folder))
-    record = recipe["record"]
-    stage = STAGES[record["stage"]].from_record(record)
-    job = Job(folder, replace(Compute(**recipe["compute"]), threads=threads), recipe["files"])
-    if code_of(stage) != record["code"]:
-        raise UserError("The code of this step was edited after the run began. Run again.")
-    # Snakemake checks this too, but sees no rider.
-    if unfinished := [need for need in needs_in(record) if not (need / DONE).exists()]:
-        raise UserError(f"It needs {some_of(unfinished)}, which did not finish. Run again.")
-
-    def confirmed_inputs() -> str | None:
-        return InputFiles(job.files).confirm(recipe["files_key"]) if job.files else None
-
-    write_json(folder / RECORD, record)
-    for path in () if stage.resumes else products_in(folder):
-        shutil.rmtree(path) if path.is_dir() else path.unlink()
-    is_kept = isinstance(stage, Training) and keeps_its_model(folder)
-    content = confirmed_inputs()
-    if not stage.gpu:
-        routine.info("device cpu, precision float32 or more, threads %d", threads)
-    stage.make(job)
-    confirmed_inputs()
-
-    provenance = {"input_sha256": content, "fixes": FIXES, **_costs(started), **software()}
-    if is_kept and (folder / SUPERSEDED).exists():  # so it was not today's code that trained it
-        provenance = read_json(folder / SUPERSEDED) or provenance
-    write_json(folder / DONE, provenance)
-    (folder / SUPERSEDED).unlink(missing_ok=True)
-
-
-def _stored_folder_of(file: object, own: Path) -> Path | None:
-    """The other step's folder that a file belongs to."""
-    path = Path(os.path.relpath(str(file)))
-    return next((p for p in path.parents if p.parent.parent == STORE and p != own), None)
 
 
 @contextmanager
@@ -121,12 +222,3 @@ def alone_in(folder: Path) -> Iterator[None]:
         except OSError:
             routine.info("this file system has no locks")
         yield
-
-
-def _costs(started: float) -> dict[str, Any]:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return {
-        "finished": datetime.now(UTC).isoformat(timespec="seconds"),
-        "seconds": round(time.monotonic() - started, 1),
-        "peak_memory_mb": peak // (2**20 if sys.platform == "darwin" else 2**10),
-    }

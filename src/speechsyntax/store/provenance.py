@@ -12,6 +12,7 @@ from speechsyntax.io.files import read_json
 from speechsyntax.store.layout import DONE, PACKAGE, RECORD, WORKSPACE
 from speechsyntax.store.recipes import origin_in
 
+Steps = dict[str, dict[str, Any]]  # each one's record, by its folder
 PACKAGES = (
     "speechsyntax", "torch", "torchaudio", "numpy", "scipy", "pandas", "av", "soundfile",
     "pylangacq", "pydub", "piper-tts", "onnxruntime", "transformers", "snakemake",
@@ -40,10 +41,10 @@ def _commit() -> str:
     return (git("rev-parse", "--verify", "HEAD") or "unknown") + ("-dirty" if edited else "")
 
 
-def trace(result: Path) -> dict[str, dict[str, Any]]:
-    """The record of a folder, and of every folder that went into it."""
-    records: dict[str, dict[str, Any]] = {}
-    waiting = [result]
+def trace(*folders: Path) -> Steps:
+    """The records of these steps, and of every step that went into them."""
+    records: Steps = {}
+    waiting = list(folders)
     while waiting:
         folder = waiting.pop()
         if str(folder) in records:

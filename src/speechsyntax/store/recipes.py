@@ -1,46 +1,41 @@
-"""A recipe is all that a job is told. It is written when the run begins.
+"""A recipe is what a stored rule's job is told, besides its rule's inputs.
 
 A job never reads the config, so a config edited while the job waits in a queue cannot change it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from speechsyntax.config.schema import Compute
 from speechsyntax.io.files import read_json, write_json
-from speechsyntax.store.layout import RECIPES, RECORD
-from speechsyntax.store.stage import Stage
-from speechsyntax.store.steps import FIXES, Step
+from speechsyntax.store.layout import RECIPES, RECORD, note_on
+from speechsyntax.store.steps import Step
 
 
-def recipe_path(folder: Path) -> Path:
-    return folder.parents[1] / RECIPES.name / f"{folder.parent.name}-{folder.name}.json"
-
-
-def write_recipe(step: Step[Stage], compute: Compute, riders: Sequence[Path] = ()) -> None:
-    """`riders` are other steps, which the same job makes first."""
+def write_recipe(step: Step, compute: Compute, fixes: int) -> None:
+    """`fixes` is the number of the latest fix to how inputs are read."""
     recipe = {
         "record": step.record(),
         "compute": asdict(compute),
-        "files": step.inputs.files if step.inputs else {},
-        "fixes": FIXES,
-        "files_key": step.inputs and step.inputs.key,
-        "riders": list(map(str, riders)),
+        "files": step.files.files if step.files else {},
+        "files_key": step.files and step.files.key,
+        "defined_in": step.defined_in,
+        "fixes": fixes,
     }
-    write_json(recipe_path(step.folder), recipe)
+    write_json(note_on(step.folder, RECIPES), recipe)
 
 
 def stored_record(folder: Path) -> dict[str, Any]:
     """A recipe is there before its folder, and outlives one that was removed by hand."""
     if (folder / RECORD).exists():
         return read_json(folder / RECORD)
-    return read_json(recipe_path(folder))["record"]
+    return read_json(note_on(folder, RECIPES))["record"]
 
 
 def needs_in(record: Mapping[str, Any]) -> list[Path]:
-    return [Path(need) for own in record["needs"].values() for need in own]
+    return [Path(need) for needs in record["needs"].values() for need in needs]
 
 
 def origin_in(record: Mapping[str, Any]) -> Path | None:

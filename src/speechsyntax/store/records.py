@@ -16,6 +16,8 @@ T = TypeVar("T")
 def plain(value: Any) -> Any:
     if is_dataclass(value):
         return {name: plain(inner) for name, inner in keyed_fields(value).items()}
+    if isinstance(value, Path):
+        return str(value)
     if isinstance(value, Mapping):
         return {name: plain(inner) for name, inner in value.items()}
     return [plain(inner) for inner in value] if isinstance(value, list | tuple) else value

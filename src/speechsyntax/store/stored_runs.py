@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from speechsyntax.io.files import read_json
-from speechsyntax.store.layout import DONE, LOCK, RECORD, RESULTS, STORE
+from speechsyntax.store.layout import DONE, KEPT_PROVENANCE, LOCK, RECIPES, RECORD, RESULTS, STORE, note_on
 from speechsyntax.store.provenance import trace
-from speechsyntax.store.publish import behind_results
-from speechsyntax.store.recipes import origin_in, recipe_path
-from speechsyntax.store.stage import Stage
+from speechsyntax.store.results import behind_results
+from speechsyntax.store.recipes import origin_in
 from speechsyntax.store.steps import Step
 
 LONGEST_SETTINGS = 1000
@@ -28,7 +27,7 @@ class StoredRun:
     results: Path | None  # the folder of results that were made from it
 
 
-def stored_runs(steps: Collection[Step[Stage]]) -> list[StoredRun]:
+def stored_runs(steps: Collection[Step]) -> list[StoredRun]:
     planned, published = {step.folder for step in steps}, behind_results()
     for origin in filter(None, (origin_in(step.record()) for step in steps)):
         planned.update(map(Path, trace(origin)))
@@ -53,7 +52,8 @@ def stored_runs(steps: Collection[Step[Stage]]) -> list[StoredRun]:
 def remove(run: StoredRun) -> None:
     (run.folder / DONE).unlink(missing_ok=True)  # first, so that half a folder never looks whole
     shutil.rmtree(run.folder)
-    recipe_path(run.folder).unlink(missing_ok=True)
+    for notes in (RECIPES, KEPT_PROVENANCE):
+        note_on(run.folder, notes).unlink(missing_ok=True)
 
 
 def _is_locked(folder: Path) -> bool:

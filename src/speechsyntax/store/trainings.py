@@ -10,10 +10,11 @@ from pathlib import Path
 
 from speechsyntax.config.errors import UserError
 from speechsyntax.io.files import digest, file_digest, read_json, write_json
-from speechsyntax.store.layout import DONE, RECORD, SUPERSEDED, TRAINED_ON, products_in
+from speechsyntax.store.layout import RECORD, TRAINED_ON, products_in
 from speechsyntax.store.recipes import needs_in, stored_record
 
 log = logging.getLogger(__name__)
+SUPERSEDED = "superseded.json"  # how earlier releases marked that a need was made again
 
 
 def note_data(folder: Path) -> None:
@@ -22,17 +23,15 @@ def note_data(folder: Path) -> None:
         write_json(folder / TRAINED_ON, {"data": data_of(folder)})
 
 
-def keeps_its_model(folder: Path) -> bool:
+def keeps_its_model(folder: Path, needs_changed: bool) -> bool:
     """Make the folder ready to train in, and say whether that is left with nothing to do."""
-    is_trained = (folder / "model.pt").exists()
-    if not (folder / TRAINED_ON).exists():
-        note_data(folder)
-        return is_trained
-    data = data_of(folder)
+    note_data(folder)
+    is_trained, data = (folder / "model.pt").exists(), data_of(folder)
     if read_json(folder / TRAINED_ON)["data"] == data:
+        (folder / SUPERSEDED).unlink(missing_ok=True)
         return is_trained
     if any(folder.glob("[!.]*.pt")):
-        if (folder / SUPERSEDED).exists():
+        if needs_changed or (folder / SUPERSEDED).exists():
             _set_aside(folder)
         elif is_trained:  # its data was removed and made again, perhaps with other rounding
             return True
@@ -48,7 +47,7 @@ def keeps_its_model(folder: Path) -> bool:
 def data_of(folder: Path) -> str:
     """The arrays and summaries in the folders that it needs. Their tables only describe those."""
     needs = [need for need in needs_in(stored_record(folder)) if need.is_dir()]
-    files = [file for need in needs for file in sorted(products_in(need)) if file.name != DONE]
+    files = [file for need in needs for file in products_in(need) if file.name != SUPERSEDED]
     return digest([file_digest(file) for file in files if file.suffix in (".npy", ".json")])
 
 
@@ -56,6 +55,6 @@ def _set_aside(folder: Path) -> None:
     aside = folder / time.strftime("earlier-%Y-%m-%d-%H%M%S")
     stored = [path for path in products_in(folder) if not path.name.startswith("earlier-")]
     aside.mkdir()
-    for path in [*stored, folder / SUPERSEDED]:
+    for path in stored:
         path.rename(aside / path.name)
     log.info("its data has changed, so it trains again; the old model is in %s", aside)

@@ -6,6 +6,7 @@ The steps are cut into slices, with the LSTM's state carried from one to the nex
     sliced   on a CPU: as few rectangles as a little padding allows
     packed   for scoring on a GPU: no padding at all
     tiled    for training on a GPU: rectangles of a few fixed shapes, as `tiles.py` needs
+    padded   for a network that is no LSTM: one rectangle for each few utterances of like length
 """
 
 from contextlib import ExitStack
@@ -20,7 +21,7 @@ from torch import Tensor, nn
 from speechsyntax.config.errors import UserError
 from speechsyntax.training.device import Hardware, computing_in, tensor_cores
 from speechsyntax.training.lstm import Runner, Slices, run_packed, run_sliced, running_as
-from speechsyntax.training.predictive import Predictive
+from speechsyntax.training.predictive import Causal, Predictive
 from speechsyntax.training.tiles import TILE_STEPS, tiles_for
 
 # Starting a slice costs about as much as this many frames, so it may waste as many on padding.
@@ -34,7 +35,8 @@ SCORING_BYTES = 2**31
 # Beyond its own frames, an utterance costs up to a tile's of padding, and its share of recordings.
 TILED_EXTRA_FRAMES = 5 * TILE_STEPS
 MOST_FRAMES = 2**19  # a batch of audiobooks. More would not be faster
-Layout = Literal["sliced", "packed", "tiled"]
+PADDED_FRAMES = 2**14  # in one rectangle
+Layout = Literal["sliced", "packed", "tiled", "padded"]
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,8 @@ class Group:
 
 
 def frames_that_fit(model: Predictive, hardware: Hardware) -> int:
+    if isinstance(model, Causal):
+        return PADDED_FRAMES
     units = model.lstm.num_layers * model.lstm.hidden_size
     kept = KEPT_PER_UNIT_ON_GPU if hardware.is_gpu else KEPT_PER_UNIT
     per_frame = kept * units * hardware.dtype.itemsize + model.bytes_beside_lstm
@@ -67,10 +71,8 @@ def make_groups(
     order = np.argsort(-lengths, kind="stable")[: (lengths > 0).sum()]
     if not len(order):
         return []
-    ends = np.cumsum(lengths[order] + (TILED_EXTRA_FRAMES if layout == "tiled" else 0))
-    evenly = ends[-1] / np.ceil(ends[-1] / max_frames)
     groups = []
-    for members in np.split(order, np.flatnonzero(np.diff((ends - 0.5) // evenly)) + 1):
+    for members in np.split(order, _group_starts(lengths[order], max_frames, layout)):
         own = lengths[members]
         slices = _slices(own, layout)
         running = np.repeat([rows for _, rows in slices], [steps for steps, _ in slices])
@@ -86,7 +88,22 @@ def make_groups(
     return groups
 
 
+def _group_starts(lengths: np.ndarray, max_frames: int, layout: Layout) -> list[int]:
+    """Where each group but the first begins, among lengths that descend."""
+    if layout != "padded":
+        ends = np.cumsum(lengths + (TILED_EXTRA_FRAMES if layout == "tiled" else 0))
+        evenly = ends[-1] / np.ceil(ends[-1] / max_frames)
+        return (np.flatnonzero(np.diff((ends - 0.5) // evenly)) + 1).tolist()
+    starts = [0]
+    for place in range(1, len(lengths)):
+        if (place - starts[-1] + 1) * lengths[starts[-1]] > max_frames:
+            starts.append(place)
+    return starts[1:]
+
+
 def _slices(lengths: np.ndarray, layout: Layout) -> Slices:
+    if layout == "padded":
+        return [(int(lengths[0]), len(lengths))]
     if layout == "tiled":
         return tiles_for(lengths)
     padding = {"sliced": SLICE_PADDING, "packed": 0}[layout]
@@ -109,6 +126,9 @@ def group_errors(
     frames, sources, real = (
         tensor.to(device, non_blocking=True) for tensor in (group.frames, group.sources, group.real)
     )
+    if group.layout == "padded":
+        with computing_in(dtype, device):
+            return model.errors_at(frames, sources.view(group.slices[0]), group.n)[real]
     run = run or (run_packed if group.layout == "packed" else run_sliced)
     with ExitStack() as stack:
         for lstm in (part for part in model.modules() if isinstance(part, nn.LSTM)):
@@ -165,7 +185,7 @@ def check_batching(model: Predictive, like: np.ndarray, n: int) -> None:
         raise UserError(
             f"{type(model).__name__} gives other errors in a batch than for one utterance. In its "
             "model.py, edit only `forward` and `frame_errors`, and let only an nn.LSTM look across "
-            "frames."
+            "frames. A `Causal` network may look at any earlier frame, but at no later one."
         )
 
 
@@ -173,8 +193,13 @@ def _batched_errors(
     model: Predictive, utterances: list[np.ndarray], n: int, dtype: torch.dtype
 ) -> list[np.ndarray]:
     found = [np.zeros(0, np.float32)] * len(utterances)
-    layout: Layout = "sliced" if model.device.type == "cpu" else "packed"
-    for group in make_groups(utterances, n, SCORING_BYTES // model.bytes_beside_lstm, layout):
+    layout: Layout
+    if isinstance(model, Causal):
+        layout, max_frames = "padded", PADDED_FRAMES
+    else:
+        layout = "sliced" if model.device.type == "cpu" else "packed"
+        max_frames = SCORING_BYTES // model.bytes_beside_lstm
+    for group in make_groups(utterances, n, max_frames, layout):
         errors = group_errors(model.eval(), group, dtype).cpu().numpy()
         in_order = errors[np.argsort(group.sources[group.real].numpy())]
         for member, own in zip(

@@ -1,4 +1,4 @@
-"""What the learners have in common: an LSTM that hears an utterance, and predicts what follows."""
+"""What the learners have in common: a network hears an utterance, and predicts what follows."""
 
 import torch
 from torch import Tensor, nn
@@ -51,3 +51,17 @@ class Predictive(nn.Module):
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
+
+
+class Causal(Predictive):
+    """Any other network that predicts frames, such as a GRU or a Transformer.
+
+    `forward` takes utterances side by side, padded at their ends, (T, utterances, mels), and gives
+    predictions of that shape. None may depend on a later frame; `batches.py` checks that.
+    """
+
+    def frame_errors(self, future: Tensor, y: Tensor) -> Tensor:
+        return (future - y).abs().mean(-1)
+
+    def errors_at(self, frames: Tensor, now: Tensor, n: int) -> Tensor:
+        return super().errors_at(frames, now.view(len(now), -1), n).flatten()

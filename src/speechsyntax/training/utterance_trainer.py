@@ -23,7 +23,7 @@ from speechsyntax.training.batches import (
 )
 from speechsyntax.training.device import Hardware
 from speechsyntax.training.lstm import cudnn_takes
-from speechsyntax.training.predictive import Predictive
+from speechsyntax.training.predictive import Causal, Predictive
 from speechsyntax.training.settings import LstmTraining
 from speechsyntax.training.tiles import Replayer
 
@@ -106,6 +106,8 @@ class UtteranceTrainer(Generic[Network]):
     def read_batch(self, rows: np.ndarray) -> list[Group]:
         utterances = self.prepared(self.data.train.read(rows))
         layout: Layout = "tiled" if self.hardware.is_gpu else "sliced"
+        if isinstance(self.network, Causal):
+            layout = "padded"
         return make_groups(utterances, self.n, self.max_frames, layout, self.hardware.is_cuda)
 
     def batch(self, done: int) -> list[Group]:

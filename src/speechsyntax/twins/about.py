@@ -1,12 +1,14 @@
-"""What the twins' table compares, and the record that explains it."""
+"""The twins' manifest, and the record that explains their table."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 from speechsyntax.evaluation.scorers import Scorer
 from speechsyntax.models.family import Described
+from speechsyntax.stimuli.words.word_files import LeftOut
+from speechsyntax.twins.lexicon import Lexicon
 
-ABOUT = "about.json"
 TWIN, OTHER_SEEDS = "the twin", "other seeds"
 TEXT = "text"  # the name of the text learner
 NULL = "-null"  # after a learner's name
@@ -20,6 +22,19 @@ class Contrast:
     first: Scorer  # trained on the language
     second: Scorer
     compared_with: str  # TWIN, or OTHER_SEEDS for the null
+
+
+@dataclass(frozen=True)
+class TwinStudy:
+    data: str  # what the speech is
+    training: str  # in words
+    learners: dict[str, Described]
+    lexicon: Lexicon
+    left_out: LeftOut
+    contrasts: list[Contrast]
+    scores: list[tuple[Scorer, Path]]
+    takes: Path
+    stimuli: Path
 
 
 @dataclass(frozen=True)

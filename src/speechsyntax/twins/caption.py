@@ -12,14 +12,14 @@ from speechsyntax.twins.takes import BOTH
 
 def about_twins(
     table: pd.DataFrame,
-    word_fates: pd.DataFrame,
+    drop_reasons: pd.DataFrame,
     lexicon: Lexicon,
     data: str,
     training: str,
     learners: dict[str, Described],
 ) -> TwinsAbout:
     seeds, control = table.seeds.max(), _positive_control(table)
-    single_takes = (word_fates.fate == BOTH).sum()
+    single_takes = (drop_reasons.fate == BOTH).sum()
     caption = (
         "Two made-up languages have the same words and opposite rules: adjectives come before or "
         "after nouns, and a verb has its noun's gender or the other one. A model is trained on "

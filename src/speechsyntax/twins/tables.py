@@ -72,7 +72,7 @@ def leads(outcomes: Outcomes, contrasts: Sequence[Contrast], data: str) -> pd.Da
     return table.assign(p_holm=adjusted(table, ["scorer", "over"]), data=data)
 
 
-def word_fates(lexicon: Lexicon, takes: Path, left_out: LeftOut) -> pd.DataFrame:
+def drop_reasons(lexicon: Lexicon, takes: Path, left_out: LeftOut) -> pd.DataFrame:
     read = read_table(takes / "takes.csv", FATE_COLUMNS).astype({"recordings": int})
     table = pd.DataFrame([*read.itertuples(index=False), *left_out], columns=list(FATE_COLUMNS))
     table = table.groupby(["word", "fate"], as_index=False).sum()

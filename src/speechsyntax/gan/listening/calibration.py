@@ -1,5 +1,6 @@
 """How well a listener does on real tokens, where the truth is known."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -43,9 +44,9 @@ def calibrate(
     return pd.DataFrame(rows, columns=columns)
 
 
-def read_calibrations(tables: Path, experiment: str) -> dict[str, pd.DataFrame]:
-    """For each listener that the run has."""
-    read = {listener: read_result(tables / file) for listener, file in FILES.items()}
+def read_calibrations(tables: Mapping[str, Path], experiment: str) -> dict[str, pd.DataFrame]:
+    """For each listener that the run has. `tables` are by their file names."""
+    read = {listener: read_result(tables[file]) for listener, file in FILES.items()}
     return {name: own[own.experiment == experiment] for name, own in read.items() if len(own)}
 
 

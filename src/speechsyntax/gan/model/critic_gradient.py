@@ -16,13 +16,13 @@ from torch import Tensor
 from torch.nn import functional
 
 from speechsyntax.gan.model.convolution import channel_sums, kernel_for
-from speechsyntax.gan.model.networks import LEAK, SHUFFLED_LAYERS, Layer, Listener
+from speechsyntax.gan.model.networks import LEAK, SHUFFLED_LAYERS, Layer, Discriminator
 from speechsyntax.gan.model.phase_shuffle import shuffle_phase, unshuffle_gradient
 
 
 @torch.no_grad()
 def set_critic_gradient(
-    critic: Listener,
+    critic: Discriminator,
     real: Tensor,
     fake: Tensor,
     blend: Tensor,

@@ -47,7 +47,7 @@ class Generator(nn.Module):
         return x[:, :, 0].float().tanh()
 
 
-class Listener(nn.Module):
+class Discriminator(nn.Module):
     """The critic when it has one output, and Q when it has one for each entry of the code."""
 
     def __init__(self, samples: int, width: int, outputs: int) -> None:

@@ -14,7 +14,7 @@ from speechsyntax.config.schema import Code, GanTraining
 from speechsyntax.gan.listening.transcripts import SILENT_PEAK
 from speechsyntax.gan.model.codes import training_codes
 from speechsyntax.gan.model.critic_gradient import set_critic_gradient
-from speechsyntax.gan.model.networks import INPUTS, SHUFFLED_LAYERS, Generator, Listener
+from speechsyntax.gan.model.networks import INPUTS, SHUFFLED_LAYERS, Generator, Discriminator
 from speechsyntax.gan.model.phase_shuffle import MAX_SHIFT
 from speechsyntax.gan.model.rmsprop import RmsProp
 from speechsyntax.io.wav import write_wav
@@ -48,8 +48,8 @@ class GanTrainer:
 
         samples, device = items.shape[1], hardware.device
         self.generator = untrained_generator(samples, settings.width, settings.seed).to(device)
-        self.critic = Listener(samples, settings.width, 1).to(device)
-        self.q = Listener(samples, settings.width, code.code_size).to(device)
+        self.critic = Discriminator(samples, settings.width, 1).to(device)
+        self.q = Discriminator(samples, settings.width, code.code_size).to(device)
         rate = settings.learning_rate
         self.generator_adam, self.critic_adam = (
             torch.optim.Adam(network.parameters(), rate, (0.5, 0.9), fused=True)

@@ -8,23 +8,30 @@ from speechsyntax.config.faults import Faults, distinct_within
 from speechsyntax.config.schema import Config, Twins
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.models.apc.settings import Apc, ApcTraining, Run, Trajectory, Untrained
-from speechsyntax.models.apc.stages import ScoreApc, TrainApc
 from speechsyntax.models.controls.family import frame_predictors
-from speechsyntax.models.family import Described, Family, Network, Scored, Study
+from speechsyntax.models.family import SCORING_CODE, TRAINING_CODE, Described, Family, Network, Scored, Study, training_label
 from speechsyntax.store.records import part_of
 from speechsyntax.store.steps import Step
+
+APC_CODE = ("models/apc/train.py", *TRAINING_CODE)
+MODEL_FILE, NETWORK = "models/apc/model.py", "speechsyntax.models.apc.model:APC"
 
 
 def training(
     apc: Apc, study: Study, corpus: str, n: int, seed: int, reverse: bool = False
-) -> Step[TrainApc]:
+) -> Step:
     run = Run(n, seed, study.config.corpora[corpus].epochs, reverse)
     if n == apc.trajectory.n and not reverse:
         run = replace(run, snapshot_every=apc.trajectory.every, snapshot_until=apc.trajectory.until)
-    precision = study.config.compute.precision
+    split = study.corpora[corpus]
     return Step(
-        f"{study.corpora[corpus].label}-n{n:02d}-seed{seed}" + "-reversed" * reverse,
-        TrainApc(run, part_of(apc, ApcTraining), precision, study.corpora[corpus]),
+        "train_apc",
+        training_label(f"{split.label}-n{n:02d}-seed{seed}", reverse),
+        needs={"split": split},
+        defined_in=(MODEL_FILE, *APC_CODE),
+        run=run,
+        training=part_of(apc, ApcTraining),
+        precision=study.config.compute.precision,
     )
 
 
@@ -38,23 +45,31 @@ def scorers(apc: Apc, study: Study) -> Iterator[Scored]:
 
 def _with_controls(apc: Apc, study: Study, corpus: str, n: int, seed: int) -> Iterator[Scored]:
     controls = study.config.controls
-    score = partial(
-        ScoreApc, profile=study.wants_profiles, scoring=study.config.scoring, stimuli=study.stimuli
-    )
     learner = Scorer("apc", Role.LEARNER, corpus, seed).at(n=n)
     rival = partial(replace, learner, role=Role.RIVAL, control_for=(learner.name,))
 
-    yield study.scored(learner, score("apc", run=training(apc, study, corpus, n, seed)))
+    def scored(scorer: Scorer, needs: dict[str, Step], **model: Untrained) -> Scored:
+        return study.scored(
+            scorer,
+            "score_apc",
+            needs={"stimuli": study.stimuli, **needs},
+            defined_in=(MODEL_FILE, *SCORING_CODE),
+            scorer=scorer.name,
+            profile=study.wants_profiles,
+            scoring=study.config.scoring,
+            **model,
+        )
+
+    yield scored(learner, {"run": training(apc, study, corpus, n, seed)})
     if "untrained" in controls.scorers:
         model = Untrained(n, apc.normalisation, seed, apc.hidden, apc.layers)
-        stage = score("untrained", model=model, split=study.corpora[corpus])
-        yield study.scored(rival(name="untrained"), stage)
+        yield scored(rival(name="untrained"), {"split": study.corpora[corpus]}, model=model)
     if "reversed" in controls.scorers and n in controls.reversed_n:
         run = training(apc, study, corpus, n, seed, reverse=True)
-        yield study.scored(rival(name="reversed"), score("reversed", run=run))
+        yield scored(rival(name="reversed"), {"run": run})
 
 
-def networks(apc: Apc, study: Study) -> Iterator[Network]:
+def probed(apc: Apc, study: Study) -> Iterator[Network]:
     """All sixteen n would crowd the probes, so they take that of Figure 2 unless told."""
     probes = study.config.probes
     for corpus in study.corpora:
@@ -94,4 +109,4 @@ def described(apc: Apc, config: Config) -> Described:
     return Described(f"APC, which predicts the frame {ahead} ms ahead", size, ("chung2019apc",))
 
 
-FAMILY = Family("apc", Apc, scorers, faults, for_twins, networks, described)
+FAMILY = Family("apc", NETWORK, Apc, scorers, faults, for_twins, probed, described)

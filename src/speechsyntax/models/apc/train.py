@@ -1,5 +1,6 @@
 """Training APC, with the snapshots that Figure 2 needs."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -8,25 +9,27 @@ import torch
 
 from speechsyntax.features.normalise import normalised
 from speechsyntax.features.shards import TrainingSet
-from speechsyntax.models.apc.model import APC, untrained_model
+from speechsyntax.models.apc.model import APC
 from speechsyntax.models.apc.settings import ApcTraining, Run
 from speechsyntax.models.apc.snapshots import snapshot_path, snapshot_steps
 from speechsyntax.training.checkpoints import save_checkpoint
 from speechsyntax.training.device import Hardware
+from speechsyntax.training.predictive import Predictive
 from speechsyntax.training.utterance_trainer import UtteranceTrainer
 
 
-class ApcTrainer(UtteranceTrainer[APC]):
+class ApcTrainer(UtteranceTrainer[Predictive]):
     name = "apc"
     trivial_loss = "copy_loss"
     if_too_short = "Lower apc.n, or raise apc.validation_share."
 
     def __init__(
-        self, data: TrainingSet, settings: ApcTraining, run: Run, hardware: Hardware, folder: Path
+        self, data: TrainingSet, settings: ApcTraining, run: Run, hardware: Hardware, folder: Path, network: Callable[..., Predictive] = APC,
     ) -> None:
         self.run, self.folder, self.normalisation = run, folder, settings.normalisation
         self.shape = {"mels": len(data.mean), "hidden": settings.hidden, "layers": settings.layers}
-        apc = untrained_model(**self.shape, seed=run.seed)
+        torch.manual_seed(run.seed)
+        apc = network(**self.shape)
         super().__init__(apc, data, settings, hardware, n=run.n, seed=run.seed, epochs=run.epochs)
         self.snapshots = set(snapshot_steps(run.snapshot_every, run.snapshot_until, self.steps))
 

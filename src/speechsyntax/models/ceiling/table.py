@@ -11,9 +11,10 @@ from speechsyntax.evaluation.score_files import read_stored
 from speechsyntax.evaluation.verdicts import INCONCLUSIVE, NOT_TESTED
 from speechsyntax.evaluation.words import words_of
 from speechsyntax.io.tables import read_result
-from speechsyntax.models.ceiling.stages import CEILING
+from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.stimuli.gold import OVERALL
 
+CEILING = Scorer("ceiling", Role.CEILING)
 PASSES, FAILS = "passes", "fails"
 FAILING = 0.75  # above this, an interval that holds chance means too few pairs, and no failure
 COLUMNS = ("split", "phenomenon", "pairs", "accuracy", "low", "high", "heard_exactly", "result")

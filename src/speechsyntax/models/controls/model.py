@@ -1,14 +1,40 @@
 """The controls that are not networks. `untrained` and `reversed` are APC itself."""
 
+from pathlib import Path
+from typing import cast
+
 import numpy as np
 
-from speechsyntax.config.schema import Normalisation
-from speechsyntax.features.normalise import normalised
+from speechsyntax.config.schema import Cue, Normalisation, Scoring
+from speechsyntax.features.normalise import moments, normalised
 from speechsyntax.features.shards import TrainingSet
-from speechsyntax.models.predictor import Predictor
+from speechsyntax.models.predictor import Predictor, score_stimuli
+from speechsyntax.models.controls.family import Prediction
+from speechsyntax.stimuli.stored import Stimuli
 
 FITTED_FRAMES = 300_000
 RIDGE_PER_FRAME = 1e-3
+
+
+def score_control(
+    control: str,
+    model: Prediction | None,
+    data: TrainingSet | None,
+    stimuli: Stimuli,
+    scoring: Scoring,
+    folder: Path,
+    profile: bool = False,
+) -> None:
+    """With no `model`, it is a cue. With no `data`, the stimuli give their own scale."""
+    if not model:
+        stimuli.write_scores(stimuli.cues(scoring)[cast(Cue, control)], folder)
+        return
+    if data and control == "linear":
+        predictor = linear_predictor(data, model.n, model.normalisation, model.context)
+    else:
+        scale = (data.mean, data.std) if data else moments(stimuli.utterances)
+        predictor = copy_predictor(model.n, model.normalisation, *scale)
+    score_stimuli(predictor, stimuli, scoring, folder, profile)
 
 
 def copy_predictor(

@@ -6,19 +6,11 @@ from typing import TYPE_CHECKING
 
 from speechsyntax.config.schema import Config, Precision
 from speechsyntax.evaluation.scorers import Role, Scorer
-from speechsyntax.features.stages import SplitCorpus
 from speechsyntax.models.cpc.settings import Objective, Run
-from speechsyntax.models.family import Described, Family, Network, NetworkTraining, Scored, Study
+from speechsyntax.models.family import TRAINING_CODE, Described, Family, Network, Scored, Study, training_label, with_controls
 from speechsyntax.models.like_apc import LikeApc, apc_in
-from speechsyntax.models.networks import with_controls
 from speechsyntax.store.records import part_of
-from speechsyntax.store.stage import Job, Stored
 from speechsyntax.store.steps import Step
-from speechsyntax.training.settings import LstmTraining
-
-if TYPE_CHECKING:
-    from speechsyntax.models.cpc.model import CPC
-    from speechsyntax.models.cpc.train import CpcTrainer
 
 
 @dataclass(frozen=True)
@@ -26,40 +18,19 @@ class Cpc(Objective, LikeApc):
     """The section `cpc` of the config."""
 
 
-@dataclass(frozen=True)
-class TrainCpc(NetworkTraining):
-    name = "train_cpc"
-
-    run: Run
-    objective: Objective
-    training: LstmTraining
-    precision: Precision
-    split: Stored[SplitCorpus]
-
-    @staticmethod
-    def network_class() -> type["CPC"]:
-        from speechsyntax.models.cpc.model import CPC
-
-        return CPC
-
-    def trainer(self, job: Job) -> "CpcTrainer":
-        from speechsyntax.features.shards import TrainingSet
-        from speechsyntax.models.cpc.train import CpcTrainer
-        from speechsyntax.training.device import choose_hardware
-
-        hardware = choose_hardware(replace(job.compute, precision=self.precision))
-        data = TrainingSet(self.split.folder)
-        return CpcTrainer(data, self.objective, self.training, self.run, hardware)
-
-
 def training(
     cpc: Cpc, study: Study, corpus: str, seed: int, reverse: bool = False
-) -> Step[TrainCpc]:
+) -> Step:
     config, split = study.config, study.corpora[corpus]
-    run = Run(seed, config.corpora[corpus].epochs, reverse, apc_in(config).normalisation)
-    settings = part_of(cpc, Objective), cpc.training_in(config), config.compute.precision
     return Step(
-        f"{split.label}-seed{seed}" + "-reversed" * reverse, TrainCpc(run, *settings, split)
+        "train_cpc",
+        training_label(f"{split.label}-seed{seed}", reverse),
+        needs={"split": split},
+        defined_in=("models/cpc/model.py", "models/cpc/train.py", *TRAINING_CODE),
+        run=Run(seed, config.corpora[corpus].epochs, reverse, apc_in(config).normalisation),
+        objective=part_of(cpc, Objective),
+        training=cpc.training_in(config),
+        precision=config.compute.precision,
     )
 
 
@@ -67,10 +38,10 @@ def scorers(cpc: Cpc, study: Study) -> Iterator[Scored]:
     for corpus in study.corpora:
         for seed in cpc.seeds_in(study.config):
             network, on_reversed = (_network(cpc, study, corpus, seed, r) for r in (False, True))
-            yield from with_controls(network, on_reversed, study, study.config.scoring)
+            yield from with_controls(network, on_reversed, study)
 
 
-def networks(cpc: Cpc, study: Study) -> Iterator[Network]:
+def probed(cpc: Cpc, study: Study) -> Iterator[Network]:
     for corpus in study.corpora:
         for seed in cpc.seeds_in(study.config):
             yield _network(cpc, study, corpus, seed)
@@ -88,10 +59,11 @@ def described(cpc: Cpc, config: Config) -> Described:
 
 FAMILY = Family(
     "cpc",
+    "speechsyntax.models.cpc.model:CPC",
     Cpc,
     scorers,
     faults=lambda cpc, config: cpc.faults_in(config, "cpc"),
     for_twins=lambda cpc, twins: cpc.following_apc(),
-    networks=networks,
+    probed=probed,
     described=described,
 )

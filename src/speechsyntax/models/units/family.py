@@ -7,22 +7,19 @@ from speechsyntax.config.faults import Faults
 from speechsyntax.config.fields import limited
 from speechsyntax.config.schema import Config, Scoring, Twins
 from speechsyntax.evaluation.scorers import Role, Scorer
-from speechsyntax.features.stages import SplitCorpus
 from speechsyntax.models.apc import family as apc_family
 from speechsyntax.models.cpc import family as cpc_family
-from speechsyntax.models.family import Described, Family, Network, NetworkTraining, Scored, Study
+from speechsyntax.models.family import TRAINING_CODE, Described, Family, Network, Scored, Study, training_label, with_controls
 from speechsyntax.models.like_apc import LikeApc, apc_in
-from speechsyntax.models.networks import with_controls
 from speechsyntax.models.units.settings import Quantising, Run
-from speechsyntax.models.units.stages import CorpusUnits, StimulusUnits, TrainUnits, UnitStage
 from speechsyntax.sources.whole_model import encoder_in_words, plan_whole_model, whole_model_faults
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.records import part_of
-from speechsyntax.store.stage import Stage
 from speechsyntax.store.steps import Step
 
 LOG_MEL = "log-mel"
 OWN_SOURCES = (LOG_MEL, "apc", "cpc")
+UNITS_CODE = ("features/normalise.py", "models/units/quantise.py", "models/units/source.py")
 
 
 @dataclass(frozen=True)
@@ -34,32 +31,38 @@ class Units(Quantising, LikeApc):
 
 
 def scorers(units: Units, study: Study) -> Iterator[Scored]:
-    scoring = replace(study.config.scoring, trim_silence_db=None)  # the units are made trimmed
     for corpus, found in _corpus_units(units, study):
         network, on_reversed = (_network(units, study, corpus, found, r) for r in (False, True))
-        yield from with_controls(network, on_reversed, study, scoring)
+        yield from with_controls(network, on_reversed, study, is_trimmed=True)
 
 
-def networks(units: Units, study: Study) -> Iterator[Network]:
+def probed(units: Units, study: Study) -> Iterator[Network]:
     return (_network(units, study, corpus, found) for corpus, found in _corpus_units(units, study))
 
 
-def _corpus_units(units: Units, study: Study) -> Iterator[tuple[str, Step[CorpusUnits]]]:
+def _corpus_units(units: Units, study: Study) -> Iterator[tuple[str, Step]]:
     config, is_pretrained = study.config, units.source not in OWN_SOURCES
     for corpus, split in study.corpora.items():
         audio, files = _audio_of(split) if is_pretrained else ([], None)
         for seed in units.seeds_in(config):
-            stage = CorpusUnits(
+            needs: dict[str, Step | list[Step] | None] = {
+                "corpus": split,
+                "network": _source_network(units, study, corpus, seed),
+                "pretrained": plan_whole_model("encoder", units.source) if is_pretrained else None,
+                "audio": audio,
+            }
+            found = Step(
+                "corpus_units",
+                f"{split.label}-seed{seed}",
+                needs=needs,
+                files=files,
+                defined_in=UNITS_CODE,
                 quantising=_quantising(units, config),
                 features=config.features,
                 normalisation=apc_in(config).normalisation if units.source == LOG_MEL else None,
-                corpus=split,
-                network=_source_network(units, study, corpus, seed),
-                pretrained=plan_whole_model("encoder", units.source) if is_pretrained else None,
                 seed=seed,
-                audio=audio,
             )
-            yield corpus, Step(f"{split.label}-seed{seed}", stage, files)
+            yield corpus, found
 
 
 def _quantising(units: Units, config: Config) -> Quantising:
@@ -69,31 +72,43 @@ def _quantising(units: Units, config: Config) -> Quantising:
 
 
 def _network(
-    units: Units, study: Study, corpus: str, found: Step[CorpusUnits], reverse: bool = False
+    units: Units, study: Study, corpus: str, found: Step, reverse: bool = False
 ) -> Network:
-    config, pairs, ending = study.config, study.stimuli.spec, "-reversed" * reverse
-    scorer = Scorer("units", Role.LEARNER, corpus, found.spec.seed)
-    run = Run(found.spec.seed, config.corpora[corpus].epochs, reverse)
-    stage = TrainUnits(run, units.training_in(config), config.compute.precision, found)
-    training = Step(found.label + ending, stage)
-
-    hears_audio = found.spec.pretrained is not None
-    encoding = StimulusUnits(
-        **vars(part_of(found.spec, UnitStage)),
-        task=pairs.task,
-        pair_set=pairs.pair_set,
-        source=pairs.source if hears_audio else None,
-        scoring=Scoring(trim_silence_db=config.scoring.trim_silence_db),
-        training=training,
-        stimuli=study.stimuli,
+    config, stimuli, seed = study.config, study.stimuli, found.settings["seed"]
+    scorer = Scorer("units", Role.LEARNER, corpus, seed)
+    training = Step(
+        "train_units",
+        training_label(found.label, reverse),
+        needs={"units": found},
+        defined_in=("models/units/model.py", "models/units/train.py", *TRAINING_CODE),
+        run=Run(seed, config.corpora[corpus].epochs, reverse),
+        training=units.training_in(config),
+        precision=config.compute.precision,
     )
-    clips = study.stimuli.inputs if hears_audio else None
-    return Network(scorer, training, Step(study.label_of(scorer) + ending, encoding, clips))
+    hears_audio = bool(found.needs["pretrained"])
+    as_units = Step(
+        "stimulus_units",
+        training_label(study.label_of(scorer), reverse),
+        needs={
+            **{name: found.needs[name] for name in ("corpus", "network", "pretrained")},
+            "source": stimuli.need("source") if hears_audio else None,
+            "training": training,  # for its centres: fitted again, they might get other numbers
+            "stimuli": stimuli,
+        },
+        files=stimuli.files if hears_audio else None,
+        quantising=found.settings["quantising"],
+        features=config.features,
+        normalisation=found.settings["normalisation"],
+        task=stimuli.settings["task"],
+        split=stimuli.settings["split"],
+        scoring=Scoring(trim_silence_db=config.scoring.trim_silence_db),
+    )
+    return Network(scorer, training, as_units)
 
 
 def _source_network(
     units: Units, study: Study, corpus: str, seed: int
-) -> Step[NetworkTraining] | None:
+) -> Step | None:
     if units.source == "apc":
         return apc_family.training(apc_in(study.config), study, corpus, units.apc_n, seed)
     if units.source == "cpc":
@@ -105,11 +120,11 @@ def _cpc_in(config: Config) -> cpc_family.Cpc:
     return cpc_family.FAMILY.settings_in(config) or cpc_family.Cpc()
 
 
-def _audio_of(split: Step[SplitCorpus]) -> tuple[list[Step[Stage]], InputFiles | None]:
+def _audio_of(split: Step) -> tuple[list[Step], InputFiles | None]:
     """The steps that hold a corpus's recordings, or else the user's own files."""
     shards = split.needs["shards"]
     sources = {step.key: step for shard in shards for step in shard.needs["source"]}
-    files = {n: own for shard in shards if shard.inputs for n, own in shard.inputs.files.items()}
+    files = {n: paths for shard in shards if shard.files for n, paths in shard.files.files.items()}
     return list(sources.values()), InputFiles(files) if files else None
 
 
@@ -155,4 +170,5 @@ def described(units: Units, config: Config) -> Described:
     return Described(what, units.size_in_words(config) + kept)
 
 
-FAMILY = Family("units", Units, scorers, faults, for_twins, networks, described)
+NETWORK = "speechsyntax.models.units.model:UnitModel"
+FAMILY = Family("units", NETWORK, Units, scorers, faults, for_twins, probed, described)

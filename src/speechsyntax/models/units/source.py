@@ -8,15 +8,15 @@ import torch
 
 from speechsyntax.config.errors import UserError
 from speechsyntax.config.schema import Normalisation
+from speechsyntax.features.clips import clips_in
 from speechsyntax.features.normalise import normalised
-from speechsyntax.features.shards import Shard, Utterances
+from speechsyntax.features.shards import Shard, TrainingSet, Utterances
 from speechsyntax.models.learned import Learned
 from speechsyntax.models.units.quantise import averaged
 from speechsyntax.models.units.settings import Quantising
-from speechsyntax.store.stage import Job
+from speechsyntax.store.input_files import Files
 
 CHUNK_FRAMES = 20_000
-Scale = tuple[Normalisation, np.ndarray, np.ndarray]
 
 
 class Source:
@@ -26,18 +26,21 @@ class Source:
         self,
         settings: Quantising,
         hop_ms: int,
-        scale: Scale,
+        normalisation: Normalisation | None,
+        corpus: TrainingSet,
         network: Path | None,
         pretrained: Path | None,
         device: torch.device,
     ) -> None:
-        self.scale, self.layer = scale, settings.layer
+        # For the log-mels. A network brings its own scale.
+        self.scale = normalisation or "corpus", corpus.mean, corpus.std
+        self.layer = settings.layer
         self.learned = Learned(network, device) if network else None
         self.encoder = None
         if pretrained:
             from speechsyntax.sources.speech_encoder import SpeechEncoder
 
-            self.encoder = SpeechEncoder(pretrained, device)
+            self.encoder = SpeechEncoder(pretrained / "model", device)
         frame_ms = self.encoder.frame_ms if self.encoder else hop_ms
         if settings.unit_ms % frame_ms:
             raise UserError(f"units.unit_ms: should be a multiple of its source's {frame_ms} ms.")
@@ -64,16 +67,14 @@ class Source:
 
 
 def corpus_vectors(
-    source: Source, shards: list[Shard], job: Job, index: np.ndarray
+    source: Source, shards: list[Shard], files: Files, index: np.ndarray
 ) -> Iterator[tuple[int, np.ndarray]]:
     """For rows of the index that lie in one shard: each one's place among them, and its vectors."""
     chunks: Iterable[list[np.ndarray]]
     if source.encoder:
-        from speechsyntax.features.clips import clips_in
-
         order = np.argsort(index["offset"])
         shard = shards[index["shard"][0]].path.parent
-        chunks = ([clip] for clip in clips_in(shard, job, index["offset"][order]))
+        chunks = ([clip] for clip in clips_in(shard, files, index["offset"][order]))
     else:
         order = np.argsort(index["frames"], kind="stable")
         chunks = Utterances(shards, index).in_chunks(order, CHUNK_FRAMES)

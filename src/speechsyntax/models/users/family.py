@@ -1,100 +1,96 @@
 """The learners under `scorers` and `benchmark.outside_scores`."""
 
-import shutil
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+import glob
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from speechsyntax.config.faults import Faults, missing
-from speechsyntax.config.schema import Features, Scoring
+from speechsyntax.config.schema import Scoring, UserScorer
 from speechsyntax.evaluation.scorers import PLAIN, Role, Scorer
-from speechsyntax.io.files import file_digest
-from speechsyntax.models.controls.family import needing_no_corpus
-from speechsyntax.models.family import Scored, ScoringStage, Study
-from speechsyntax.models.users.files import for_present_files
-from speechsyntax.stimuli.stages import AudioStage, ExtractStimuli
-from speechsyntax.store.input_files import one_file
-from speechsyntax.store.stage import Job, Stored
-
-
-@dataclass(frozen=True)
-class ScoreFunction(ScoringStage, AudioStage):
-    name = "score_function"
-
-    file: str
-    function: str
-    code: str  # the hash of `file`
-    trim_silence_db: float | None
-    features: Features  # by whose frames the silence is trimmed
-    stimuli: Stored[ExtractStimuli]
-
-    def make(self, job: Job) -> None:
-        from speechsyntax.models.users.function import UserFunction
-        from speechsyntax.stimuli.stored import Stimuli
-
-        stimuli, audio = Stimuli(self.stimuli.folder), self.gold_file(job).parent
-        function = UserFunction(Path(self.file), self.function)
-        scores = function.scores(stimuli, audio, self.features, self.trim_silence_db)
-        stimuli.write_scores(scores, job.folder)
-        function.watch.note(job.folder)
-
-
-@dataclass(frozen=True)
-class CopyScores(ScoringStage):
-    name = "outside_scores"
-    gpu = False
-    resources_like = None
-
-    stimuli: Stored[ExtractStimuli]
-
-    def make(self, job: Job) -> None:
-        from speechsyntax.evaluation.score_files import read_wins
-        from speechsyntax.stimuli.gold import read_gold
-
-        read_wins(job.file, read_gold(self.stimuli.folder / "gold.csv"))  # refuses a faulty file
-        shutil.copyfile(job.file, job.folder / "scores.txt")
+from speechsyntax.io.files import digest, file_digest
+from speechsyntax.models.controls.family import NEEDING_NO_CORPUS, corpus_free_control
+from speechsyntax.models.family import Scored, Study
+from speechsyntax.store.input_files import InputFiles, one_file
+from speechsyntax.store.listing import find_files
+from speechsyntax.store.steps import Step
 
 
 def users_scorers(study: Study) -> Iterator[Scored]:
-    learners = list(_learners(study))
+    learners = [*_score_files(study), *_functions(study)]
     yield from learners
     if learners and study.config.scoring != Scoring():
         yield from _plain_controls(study, tuple(scorer.name for scorer, _ in learners))
 
 
-def _learners(study: Study) -> Iterator[Scored]:
+def _score_files(study: Study) -> Iterator[Scored]:
+    for name, files in sorted(study.config.benchmark.outside_scores.items()):
+        if file := files.get(study.stimuli.label):
+            scorer, needs = Scorer(name, Role.LEARNER), {"stimuli": study.stimuli}
+            yield study.scored(scorer, "outside_scores", needs=needs, files=one_file(file))
+
+
+def _functions(study: Study) -> Iterator[Scored]:
     config, stimuli = study.config, study.stimuli
-    for name, files in sorted(config.benchmark.outside_scores.items()):
-        if file := files.get(stimuli.label):
-            yield study.scored(Scorer(name, Role.LEARNER), CopyScores(stimuli), one_file(file))
-    for name, address in sorted(config.scorers.items()):
-        file, _, function = address.rpartition(":")
-        stage = ScoreFunction(
-            task=stimuli.spec.task,
-            pair_set=stimuli.spec.pair_set,
-            source=stimuli.spec.source,
+    for name, scorer in sorted(config.scorers.items()):
+        file, _, function = scorer.function.rpartition(":")
+        yield study.scored(
+            Scorer(name, Role.LEARNER),
+            "score_function",
+            needs={"stimuli": stimuli, "source": stimuli.need("source")},
+            files=stimuli.files,
+            afresh=scorer.files is None,  # nothing tells whether what it reads has changed
+            task=stimuli.settings["task"],
+            split=stimuli.settings["split"],
             file=file,
             function=function,
-            code=file_digest(Path(file)),
+            code=code_of(file, scorer.files or ()),
             trim_silence_db=config.scoring.trim_silence_db,
             features=config.features,
-            stimuli=stimuli,
         )
-        scorer, step = study.scored(Scorer(name, Role.LEARNER), stage, stimuli.inputs)
-        yield Scored(scorer, for_present_files(step))
+
+
+def code_of(file: str, reads: Iterable[str]) -> str:
+    """The hash of a function's file and of those that it reads."""
+    read = sorted({found for entry in reads for found in _files_meant_by(entry)})
+    if not read:
+        return file_digest(Path(file))
+    content = InputFiles({path: [path] for path in read}).content()
+    return digest([file_digest(Path(file)), read, content])
+
+
+def _files_meant_by(entry: str) -> Iterator[str]:
+    """A file, all in a folder, or all that match a pattern."""
+    matches = [entry] if Path(entry).exists() else glob.glob(entry, recursive=True)  # noqa: PTH207
+    for path in map(Path, matches):
+        files = [path / name for name in find_files(path, [""])] if path.is_dir() else [path]
+        yield from (str(file) for file in files if "__pycache__" not in file.parts)
 
 
 def _plain_controls(study: Study, learners: tuple[str, ...]) -> Iterator[Scored]:
     """A user's model does not follow all of `scoring`, so it needs rivals that do not either."""
-    for scorer, stage in needing_no_corpus(study.stimuli, Scoring()):
-        if scorer.name in study.config.controls.scorers:
-            plain = replace(scorer, name=f"{PLAIN}{scorer.name}", control_for=learners)
-            yield study.scored(plain, stage)
+    for control in NEEDING_NO_CORPUS:
+        if control.name in study.config.controls.scorers:
+            plain = replace(control, name=f"{PLAIN}{control.name}", control_for=learners)
+            yield corpus_free_control(study, plain, control.name, Scoring())
 
 
-def function_faults(key: str, address: str) -> Faults:
-    file, _, function = address.rpartition(":")
+def what_decides(step: Step) -> object:
+    """What a step's scores depend on. A user's model hears the clips, and not their log-mels."""
+    if step.rule == "outside_scores":
+        return step.files and step.files.key
+    if step.rule == "score_function" and step.settings["trim_silence_db"] is None:
+        return digest(step.stored_settings | {"features": None})
+    return step.key
+
+
+def scorer_faults(key: str, scorer: UserScorer) -> Faults:
+    file, _, function = scorer.function.rpartition(":")
     if file.lower().endswith(".py") and function.isidentifier():
         yield from missing(key, file, folder=False)
     else:
-        yield key, f"should name a file and a function, as in 'mine.py:score', not {address!r}."
+        advice = "should name a file and a function, as in 'mine.py:score'"
+        yield key, f"{advice}, not {scorer.function!r}."
+    for entry in scorer.files or ():
+        if not any(_files_meant_by(entry)):
+            yield f"{key}.files", f"'{entry}' matches no file. Fetch it first, or mend its name."

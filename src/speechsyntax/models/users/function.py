@@ -12,7 +12,6 @@ from speechsyntax.config.errors import UserError
 from speechsyntax.config.schema import PER_MS, Features
 from speechsyntax.io.audio import read_audio
 from speechsyntax.io.progress import with_progress
-from speechsyntax.models.users.files import Watch
 from speechsyntax.stimuli.locate import MAX_STIMULUS_SECONDS, audio_in
 from speechsyntax.stimuli.stored import Stimuli, scored_part
 
@@ -22,10 +21,8 @@ class UserFunction:
         self.address = f"{file}:{name}"
         sys.path.insert(0, str(file.parent.resolve()))  # as when Python runs a script
         sys.dont_write_bytecode = True  # a cache can miss an edit made within the same second
-        self.watch = Watch()
         try:
-            with self.watch.on():
-                defined = runpy.run_path(str(file), run_name="scorer")
+            defined = runpy.run_path(str(file), run_name="scorer")
         except (Exception, SystemExit) as error:
             raise UserError(f"{file}: cannot be loaded. Mend it.\n{_traced(error)}") from error
         if not callable(defined.get(name)):
@@ -50,8 +47,7 @@ class UserFunction:
 
     def _score(self, audio: np.ndarray, stimulus: str) -> float:
         try:
-            with self.watch.on():
-                returned = self.function(audio)
+            returned = self.function(audio)
         except (Exception, SystemExit) as error:
             raise UserError(
                 f"{self.address} failed on the stimulus {stimulus}. Mend it.\n{_traced(error)}"

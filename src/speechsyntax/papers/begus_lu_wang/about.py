@@ -1,7 +1,9 @@
-"""What data made the GAN results, and how each experiment departs from the paper's."""
+"""The GAN study's manifests: what data made it, and how each experiment departs from the paper's."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
+from speechsyntax.gan.folders import ExperimentFolders, Run
 from speechsyntax.config.schema import Experiment, Gan, GanTraining
 from speechsyntax.papers.begus_lu_wang import published
 from speechsyntax.papers.scope import changed
@@ -14,6 +16,22 @@ class GanAbout:
     data: str
     width: int
     departures: dict[str, list[str]]
+
+
+@dataclass(frozen=True)
+class GanStudy:
+    about: GanAbout
+    experiments: dict[str, ExperimentFolders]
+    runs: list[Run]
+    transcripts: list[tuple[Path, str]]  # people's files, each with its hash
+
+
+@dataclass(frozen=True)
+class Listening:
+    about: GanAbout
+    tokens: list[Path]  # for each experiment
+    runs: list[Run]
+    clips: int  # of each group
 
 
 def gan_departures(gan: Gan, experiment: Experiment, data: str) -> list[str]:

@@ -11,7 +11,7 @@ from speechsyntax.evaluation.scorers import Role
 from speechsyntax.features.shards import amount_of, hours_heard
 from speechsyntax.io.files import read_json
 from speechsyntax.papers.kando_miyao import published
-from speechsyntax.papers.kando_miyao.setup import CorpusUsed, PairSet, Setup
+from speechsyntax.papers.kando_miyao.setup import CorpusUsed, PairSet, PairStudy
 from speechsyntax.papers.scope import scope
 from speechsyntax.stimuli.gold import OVERALL
 
@@ -53,10 +53,10 @@ class _Set(NamedTuple):
     is_babyslm: bool
 
 
-def described(setup: Setup, splits: Sequence[Path], sets: Sequence[Outcomes]) -> About:
+def described(study: PairStudy, sets: Sequence[Outcomes]) -> About:
     """The plan's account of the data, completed with what the data turned out to hold."""
-    corpora, departures, variants = {}, [], dict(setup.variants)
-    for (name, corpus), folder in zip(setup.corpora.items(), splits, strict=True):
+    corpora, departures, variants = {}, [], dict(study.variants)
+    for (name, corpus), folder in zip(study.corpora.items(), study.splits, strict=True):
         summary = read_json(folder / "split.json")
         hours = summary.get("subset_hours", summary["hours"])
         caption = f"{amount_of(hours)} of {corpus.caption}"
@@ -69,11 +69,11 @@ def described(setup: Setup, splits: Sequence[Path], sets: Sequence[Outcomes]) ->
         if is_other_corpus or abs(hours - paper_hours) > HOURS_TOLERANCE * paper_hours:
             departures.append(f"{name} is {caption}")
     heard = "; ".join(f"{name}: {corpus.caption}" for name, corpus in corpora.items())
-    trained = f"{setup.apc or 'Models'} trained on {heard}. " if heard else ""
+    trained = f"{study.apc or 'Models'} trained on {heard}. " if heard else ""
 
     scored = [
         _Set(own, outcomes, *_stimuli(own, outcomes))
-        for own, outcomes in zip(setup.pair_sets, sets, strict=True)
+        for own, outcomes in zip(study.pair_sets, sets, strict=True)
     ]
     syntactic = [own for own in scored if own.outcomes.design.gold.task == "syntactic"]
 
@@ -83,7 +83,7 @@ def described(setup: Setup, splits: Sequence[Path], sets: Sequence[Outcomes]) ->
         caption = f"{trained}Scored on {own.stimuli}.{undertrained}"
         judged_on = BABYSLM_SETS if name in BABYSLM_SETS else [name]
         pairs = [s.stimuli for s in syntactic if s.pair_set.name in judged_on and not s.is_babyslm]
-        apc_scope = scope([*departures, *pairs, *setup.departures])
+        apc_scope = scope([*departures, *pairs, *study.departures])
         return Shown(name, list(outcomes.design.rows), caption, apc_scope, own.stimuli)
 
     def names(role: Role) -> list[str]:
@@ -94,7 +94,7 @@ def described(setup: Setup, splits: Sequence[Path], sets: Sequence[Outcomes]) ->
     return About(
         corpora,
         [shown(own) for own in scored if own.pair_set.is_shown],
-        apc=setup.apc,
+        apc=study.apc,
         variants=variants,
         phenomena={own.pair_set.name: own.outcomes.design.phenomena for own in syntactic},
         papers_sets=[own.pair_set.name for own in syntactic if _is_the_papers(own)],

@@ -1,9 +1,13 @@
-"""What the config says of a run's data, for its captions and the scope of its verdicts."""
+"""The manifests of the study of minimal pairs: who scored what, and on what data."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
 
 from speechsyntax.config.schema import ADULT_ROLES, Config, Speech, Trimming
 from speechsyntax.corpora.formats import speech_of
+from speechsyntax.evaluation.scorers import Scorer
+from speechsyntax.models.family import Described
 from speechsyntax.models.apc.settings import Apc, ApcTraining
 from speechsyntax.papers.kando_miyao import published
 from speechsyntax.papers.scope import changed
@@ -27,13 +31,39 @@ class PairSet:
     clusters: tuple[str, ...] = ()
 
 
+class Scores(NamedTuple):
+    place: int  # of the set that was scored, in `pair_sets`
+    scorer: Scorer
+    folder: Path
+
+
 @dataclass(frozen=True)
-class Setup:
-    corpora: dict[str, CorpusUsed]
+class PairStudy:
     pair_sets: list[PairSet]
-    apc: str  # its size in words; empty if it is off
-    departures: list[str]
-    variants: dict[str, str]  # what each changes, in words
+    stimuli: list[Path]  # for each of them
+    scores: list[Scores] = field(default_factory=list)
+    corpora: dict[str, CorpusUsed] = field(default_factory=dict)
+    splits: list[Path] = field(default_factory=list)  # for each of them
+    apc: str = ""  # its size in words; empty if it is off
+    departures: list[str] = field(default_factory=list)
+    variants: dict[str, str] = field(default_factory=dict)  # what each changes, in words
+
+
+@dataclass(frozen=True)
+class CorpusFiles:
+    speech: dict[str, Speech]
+    splits: dict[str, Path]
+    files: dict[str, dict[str, int]]  # by the reason for leaving them out
+
+
+@dataclass(frozen=True)
+class ForFigures:
+    """What the figures that compare learners are told, beyond the tables."""
+
+    n: int | None  # at which they show APC
+    further: dict[str, Described]  # the other families
+    epochs: dict[str, int]
+    max_steps: list[int]  # of the families that have one
 
 
 def apc_departures(config: Config, apc: Apc) -> list[str]:

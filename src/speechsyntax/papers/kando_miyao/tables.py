@@ -17,86 +17,71 @@ from speechsyntax.io.tables import read_result, write_table
 from speechsyntax.models.apc.snapshots import saved_steps, step_name
 from speechsyntax.papers.kando_miyao.about import About, described
 from speechsyntax.papers.kando_miyao.published import TABLE2
-from speechsyntax.papers.kando_miyao.setup import Setup
+from speechsyntax.papers.kando_miyao.setup import PairStudy
 from speechsyntax.stimuli.gold import OVERALL
-from speechsyntax.store.records import save_record
+from speechsyntax.store.recipes import stored_record
 
 LOSSES = ("step", *OWN_LOSSES, "copy_loss")
 GAPS = ("phenomenon", "position", "gap", "low", "high")
 
 
-def write_accuracy(
-    setup: Setup,
-    stimuli: Sequence[Path],
-    scores: Sequence[tuple[int, Scorer, Path]],
-    splits: Sequence[Path],
-    folder: Path,
-) -> None:
-    """Each of `scores` has its set's place in `stimuli`, who scored, and the stored folder."""
-    sets = [
-        Outcomes(own / "gold.csv", pair_set.name, pair_set.clusters)
-        for own, pair_set in zip(stimuli, setup.pair_sets, strict=True)
-    ]
+def outcomes_in(study: PairStudy) -> list[Outcomes]:
+    """For each set of pairs."""
+    sets = _unscored(study)
     _refuse_two_meanings_of_lexical(sets)
-    voices, losses = [], []
-    profiles: dict[tuple[Outcomes, Scorer], list[Path]] = {}
-    for number, scorer, stored in scores:
-        outcomes = sets[number]
-        wins = read_stored(stored, outcomes.design.gold).wins
-        outcomes.add(scorer, wins)
-        if scorer.role == Role.LEARNER and is_undertrained(stored):
+    for place, scorer, folder in study.scores:
+        sets[place].add(scorer, read_stored(folder, sets[place].design.gold).wins)
+        if scorer.role == Role.LEARNER and is_undertrained(folder):
+            sets[place].undertrained.append(scorer)
+    return sets
+
+
+def outcomes_over_steps(study: PairStudy) -> Outcomes:
+    """For a study of one set, whose scores are those of each snapshot of a training."""
+    (outcomes,) = _unscored(study)
+    for _, scorer, folder in study.scores:
+        training = Path(*stored_record(folder)["needs"]["run"])
+        if is_undertrained(training):
             outcomes.undertrained.append(scorer)
-        voices.append(tables.by_voice(outcomes, scorer, wins))
-        if number == 0 and (stored / "losses.csv").exists():
-            losses.append(tables.with_cells(read_result(stored / "losses.csv"), scorer.labels))
-        if (stored / "profiles.npy").exists() and scorer.name in ("apc", "copy"):
-            profiles.setdefault((outcomes, scorer.pooled), []).append(stored / "profiles.npy")
+        for step in saved_steps(training):
+            scores = read_stored(folder, outcomes.design.gold, f"{step_name(step)}/scores.txt")
+            outcomes.add(scorer.at(step=step), scores.wins)
+    return outcomes
+
+
+def _unscored(study: PairStudy) -> list[Outcomes]:
+    return [
+        Outcomes(folder / "gold.csv", pair_set.name, pair_set.clusters)
+        for folder, pair_set in zip(study.stimuli, study.pair_sets, strict=True)
+    ]
+
+
+def voices_table(sets: Sequence[Outcomes]) -> pd.DataFrame:
+    parts = [tables.by_voice(outcomes, scorer) for outcomes in sets for scorer in outcomes.means]
+    columns = [*tables.WHO, "split", "voice", "phenomenon", "accuracy", *tables.axes_in(sets)]
+    return tables.joined(parts, columns)
+
+
+def losses_table(study: PairStudy, sets: Sequence[Outcomes]) -> pd.DataFrame:
+    losses = [
+        tables.with_cells(read_result(folder / "losses.csv"), scorer.labels)
+        for place, scorer, folder in study.scores
+        if place == 0 and (folder / "losses.csv").exists()
+    ]
+    return tables.joined(losses, [*tables.WHO, *_loss_columns(losses), *tables.axes_in(sets)])
+
+
+def profiles_table(study: PairStudy, sets: Sequence[Outcomes]) -> pd.DataFrame:
+    """Where in the utterance the errors of APC and of `copy` differ between the two sentences."""
+    profiles: dict[tuple[Outcomes, Scorer], list[Path]] = {}
+    for place, scorer, folder in study.scores:
+        if (folder / "profiles.npy").exists() and scorer.name in ("apc", "copy"):
+            profiles.setdefault((sets[place], scorer.pooled), []).append(folder / "profiles.npy")
     gaps = [
         tables.labelled(_error_gaps(outcomes.design, files), scorer, outcomes.pair_set)
         for (outcomes, scorer), files in profiles.items()
     ]
-
-    about, axes = described(setup, splits, sets), tables.axes_in(sets)
-    over_seeds = tables.over_seeds_table(sets)
-    made = {
-        "accuracy": tables.accuracy_table(sets),
-        "accuracy_over_seeds": over_seeds,
-        "differences": comparisons.differences_table(sets),
-        "comparisons": comparisons.comparisons_table(sets),
-        "chosen_n": chosen_n_table(tables.main_rows(over_seeds)),
-        "table2": table2(tables.main_rows(over_seeds), about),
-        "voices": tables.joined(
-            voices, [*tables.WHO, "split", "voice", "phenomenon", "accuracy", *axes]
-        ),
-        "losses": tables.joined(losses, [*tables.WHO, *_loss_columns(losses), *axes]),
-        "profiles": tables.joined(gaps, [*tables.WHO, "split", *GAPS, *axes]),
-    }
-    for name, table in made.items():
-        write_table(table, folder / f"{name}.csv")
-    save_sets(sets, folder)
-    save_record(folder / "about.json", about)
-
-
-def write_trajectory(
-    setup: Setup,
-    stimuli: Path,
-    snapshots: Sequence[tuple[Scorer, Path, Path]],
-    splits: Sequence[Path],
-    path: Path,
-) -> None:
-    """Each of `snapshots` has who was trained, its training's folder, and that of its scores."""
-    (pair_set,), folder = setup.pair_sets, path.parent
-    outcomes = Outcomes(stimuli / "gold.csv", pair_set.name, pair_set.clusters)
-    for scorer, training, stored in snapshots:
-        if is_undertrained(training):
-            outcomes.undertrained.append(scorer)
-        for step in saved_steps(training):
-            scores = read_stored(stored, outcomes.design.gold, f"{step_name(step)}/scores.txt")
-            outcomes.add(scorer.at(step=step), scores.wins)
-    columns = ["corpus", "scorer", "n", "step", "seeds", *tables.MEASURES]
-    write_table(tables.over_seeds_table([outcomes])[columns], path)
-    save_sets([outcomes], folder)
-    save_record(folder / "about.json", described(setup, splits, [outcomes]))
+    return tables.joined(gaps, [*tables.WHO, "split", *GAPS, *tables.axes_in(sets)])
 
 
 def _loss_columns(losses: Sequence[pd.DataFrame]) -> list[str]:

@@ -1,0 +1,154 @@
+# From addresses and users' files to log-mels: of each corpus, and of each set of pairs.
+#
+# Whatever needs the network runs on the submitting host. A job that can find a faulty input has
+# priority, so that it comes before any training.
+
+
+rule download:
+    """Fetch and unpack an archive of LibriSpeech or BabySLM."""
+    input:
+        unless_finished,
+    output:
+        "results/store/download/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    localrule: True
+    shell:
+        "{PYTHON} {SCRIPTS}/download.py {params.recipe} {output}"
+
+
+rule fetch_model:
+    """Fetch a Piper voice or a pretrained model."""
+    input:
+        unless_finished,
+    output:
+        "results/store/fetch_model/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    localrule: True
+    shell:
+        "{PYTHON} {SCRIPTS}/fetch_model.py {params.recipe} {output}"
+
+
+rule demo_corpus:
+    """Voice a small CHILDES or LibriSpeech."""
+    input:
+        unless_finished,
+        voices=need("voices"),
+    output:
+        "results/store/demo_corpus/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    threads: compute_threads
+    shell:
+        "{PYTHON} {SCRIPTS}/demo_corpus.py {params.recipe} {output} --voices {input.voices}"
+
+
+rule segments:
+    """List a shard's utterances, kept and dropped."""
+    input:
+        unless_finished,
+        source=need("source"),  # or else the user's own files
+    output:
+        "results/store/segments/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    resources:
+        **like("segments", runtime=240),
+    shell:
+        "{PYTHON} {SCRIPTS}/segments.py {params.recipe} {output} --source {input.source}"
+
+
+rule features:
+    """Decode a shard's recordings, and store the kept utterances' log-mels."""
+    input:
+        unless_finished,
+        source=need("source"),  # or else the user's own files
+        segments=need("segments"),
+    output:
+        "results/store/features/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    resources:
+        **like("features", runtime=240),
+    shell:
+        "{PYTHON} {SCRIPTS}/features.py {params.recipe} {output} --source {input.source}"
+        " --segments {input.segments}"
+
+
+rule split:
+    """Stop at broken files; split the utterances into training and validation."""
+    input:
+        unless_finished,
+        shards=need("shards"),
+    output:
+        "results/store/split/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    resources:
+        **like("split", runtime=240),
+    shell:
+        "{PYTHON} {SCRIPTS}/split.py {params.recipe} {output} --shards {input.shards}"
+
+
+rule demo_pairs:
+    """Write the demo's minimal pairs as a table."""
+    input:
+        unless_finished,
+    output:
+        "results/store/demo_pairs/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    localrule: True
+    shell:
+        "{PYTHON} {SCRIPTS}/demo_pairs.py {params.recipe} {output}"
+
+
+rule voice_pairs:
+    """Voice a table of pairs as a benchmark folder."""
+    input:
+        unless_finished,
+        table=need("table"),  # or else the user's own files
+        voices=need("voices"),
+    output:
+        "results/store/voice_pairs/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    threads: compute_threads
+    resources:
+        **like("voice_pairs", runtime=240),
+    priority: 2
+    shell:
+        "{PYTHON} {SCRIPTS}/voice_pairs.py {params.recipe} {output} --table {input.table}"
+        " --voices {input.voices}"
+
+
+rule recorded_pairs:
+    """Lay out the pairs that people recorded as a benchmark folder."""
+    input:
+        unless_finished,
+    output:
+        "results/store/recorded_pairs/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    resources:
+        **like("voice_pairs", runtime=240),
+    priority: 2
+    shell:
+        "{PYTHON} {SCRIPTS}/recorded_pairs.py {params.recipe} {output}"
+
+
+rule stimuli:
+    """Store the stimuli's log-mels, once for all scorers."""
+    input:
+        unless_finished,
+        source=need("source"),  # or else the user's own files
+    output:
+        "results/store/stimuli/{name}/provenance.json",
+    params:
+        recipe=recipe,
+    resources:
+        **like("stimuli", runtime=240),
+    priority: 2
+    shell:
+        "{PYTHON} {SCRIPTS}/stimuli.py {params.recipe} {output} --source {input.source}"

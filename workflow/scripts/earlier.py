@@ -1,0 +1,11 @@
+"""Move the results of other settings to results/earlier/, and unlink their models."""
+
+from pathlib import Path
+from speechsyntax.store.results import move_to_earlier
+from snakemake.script import snakemake
+
+
+for link in snakemake.params.models:
+    Path(link).unlink()
+move_to_earlier([Path(file) for file in snakemake.params.results])
+Path(snakemake.output[0]).write_text(snakemake.params.present)

@@ -1,0 +1,15 @@
+"""Writes scores.txt, a copy of the user's file."""
+
+from speechsyntax.store.input_files import Files
+from pathlib import Path
+from speechsyntax.store.input_files import first_of
+from speechsyntax.store.job import job
+from speechsyntax.stimuli.gold import read_gold
+from speechsyntax.evaluation.score_files import read_wins
+import shutil
+
+
+@job
+def main(stimuli: Path, files: Files, out: Path) -> None:
+    read_wins(first_of(files), read_gold(stimuli / "gold.csv"))  # refuses a faulty file
+    shutil.copyfile(first_of(files), out / "scores.txt")

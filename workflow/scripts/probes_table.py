@@ -1,0 +1,21 @@
+"""Fit a probe for each layer and phenomenon, and test it on other sentences."""
+
+from pathlib import Path
+from speechsyntax.probes.about import ProbeStudy
+from speechsyntax.probes.table import ProbedPairs
+import pandas as pd
+from speechsyntax.store.results import result
+from snakemake.script import snakemake
+from speechsyntax.io.tables import write_table
+
+
+@result(snakemake)
+def main(study: ProbeStudy, table: Path) -> None:
+    tables = []
+    for place, (pair_set, stimuli) in enumerate(zip(study.pair_sets, study.stimuli, strict=True)):
+        pairs = ProbedPairs(pair_set, stimuli)
+        for of_set, scorer, states in study.states:
+            if of_set == place:
+                pairs.probe(scorer, states)
+        tables.append(pairs.table())
+    write_table(pd.concat(tables), table)

@@ -1,0 +1,16 @@
+"""Writes outputs.parquet with the WAVs that it lists, and bursts.parquet."""
+
+from speechsyntax.config.schema import Items
+from pathlib import Path
+from speechsyntax.gan.listening.bursts import WordLengths
+from speechsyntax.store.job import job
+from speechsyntax.stimuli.words.tokens import load_tokens
+from speechsyntax.gan.items import token_pools
+from speechsyntax.gan.listening.surrogates import write_surrogates
+
+
+@job
+def main(tokens: Path, sweep: Path, items: Items, out: Path) -> None:
+    heard, _ = token_pools(load_tokens(tokens / "tokens.npz"), items)
+    lengths = WordLengths.of([token.audio for token in pool] for pool in heard.values())
+    write_surrogates(sweep, lengths, out)

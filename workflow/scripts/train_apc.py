@@ -1,0 +1,16 @@
+"""Writes model.pt and losses.csv, or goes on from the saved state."""
+
+from speechsyntax.models.apc.train import ApcTrainer
+from speechsyntax.models.apc.settings import ApcTraining
+from speechsyntax.training.device import Hardware
+from pathlib import Path
+from speechsyntax.models.apc.settings import Run
+from speechsyntax.features.shards import TrainingSet
+from speechsyntax.features.noted import note_features
+from speechsyntax.training.job import training_job
+
+
+@training_job
+def main(split: Path, run: Run, training: ApcTraining, hardware: Hardware, out: Path) -> ApcTrainer:
+    note_features(out)
+    return ApcTrainer(TrainingSet(split), training, run, hardware, out)

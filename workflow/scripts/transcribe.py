@@ -1,0 +1,14 @@
+"""Writes transcripts.parquet."""
+
+from speechsyntax.config.schema import Compute
+from pathlib import Path
+from speechsyntax.training.device import choose_hardware
+from speechsyntax.store.job import job
+from speechsyntax.gan.listening.transcriber import load_transcriber
+from speechsyntax.gan.listening.sweep_audio import transcribe_sweep
+
+
+@job
+def main(sweep: Path, transcriber: Path, encoder: Path | None, compute: Compute, out: Path) -> None:
+    listener = load_transcriber(transcriber / "transcriber.pt", encoder, choose_hardware(compute))
+    transcribe_sweep(sweep, listener.transcribe).to_parquet(out / "transcripts.parquet")

@@ -1,0 +1,12 @@
+"""Writes data/ and transcripts.txt."""
+
+from speechsyntax.twins.lexicon import Lexicon
+from pathlib import Path
+from speechsyntax.store.job import job
+from speechsyntax.twins.takes import load_takes
+from speechsyntax.twins.splicing import write_corpus
+
+
+@job
+def main(takes: Path, lexicon: Lexicon, is_twin: bool, out: Path) -> None:
+    write_corpus(lexicon, load_takes(takes).training, is_twin, out)
