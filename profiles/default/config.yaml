@@ -1,5 +1,8 @@
+# Short progress lines. Snakemake's account of every job is in .snakemake/log/, and -p shows it.
+logger: speechsyntax
+
 # Snakemake refuses `--config apc.n=…` before it reads the Snakefile, and does not say what to type.
-# It reads this file earlier, so the advice is given here. Nothing is set.
+# It reads this file earlier, so the advice is given here.
 
 __use_yte__: true
 
