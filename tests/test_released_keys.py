@@ -17,8 +17,7 @@ from release import SECOND, STAGES
 
 from speechsyntax.config.loading import merged
 from speechsyntax.plan.config import load_config
-from speechsyntax.plan.results import plan_results
-from speechsyntax.store.steps import with_upstream
+from speechsyntax.plan.studies import Plan
 
 PINS = ROOT / "tests/released_keys" / SECOND
 WORDS = ("oily", "rag", "suit", "year", "water", "greasy")
@@ -112,7 +111,7 @@ MISREAD = {
 
 def planned(config):
     """The only use of the planner."""
-    return {f"{step.stage}/{step.name}" for step in with_upstream(plan_results(config)).values()}
+    return {f"{step.rule}/{step.name}" for step in Plan(config).steps.values()}
 
 
 def write(name, text):
@@ -206,8 +205,9 @@ def test_inputs_that_the_release_has_read_keep_their_keys_under_new_dates(stand_
     assert pinned("corpora") - keys_for("corpora") == set()
 
 
-def test_a_function_keeps_its_key_until_a_file_that_it_read_changes(stand_ins):
+def test_scores_of_files_that_the_release_only_guessed_are_not_written_over(stand_ins):
     restore("seen_weights")
-    assert pinned("scorers") - keys_for("scorers") == set()
-    write("weights.pt", "other weights")
-    assert pinned("corrected_score_function") - keys_for("scorers") == set()
+    keys = keys_for("scorers")
+    assert pinned("corrected_score_function") - keys == set()
+    guessed = {note.stem for note in Path("results/store/_inputs/scorers").iterdir()}
+    assert guessed and keys.isdisjoint(f"score_function/{name}" for name in guessed)

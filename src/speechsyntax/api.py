@@ -13,7 +13,7 @@ __all__ = ["TrainedApc", "UserError", "load_model"]
 
 
 def load_model(path: str | os.PathLike[str]) -> TrainedApc:
-    """`path` is a file in results/models/apc/, a training's folder, its `model.pt`, or one of its snapshots."""
+    """`path` is a file in results/models/apc/, a training's folder, or a checkpoint in that."""
     given = Path(path)
     checkpoint = given / "model.pt" if given.is_dir() else given
     nearest = checkpoint.resolve().parents[:2]

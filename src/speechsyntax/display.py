@@ -14,9 +14,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, Literal
 
+from speechsyntax.config.errors import some_of
 from speechsyntax.io.files import read_json
 from speechsyntax.io.progress import Reported, as_clock, last_reported, roughly
-from speechsyntax.settings.errors import some_of
 from speechsyntax.store.layout import DONE, LOG, RESULTS, STORE
 
 PURPOSES: dict[str, str] = {}  # by rule. No event holds a docstring, so the rules fill this

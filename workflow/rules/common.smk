@@ -29,6 +29,7 @@ SCRIPTS = shlex.quote(str(layout.SCRIPTS))
 CLOCK = ".snakemake/speechsyntax/clock"
 NO_JOB = ".snakemake/speechsyntax/this job is finished"
 
+plain_outputs = []
 plan = None  # a job on a compute node reads no config, and lists no corpus
 if workflow.is_main_process:
     try:
@@ -46,9 +47,6 @@ if workflow.is_main_process:
 
 wildcard_constraints:
     name="[^/]+",
-
-
-# For stored rules.
 
 
 @cache
@@ -114,9 +112,6 @@ def like(rule_name, **usual):
     return dict(workflow.resource_settings.overwrite_resources.get(rule_name) or usual)
 
 
-# For plain rules.
-
-
 def manifest(name):
     def path(wildcards):
         if plan and name not in plan.manifests:
@@ -163,16 +158,15 @@ def shared(file):
 def finish_rules():
     """Once the package's rules are read, and before any of the user's."""
     PURPOSES.update({rule.name: rule.docstring for rule in workflow.rules if rule.docstring})
-    outputs = [Path(file) for rule in workflow.rules if not rule.has_wildcards() for file in rule.output]
+    outputs = [
+        Path(file) for rule in workflow.rules if not rule.has_wildcards() for file in rule.output
+    ]
     plain_outputs.extend(file for file in outputs if file.parent != layout.PROVENANCE)
     if plan and not workflow.resource_settings.nodes:
         # More jobs than cores would only thrash, and each GPU takes one job at a time.
         workflow.register_resource("machine_cores", machine.usable_cores())
-        for rule in workflow.rules:
-            rule.resources["machine_cores"] = lambda wildcards, threads: threads
+        for ours in workflow.rules:
+            ours.resources["machine_cores"] = lambda wildcards, threads: threads
         if plan.config.compute.device != "cpu" and (gpus := machine.visible_gpus()):
             if "gpu" not in workflow.global_resources:
                 workflow.register_resource("gpu", len(gpus))
-
-
-plain_outputs = []

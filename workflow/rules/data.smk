@@ -10,9 +10,9 @@ rule download:
         unless_finished,
     output:
         "results/store/download/{name}/provenance.json",
+    localrule: True
     params:
         recipe=recipe,
-    localrule: True
     shell:
         "{PYTHON} {SCRIPTS}/download.py {params.recipe} {output}"
 
@@ -23,9 +23,9 @@ rule fetch_model:
         unless_finished,
     output:
         "results/store/fetch_model/{name}/provenance.json",
+    localrule: True
     params:
         recipe=recipe,
-    localrule: True
     shell:
         "{PYTHON} {SCRIPTS}/fetch_model.py {params.recipe} {output}"
 
@@ -37,9 +37,9 @@ rule demo_corpus:
         voices=need("voices"),
     output:
         "results/store/demo_corpus/{name}/provenance.json",
+    threads: compute_threads
     params:
         recipe=recipe,
-    threads: compute_threads
     shell:
         "{PYTHON} {SCRIPTS}/demo_corpus.py {params.recipe} {output} --voices {input.voices}"
 
@@ -51,10 +51,10 @@ rule segments:
         source=need("source"),  # or else the user's own files
     output:
         "results/store/segments/{name}/provenance.json",
-    params:
-        recipe=recipe,
     resources:
         **like("segments", runtime=240),
+    params:
+        recipe=recipe,
     shell:
         "{PYTHON} {SCRIPTS}/segments.py {params.recipe} {output} --source {input.source}"
 
@@ -67,10 +67,10 @@ rule features:
         segments=need("segments"),
     output:
         "results/store/features/{name}/provenance.json",
-    params:
-        recipe=recipe,
     resources:
         **like("features", runtime=240),
+    params:
+        recipe=recipe,
     shell:
         "{PYTHON} {SCRIPTS}/features.py {params.recipe} {output} --source {input.source}"
         " --segments {input.segments}"
@@ -83,10 +83,10 @@ rule split:
         shards=need("shards"),
     output:
         "results/store/split/{name}/provenance.json",
-    params:
-        recipe=recipe,
     resources:
         **like("split", runtime=240),
+    params:
+        recipe=recipe,
     shell:
         "{PYTHON} {SCRIPTS}/split.py {params.recipe} {output} --shards {input.shards}"
 
@@ -97,9 +97,9 @@ rule demo_pairs:
         unless_finished,
     output:
         "results/store/demo_pairs/{name}/provenance.json",
+    localrule: True
     params:
         recipe=recipe,
-    localrule: True
     shell:
         "{PYTHON} {SCRIPTS}/demo_pairs.py {params.recipe} {output}"
 
@@ -112,12 +112,12 @@ rule voice_pairs:
         voices=need("voices"),
     output:
         "results/store/voice_pairs/{name}/provenance.json",
-    params:
-        recipe=recipe,
+    priority: 2
     threads: compute_threads
     resources:
         **like("voice_pairs", runtime=240),
-    priority: 2
+    params:
+        recipe=recipe,
     shell:
         "{PYTHON} {SCRIPTS}/voice_pairs.py {params.recipe} {output} --table {input.table}"
         " --voices {input.voices}"
@@ -129,11 +129,11 @@ rule recorded_pairs:
         unless_finished,
     output:
         "results/store/recorded_pairs/{name}/provenance.json",
-    params:
-        recipe=recipe,
+    priority: 2
     resources:
         **like("voice_pairs", runtime=240),
-    priority: 2
+    params:
+        recipe=recipe,
     shell:
         "{PYTHON} {SCRIPTS}/recorded_pairs.py {params.recipe} {output}"
 
@@ -145,10 +145,10 @@ rule stimuli:
         source=need("source"),  # or else the user's own files
     output:
         "results/store/stimuli/{name}/provenance.json",
-    params:
-        recipe=recipe,
+    priority: 2
     resources:
         **like("stimuli", runtime=240),
-    priority: 2
+    params:
+        recipe=recipe,
     shell:
         "{PYTHON} {SCRIPTS}/stimuli.py {params.recipe} {output} --source {input.source}"

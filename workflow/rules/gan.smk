@@ -8,9 +8,9 @@ rule demo_words:
         voices=need("voices"),
     output:
         "results/store/demo_words/{name}/provenance.json",
+    threads: compute_threads
     params:
         recipe=recipe,
-    threads: compute_threads
     shell:
         "{PYTHON} {SCRIPTS}/demo_words.py {params.recipe} {output} --voices {input.voices}"
 
@@ -45,17 +45,17 @@ rule train_gan:
     """Train one experiment, or go on from the saved state."""
     input:
         unless_finished,
-        items=need("items"),
+        words=need("items"),
     output:
         "results/store/train_gan/{name}/provenance.json",
-    params:
-        recipe=recipe,
+    priority: 1
     threads: compute_threads
     resources:
         **like("train_gan", gpu=1, mem_mb=16000, runtime=720),
-    priority: 1
+    params:
+        recipe=recipe,
     shell:
-        "{PYTHON_ON_GPU} {SCRIPTS}/train_gan.py {params.recipe} {output} --items {input.items}"
+        "{PYTHON_ON_GPU} {SCRIPTS}/train_gan.py {params.recipe} {output} --items {input.words}"
 
 
 rule adopt_gan:
@@ -77,11 +77,11 @@ rule sweep:
         training=need("training"),
     output:
         "results/store/sweep/{name}/provenance.json",
-    params:
-        recipe=recipe,
     threads: compute_threads
     resources:
         **like("sweep", gpu=1, mem_mb=16000, runtime=120),
+    params:
+        recipe=recipe,
     shell:
         "{PYTHON_ON_GPU} {SCRIPTS}/sweep.py {params.recipe} {output} --training {input.training}"
 
@@ -109,11 +109,11 @@ rule transcriber:
         encoder=need("encoder"),
     output:
         "results/store/transcriber/{name}/provenance.json",
-    params:
-        recipe=recipe,
     threads: compute_threads
     resources:
         **like("transcriber", gpu=1, mem_mb=16000, runtime=120),
+    params:
+        recipe=recipe,
     shell:
         "{PYTHON_ON_GPU} {SCRIPTS}/transcriber.py {params.recipe} {output} --tokens {input.tokens}"
         " --encoder {input.encoder}"
@@ -128,11 +128,11 @@ rule transcribe:
         encoder=need("encoder"),
     output:
         "results/store/transcribe/{name}/provenance.json",
-    params:
-        recipe=recipe,
     threads: compute_threads
     resources:
         **like("transcribe", gpu=1, mem_mb=16000, runtime=120),
+    params:
+        recipe=recipe,
     shell:
         "{PYTHON_ON_GPU} {SCRIPTS}/transcribe.py {params.recipe} {output} --sweep {input.sweep}"
         " --transcriber {input.transcriber} --encoder {input.encoder}"
@@ -146,11 +146,11 @@ rule calibrate_recogniser:
         model=need("model"),
     output:
         "results/store/calibrate_recogniser/{name}/provenance.json",
-    params:
-        recipe=recipe,
     threads: compute_threads
     resources:
         **like("transcribe", gpu=1, mem_mb=16000, runtime=120),
+    params:
+        recipe=recipe,
     shell:
         "{PYTHON_ON_GPU} {SCRIPTS}/calibrate_recogniser.py {params.recipe} {output}"
         " --tokens {input.tokens} --model {input.model}"
@@ -164,11 +164,11 @@ rule recognise:
         model=need("model"),
     output:
         "results/store/recognise/{name}/provenance.json",
-    params:
-        recipe=recipe,
     threads: compute_threads
     resources:
         **like("transcribe", gpu=1, mem_mb=16000, runtime=120),
+    params:
+        recipe=recipe,
     shell:
         "{PYTHON_ON_GPU} {SCRIPTS}/recognise.py {params.recipe} {output} --sweep {input.sweep}"
         " --model {input.model}"
@@ -185,16 +185,16 @@ rule gan_tables:
         transcripts=listed("gan", "transcripts"),
     output:
         tables=[
-        shared("results/concatenation.csv"),
-        shared("results/concatenation_controls.csv"),
-        shared("results/concatenation_rates.csv"),
-        shared("results/code_words.csv"),
-        shared("results/calibration.csv"),
-        shared("results/recogniser_calibration.csv"),
-        shared("results/gan_losses.csv"),
-        "results/listener_agreement.csv",
-        "results/rates_by_ear.csv",
-        "results/word_tokens.csv",
+            shared("results/concatenation.csv"),
+            shared("results/concatenation_controls.csv"),
+            shared("results/concatenation_rates.csv"),
+            shared("results/code_words.csv"),
+            shared("results/calibration.csv"),
+            shared("results/recogniser_calibration.csv"),
+            shared("results/gan_losses.csv"),
+            "results/listener_agreement.csv",
+            "results/rates_by_ear.csv",
+            "results/word_tokens.csv",
         ],
         all_outputs="results/details/gan_outputs.parquet",
     script:

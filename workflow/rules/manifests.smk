@@ -31,17 +31,18 @@ def unless_present(wildcards):
 
 rule earlier:
     """Move the results of other settings to results/earlier/."""
+
     # Every result waits for its output, so Snakemake refuses a second run with other settings.
     input:
         unless_present,
     output:
         PRESENT,
+    priority: 2
+    localrule: True
     params:
         results=lambda wildcards: list(map(str, outdated().files)),
         models=outdated_models,
         present=present,
-    priority: 2
-    localrule: True
     script:
         "../scripts/earlier.py"
 
@@ -63,10 +64,10 @@ rule manifest:
         ancient(PRESENT),
     output:
         "results/provenance/{study,[a-z0-9_]+}.json",
-    params:
-        planned=planned_manifest,
     priority: 2
     localrule: True
+    params:
+        planned=planned_manifest,
     shell:
         "cp {params.planned} {output}"
 
@@ -86,9 +87,9 @@ rule model:
         ancient(PRESENT),
     output:
         "results/models/{family,[^/]+}/{name}.pt",
+    localrule: True
     params:
         model=lambda wildcards, input: f"../../../{Path(input[0]).parent}/model.pt",
-    localrule: True
     shell:
         # Snakemake dates a link by its target, and an earlier model must count as new.
         "ln -s {params.model:q} {output:q} && touch {output:q}"

@@ -11,12 +11,12 @@ rule train_apc:
         features=need("split", behind="shards"),
     output:
         "results/store/train_apc/{name}/provenance.json",
-    params:
-        recipe=recipe,
+    priority: 1
     threads: compute_threads
     resources:
         **like("train_apc", gpu=1, mem_mb=16000, runtime=720),
-    priority: 1
+    params:
+        recipe=recipe,
     shell:
         "{PYTHON_ON_GPU} {SCRIPTS}/train_apc.py {params.recipe} {output} --split {input.split}"
 
@@ -31,11 +31,11 @@ rule score_apc:
         features=need("split", behind="shards"),
     output:
         "results/store/score_apc/{name}/provenance.json",
-    params:
-        recipe=recipe,
     threads: compute_threads
     resources:
         **like("score_apc", gpu=1, mem_mb=16000, runtime=120),
+    params:
+        recipe=recipe,
     shell:
         "{PYTHON_ON_GPU} {SCRIPTS}/score_apc.py {params.recipe} {output} --stimuli {input.stimuli}"
         " --run {input.run} --split {input.split}"
@@ -49,11 +49,11 @@ rule score_snapshots:
         stimuli=need("stimuli"),
     output:
         "results/store/score_snapshots/{name}/provenance.json",
-    params:
-        recipe=recipe,
     threads: compute_threads
     resources:
         **like("score_snapshots", gpu=1, mem_mb=16000, runtime=120),
+    params:
+        recipe=recipe,
     shell:
         "{PYTHON_ON_GPU} {SCRIPTS}/score_snapshots.py {params.recipe} {output} --run {input.run}"
         " --stimuli {input.stimuli}"
@@ -67,12 +67,12 @@ rule train_cpc:
         features=need("split", behind="shards"),
     output:
         "results/store/train_cpc/{name}/provenance.json",
-    params:
-        recipe=recipe,
+    priority: 1
     threads: compute_threads
     resources:
         **like("train_apc", gpu=1, mem_mb=16000, runtime=720),
-    priority: 1
+    params:
+        recipe=recipe,
     shell:
         "{PYTHON_ON_GPU} {SCRIPTS}/train_cpc.py {params.recipe} {output} --split {input.split}"
 
@@ -88,11 +88,11 @@ rule corpus_units:
         features=need("corpus", behind="shards"),
     output:
         "results/store/corpus_units/{name}/provenance.json",
-    params:
-        recipe=recipe,
     threads: compute_threads
     resources:
         **like("train_apc", gpu=1, mem_mb=16000, runtime=720),
+    params:
+        recipe=recipe,
     shell:
         "{PYTHON_ON_GPU} {SCRIPTS}/corpus_units.py {params.recipe} {output} --corpus {input.corpus}"
         " --network {input.network} --pretrained {input.pretrained} --audio {input.audio}"
@@ -105,12 +105,12 @@ rule train_units:
         units=need("units"),
     output:
         "results/store/train_units/{name}/provenance.json",
-    params:
-        recipe=recipe,
+    priority: 1
     threads: compute_threads
     resources:
         **like("train_apc", gpu=1, mem_mb=16000, runtime=720),
-    priority: 1
+    params:
+        recipe=recipe,
     shell:
         "{PYTHON_ON_GPU} {SCRIPTS}/train_units.py {params.recipe} {output} --units {input.units}"
 
@@ -128,11 +128,11 @@ rule stimulus_units:
         features=need("corpus", behind="shards"),
     output:
         "results/store/stimulus_units/{name}/provenance.json",
-    params:
-        recipe=recipe,
     threads: compute_threads
     resources:
         **like("score_apc", gpu=1, mem_mb=16000, runtime=120),
+    params:
+        recipe=recipe,
     shell:
         "{PYTHON_ON_GPU} {SCRIPTS}/stimulus_units.py {params.recipe} {output}"
         " --stimuli {input.stimuli} --source {input.source} --corpus {input.corpus}"
@@ -147,11 +147,11 @@ rule score_network:
         stimuli=need("stimuli"),
     output:
         "results/store/score_network/{name}/provenance.json",
-    params:
-        recipe=recipe,
     threads: compute_threads
     resources:
         **like("score_apc", gpu=1, mem_mb=16000, runtime=120),
+    params:
+        recipe=recipe,
     shell:
         "{PYTHON_ON_GPU} {SCRIPTS}/score_network.py {params.recipe} {output}"
         " --training {input.training} --stimuli {input.stimuli}"
@@ -181,12 +181,12 @@ rule score_function:
         source=need("source"),  # or else the user's own files
     output:
         "results/store/score_function/{name}/provenance.json",
-    params:
-        recipe=recipe,
+    priority: 2
     threads: compute_threads
     resources:
         **like("score_apc", gpu=1, mem_mb=16000, runtime=120),
-    priority: 2
+    params:
+        recipe=recipe,
     shell:
         "{PYTHON_ON_GPU} {SCRIPTS}/score_function.py {params.recipe} {output}"
         " --stimuli {input.stimuli} --source {input.source}"
@@ -199,9 +199,9 @@ rule outside_scores:
         stimuli=need("stimuli"),
     output:
         "results/store/outside_scores/{name}/provenance.json",
+    priority: 2
     params:
         recipe=recipe,
-    priority: 2
     shell:
         "{PYTHON} {SCRIPTS}/outside_scores.py {params.recipe} {output} --stimuli {input.stimuli}"
 
@@ -215,11 +215,11 @@ rule score_ceiling:
         text_model=need("text_model"),
     output:
         "results/store/score_ceiling/{name}/provenance.json",
-    params:
-        recipe=recipe,
     threads: compute_threads
     resources:
         **like("score_apc", gpu=1, mem_mb=16000, runtime=120),
+    params:
+        recipe=recipe,
     shell:
         "{PYTHON_ON_GPU} {SCRIPTS}/score_ceiling.py {params.recipe} {output}"
         " --source {input.source} --recogniser {input.recogniser} --text_model {input.text_model}"

@@ -9,11 +9,11 @@ rule mean_states:
         stimuli=need("stimuli"),
     output:
         "results/store/mean_states/{name}/provenance.json",
-    params:
-        recipe=recipe,
     threads: compute_threads
     resources:
         **like("score_apc", gpu=1, mem_mb=16000, runtime=120),
+    params:
+        recipe=recipe,
     shell:
         "{PYTHON_ON_GPU} {SCRIPTS}/mean_states.py {params.recipe} {output}"
         " --training {input.training} --stimuli {input.stimuli}"
@@ -28,11 +28,11 @@ rule encoder_states:
         encoder=need("encoder"),
     output:
         "results/store/encoder_states/{name}/provenance.json",
-    params:
-        recipe=recipe,
     threads: compute_threads
     resources:
         **like("score_apc", gpu=1, mem_mb=16000, runtime=120),
+    params:
+        recipe=recipe,
     shell:
         "{PYTHON_ON_GPU} {SCRIPTS}/encoder_states.py {params.recipe} {output}"
         " --stimuli {input.stimuli} --source {input.source} --encoder {input.encoder}"

@@ -10,9 +10,9 @@ rule twin_voicing:
         voices=need("voices"),
     output:
         "results/store/twin_voicing/{name}/provenance.json",
+    threads: compute_threads
     params:
         recipe=recipe,
-    threads: compute_threads
     shell:
         "{PYTHON} {SCRIPTS}/twin_voicing.py {params.recipe} {output} --voices {input.voices}"
 
@@ -24,9 +24,9 @@ rule twin_words:
         source=need("source"),  # or else the user's own files
     output:
         "results/store/twin_words/{name}/provenance.json",
+    priority: 2
     params:
         recipe=recipe,
-    priority: 2
     shell:
         "{PYTHON} {SCRIPTS}/twin_words.py {params.recipe} {output} --source {input.source}"
 

@@ -1,27 +1,38 @@
 """Accuracies with their intervals, and paired differences."""
 
-from speechsyntax.papers.kando_miyao.setup import PairStudy
 from pathlib import Path
-from speechsyntax.evaluation.tables import accuracy_table
-from speechsyntax.papers.kando_miyao.tables import chosen_n_table
-from speechsyntax.evaluation.comparisons import comparisons_table
-from speechsyntax.papers.kando_miyao.about import described
-from speechsyntax.evaluation.comparisons import differences_table
-from speechsyntax.papers.kando_miyao.tables import losses_table
-from speechsyntax.evaluation.tables import main_rows
-from speechsyntax.papers.kando_miyao.tables import outcomes_in
-from speechsyntax.evaluation.tables import over_seeds_table
-from speechsyntax.store.results import result
-from speechsyntax.store.records import save_record
+
+from speechsyntax.evaluation.comparisons import comparisons_table, differences_table
 from speechsyntax.evaluation.outcomes import save_sets
-from snakemake.script import snakemake
-from speechsyntax.papers.kando_miyao.tables import table2
-from speechsyntax.papers.kando_miyao.tables import voices_table
+from speechsyntax.evaluation.tables import accuracy_table, main_rows, over_seeds_table
 from speechsyntax.io.tables import write_table
+from speechsyntax.papers.kando_miyao.about import described
+from speechsyntax.papers.kando_miyao.setup import PairStudy
+from speechsyntax.papers.kando_miyao.tables import (
+    chosen_n_table,
+    losses_table,
+    outcomes_in,
+    table2,
+    voices_table,
+)
+from speechsyntax.store.records import save_record
+from speechsyntax.store.results import result
 
 
-@result(snakemake)
-def main(study: PairStudy, accuracy: Path, over_seeds: Path, by_n: Path, differences: Path, comparisons: Path, chosen_n: Path, losses: Path, voices: Path, about: Path, outcomes: Path) -> None:
+@result
+def main(
+    study: PairStudy,
+    accuracy: Path,
+    over_seeds: Path,
+    by_n: Path,
+    differences: Path,
+    comparisons: Path,
+    chosen_n: Path,
+    losses: Path,
+    voices: Path,
+    about: Path,
+    outcomes: Path,
+) -> None:
     sets = outcomes_in(study)
     pooled, description = over_seeds_table(sets), described(study, sets)
     write_table(accuracy_table(sets), accuracy)

@@ -1,9 +1,10 @@
 """Copies the files of the training in `origin`. Whatever is forced, it is not trained again."""
 
-from speechsyntax.store.input_files import Files
-from pathlib import Path
-from speechsyntax.store.job import job
 import shutil
+from pathlib import Path
+
+from speechsyntax.store.input_files import Files
+from speechsyntax.store.job import job
 
 
 @job

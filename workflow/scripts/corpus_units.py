@@ -1,23 +1,33 @@
 """Writes centres.npy and the corpus as units. The folder opens as a `TrainingSet`."""
 
-from speechsyntax.config.schema import Compute
-from speechsyntax.config.schema import Features
-from speechsyntax.store.input_files import Files
-from speechsyntax.config.schema import Normalisation
-from pathlib import Path
-from speechsyntax.models.units.settings import Quantising
-from speechsyntax.models.units.source import Source
-from speechsyntax.features.shards import TrainingSet
-from speechsyntax.models.units.source import corpus_vectors
-from speechsyntax.store.trainings import data_of
 from functools import partial
-from speechsyntax.store.job import resuming_job
-from speechsyntax.training.device import scoring_device
+from pathlib import Path
+
+from speechsyntax.config.schema import Compute, Features, Normalisation
+from speechsyntax.features.shards import TrainingSet
+from speechsyntax.models.units.settings import Quantising
+from speechsyntax.models.units.source import Source, corpus_vectors
 from speechsyntax.models.units.store import write_corpus
+from speechsyntax.store.input_files import Files
+from speechsyntax.store.job import resuming_job
+from speechsyntax.store.trainings import data_of
+from speechsyntax.training.device import scoring_device
 
 
 @resuming_job
-def main(corpus: Path, network: Path | None, pretrained: Path | None, audio: list[Path], quantising: Quantising, features: Features, normalisation: Normalisation | None, seed: int, files: Files, compute: Compute, out: Path) -> None:
+def main(
+    corpus: Path,
+    network: Path | None,
+    pretrained: Path | None,
+    audio: list[Path],
+    quantising: Quantising,
+    features: Features,
+    normalisation: Normalisation | None,
+    seed: int,
+    files: Files,
+    compute: Compute,
+    out: Path,
+) -> None:
     """A pretrained encoder hears the `audio`, which it finds through the corpus's shards."""
     data, hop_ms, device = TrainingSet(corpus), features.hop_ms, scoring_device(compute)
     source = Source(quantising, hop_ms, normalisation, data, network, pretrained, device)

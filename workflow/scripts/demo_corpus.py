@@ -1,10 +1,10 @@
 """Writes data/, in the real corpus's layout."""
 
 from pathlib import Path
-from speechsyntax.store.job import job
+
+from speechsyntax.sources.demo_corpora import write_childes, write_librispeech
 from speechsyntax.sources.voices import load_voices
-from speechsyntax.sources.demo_corpora import write_childes
-from speechsyntax.sources.demo_corpora import write_librispeech
+from speechsyntax.store.job import job
 
 
 @job

@@ -1,8 +1,9 @@
 """Writes pairs.csv."""
 
 from pathlib import Path
-from speechsyntax.store.job import job
+
 from speechsyntax.sources.demo_sentences import write_pairs
+from speechsyntax.store.job import job
 
 
 @job

@@ -1,9 +1,10 @@
 """Writes data/, in TIMIT's layout."""
 
 from pathlib import Path
-from speechsyntax.store.job import job
-from speechsyntax.sources.voices import load_voices
+
 from speechsyntax.sources.demo_corpora import write_timit
+from speechsyntax.sources.voices import load_voices
+from speechsyntax.store.job import job
 
 
 @job

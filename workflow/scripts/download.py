@@ -1,6 +1,7 @@
 """Writes data/. A download that was cut off goes on."""
 
 from pathlib import Path
+
 from speechsyntax.sources.downloads import download
 from speechsyntax.store.job import resuming_job
 

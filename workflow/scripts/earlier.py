@@ -1,9 +1,12 @@
 """Move the results of other settings to results/earlier/, and unlink their models."""
 
 from pathlib import Path
-from speechsyntax.store.results import move_to_earlier
-from snakemake.script import snakemake
+from typing import TYPE_CHECKING
 
+from speechsyntax.store.results import move_to_earlier
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
 
 for link in snakemake.params.models:
     Path(link).unlink()

@@ -1,15 +1,15 @@
 """Accuracy against the training step."""
 
-from speechsyntax.papers.kando_miyao.about import About
-from speechsyntax.config.schema import Figures
 from pathlib import Path
+
+from speechsyntax.config.schema import Figures
 from speechsyntax.figures.accuracy import figure2
-from speechsyntax.io.tables import read_result
-from speechsyntax.store.results import result
 from speechsyntax.figures.style import save_pages
-from snakemake.script import snakemake
+from speechsyntax.io.tables import read_result
+from speechsyntax.papers.kando_miyao.about import About
+from speechsyntax.store.results import result
 
 
-@result(snakemake)
+@result
 def main(table: Path, about: About, style: Figures, figure: Path, pictures: Path) -> None:
     save_pages(figure2(read_result(table), about, style), figure, pictures)

@@ -1,14 +1,15 @@
 """Writes items.npy, and tokens.csv with what became of each token."""
 
-from speechsyntax.config.schema import Items
 from pathlib import Path
-from speechsyntax.gan.items import build_items
-from speechsyntax.gan.items import fate_table
-from speechsyntax.store.job import job
-from speechsyntax.stimuli.words.tokens import load_tokens
+
 import numpy as np
+
+from speechsyntax.config.schema import Items
+from speechsyntax.gan.items import build_items, fate_table
 from speechsyntax.io.files import read_json
 from speechsyntax.io.tables import write_table
+from speechsyntax.stimuli.words.tokens import load_tokens
+from speechsyntax.store.job import job
 
 
 @job

@@ -1,12 +1,12 @@
 """Writes scores.txt, a copy of the user's file."""
 
-from speechsyntax.store.input_files import Files
-from pathlib import Path
-from speechsyntax.store.input_files import first_of
-from speechsyntax.store.job import job
-from speechsyntax.stimuli.gold import read_gold
-from speechsyntax.evaluation.score_files import read_wins
 import shutil
+from pathlib import Path
+
+from speechsyntax.evaluation.score_files import read_wins
+from speechsyntax.stimuli.gold import read_gold
+from speechsyntax.store.input_files import Files, first_of
+from speechsyntax.store.job import job
 
 
 @job

@@ -1,15 +1,16 @@
 """Fit a probe for each layer and phenomenon, and test it on other sentences."""
 
 from pathlib import Path
+
+import pandas as pd
+
+from speechsyntax.io.tables import write_table
 from speechsyntax.probes.about import ProbeStudy
 from speechsyntax.probes.table import ProbedPairs
-import pandas as pd
 from speechsyntax.store.results import result
-from snakemake.script import snakemake
-from speechsyntax.io.tables import write_table
 
 
-@result(snakemake)
+@result
 def main(study: ProbeStudy, table: Path) -> None:
     tables = []
     for place, (pair_set, stimuli) in enumerate(zip(study.pair_sets, study.stimuli, strict=True)):

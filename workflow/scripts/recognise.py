@@ -1,11 +1,12 @@
 """Writes transcripts.parquet."""
 
-from speechsyntax.config.schema import Compute
 from pathlib import Path
+
+from speechsyntax.config.schema import Compute
 from speechsyntax.gan.listening.recogniser import Recogniser
+from speechsyntax.gan.listening.sweep_audio import transcribe_sweep
 from speechsyntax.store.job import job
 from speechsyntax.training.device import scoring_device
-from speechsyntax.gan.listening.sweep_audio import transcribe_sweep
 
 
 @job

@@ -1,21 +1,30 @@
 """Writes scores.txt: with the model that `run` trained, or an untrained `model` for a `split`."""
 
-from speechsyntax.config.schema import Compute
-from pathlib import Path
-from speechsyntax.config.schema import Scoring
-from speechsyntax.stimuli.stored import Stimuli
-from speechsyntax.features.shards import TrainingSet
-from speechsyntax.models.apc.settings import Untrained
-from speechsyntax.store.job import job
-from speechsyntax.models.predictor import score_stimuli
-from speechsyntax.training.device import scoring_device
 import shutil
-from speechsyntax.models.apc.score import trained_predictor
-from speechsyntax.models.apc.score import untrained_predictor
+from pathlib import Path
+
+from speechsyntax.config.schema import Compute, Scoring
+from speechsyntax.features.shards import TrainingSet
+from speechsyntax.models.apc.score import trained_predictor, untrained_predictor
+from speechsyntax.models.apc.settings import Untrained
+from speechsyntax.models.predictor import score_stimuli
+from speechsyntax.stimuli.stored import Stimuli
+from speechsyntax.store.job import job
+from speechsyntax.training.device import scoring_device
 
 
 @job
-def main(stimuli: Path, run: Path | None, split: Path | None, scorer: str, profile: bool, scoring: Scoring, compute: Compute, out: Path, model: Untrained | None = None) -> None:
+def main(
+    stimuli: Path,
+    run: Path | None,
+    split: Path | None,
+    scorer: str,
+    profile: bool,
+    scoring: Scoring,
+    compute: Compute,
+    out: Path,
+    model: Untrained | None = None,
+) -> None:
     device = scoring_device(compute)
     if run:
         predictor = trained_predictor(run / "model.pt", device)

@@ -1,11 +1,11 @@
 """Writes step0000000/scores.txt, and so on for each snapshot."""
 
-from speechsyntax.config.schema import Compute
 from pathlib import Path
-from speechsyntax.config.schema import Scoring
+
+from speechsyntax.config.schema import Compute, Scoring
+from speechsyntax.models.apc.score import score_snapshots
 from speechsyntax.stimuli.stored import Stimuli
 from speechsyntax.store.job import job
-from speechsyntax.models.apc.score import score_snapshots
 from speechsyntax.training.device import scoring_device
 
 

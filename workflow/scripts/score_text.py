@@ -1,11 +1,12 @@
 """Writes scores.txt, from the text of each stimulus."""
 
 from pathlib import Path
-from speechsyntax.twins.text_learner import TextLearner
-from speechsyntax.store.job import job
+
 from speechsyntax.stimuli.gold import read_gold
-from speechsyntax.twins.splicing import read_transcripts
 from speechsyntax.stimuli.stored import write_score_file
+from speechsyntax.store.job import job
+from speechsyntax.twins.splicing import read_transcripts
+from speechsyntax.twins.text_learner import TextLearner
 
 
 @job

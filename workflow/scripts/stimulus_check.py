@@ -1,13 +1,13 @@
 """Whether the pairs are confounded, and how small an effect they could show."""
 
-from speechsyntax.papers.kando_miyao.setup import PairStudy
 from pathlib import Path
-from speechsyntax.store.results import result
-from snakemake.script import snakemake
+
 from speechsyntax.evaluation.stimulus_check import write_check
+from speechsyntax.papers.kando_miyao.setup import PairStudy
+from speechsyntax.store.results import result
 
 
-@result(snakemake)
+@result
 def main(study: PairStudy, table: Path) -> None:
     sets = zip(study.pair_sets, study.stimuli, strict=True)
     write_check([(pairs.name, pairs.clusters, folder) for pairs, folder in sets], table)

@@ -1,27 +1,40 @@
 """The folder opens as `Stimuli`. Their silence is trimmed already."""
 
-from speechsyntax.config.schema import Compute
-from speechsyntax.config.schema import Features
-from speechsyntax.store.input_files import Files
-from speechsyntax.config.schema import Normalisation
+import shutil
 from pathlib import Path
-from speechsyntax.models.units.settings import Quantising
-from speechsyntax.config.schema import Scoring
-from speechsyntax.models.units.source import Source
-from speechsyntax.stimuli.stored import Stimuli
-from speechsyntax.config.schema import Task
+
+from speechsyntax.config.schema import Compute, Features, Normalisation, Scoring, Task
 from speechsyntax.features.shards import TrainingSet
+from speechsyntax.models.units.settings import Quantising
+from speechsyntax.models.units.source import Source
+from speechsyntax.models.units.store import write_units
 from speechsyntax.stimuli.clips import clips_of
 from speechsyntax.stimuli.locate import gold_file
+from speechsyntax.stimuli.stored import Stimuli
+from speechsyntax.store.input_files import Files
 from speechsyntax.store.job import job
 from speechsyntax.training.checkpoints import load_checkpoint
 from speechsyntax.training.device import scoring_device
-import shutil
-from speechsyntax.models.units.store import write_units
 
 
 @job
-def main(stimuli: Path, source: Path | None, corpus: Path, network: Path | None, pretrained: Path | None, training: Path, quantising: Quantising, features: Features, normalisation: Normalisation | None, task: Task, split: str, scoring: Scoring, files: Files, compute: Compute, out: Path) -> None:
+def main(
+    stimuli: Path,
+    source: Path | None,
+    corpus: Path,
+    network: Path | None,
+    pretrained: Path | None,
+    training: Path,
+    quantising: Quantising,
+    features: Features,
+    normalisation: Normalisation | None,
+    task: Task,
+    split: str,
+    scoring: Scoring,
+    files: Files,
+    compute: Compute,
+    out: Path,
+) -> None:
     stored, data, device = Stimuli(stimuli), TrainingSet(corpus), scoring_device(compute)
     if pretrained:
         heard = clips_of(stored, gold_file(source, files, task, split).parent, features, scoring)

@@ -1,13 +1,21 @@
 """Config, tables, scores and provenance in one archive, with no audio."""
 
 from pathlib import Path
-from speechsyntax.store.provenance import Steps
-from speechsyntax.report.used import WholeConfig
+
 from speechsyntax.report.supplement import pack
+from speechsyntax.report.used import WholeConfig
+from speechsyntax.store.provenance import Steps
 from speechsyntax.store.results import result
-from snakemake.script import snakemake
 
 
-@result(snakemake)
-def main(config: WholeConfig, manifests: list[Path], tables: list[Path], figures: list[Path], texts: list[Path], steps: Steps, archive: Path) -> None:
+@result
+def main(
+    config: WholeConfig,
+    manifests: list[Path],
+    tables: list[Path],
+    figures: list[Path],
+    texts: list[Path],
+    steps: Steps,
+    archive: Path,
+) -> None:
     pack(config.settings, manifests + tables + figures + texts, steps, archive)

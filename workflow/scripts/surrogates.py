@@ -1,12 +1,13 @@
 """Writes outputs.parquet with the WAVs that it lists, and bursts.parquet."""
 
-from speechsyntax.config.schema import Items
 from pathlib import Path
-from speechsyntax.gan.listening.bursts import WordLengths
-from speechsyntax.store.job import job
-from speechsyntax.stimuli.words.tokens import load_tokens
+
+from speechsyntax.config.schema import Items
 from speechsyntax.gan.items import token_pools
+from speechsyntax.gan.listening.bursts import WordLengths
 from speechsyntax.gan.listening.surrogates import write_surrogates
+from speechsyntax.stimuli.words.tokens import load_tokens
+from speechsyntax.store.job import job
 
 
 @job

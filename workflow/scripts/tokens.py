@@ -1,13 +1,12 @@
 """Writes tokens.npz, and dropped.json with the reason for each that is left out."""
 
-from speechsyntax.store.input_files import Files
 from pathlib import Path
-from speechsyntax.stimuli.words.word_files import find_word_files
-from speechsyntax.store.job import job
-from speechsyntax.stimuli.words.tokens import read_tokens
-from speechsyntax.store.input_files import root_of
-from speechsyntax.stimuli.words.tokens import save_tokens
+
 from speechsyntax.io.files import write_json
+from speechsyntax.stimuli.words.tokens import read_tokens, save_tokens
+from speechsyntax.stimuli.words.word_files import find_word_files
+from speechsyntax.store.input_files import Files, root_of
+from speechsyntax.store.job import job
 
 
 @job

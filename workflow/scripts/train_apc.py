@@ -1,12 +1,12 @@
 """Writes model.pt and losses.csv, or goes on from the saved state."""
 
-from speechsyntax.models.apc.train import ApcTrainer
-from speechsyntax.models.apc.settings import ApcTraining
-from speechsyntax.training.device import Hardware
 from pathlib import Path
-from speechsyntax.models.apc.settings import Run
-from speechsyntax.features.shards import TrainingSet
+
 from speechsyntax.features.noted import note_features
+from speechsyntax.features.shards import TrainingSet
+from speechsyntax.models.apc.settings import ApcTraining, Run
+from speechsyntax.models.apc.train import ApcTrainer
+from speechsyntax.training.device import Hardware
 from speechsyntax.training.job import training_job
 
 

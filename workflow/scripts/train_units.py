@@ -1,11 +1,12 @@
 """Writes model.pt and losses.csv, or goes on from the saved state."""
 
-from speechsyntax.training.device import Hardware
-from speechsyntax.training.settings import LstmTraining
 from pathlib import Path
+
 from speechsyntax.models.units.settings import Run
 from speechsyntax.models.units.train import UnitTrainer
+from speechsyntax.training.device import Hardware
 from speechsyntax.training.job import training_job
+from speechsyntax.training.settings import LstmTraining
 
 
 @training_job

@@ -1,19 +1,18 @@
 """Accuracy at each snapshot."""
 
-from speechsyntax.evaluation.tables import MEASURES
-from speechsyntax.papers.kando_miyao.setup import PairStudy
 from pathlib import Path
-from speechsyntax.papers.kando_miyao.about import described
-from speechsyntax.papers.kando_miyao.tables import outcomes_over_steps
-from speechsyntax.evaluation.tables import over_seeds_table
-from speechsyntax.store.results import result
-from speechsyntax.store.records import save_record
+
 from speechsyntax.evaluation.outcomes import save_sets
-from snakemake.script import snakemake
+from speechsyntax.evaluation.tables import MEASURES, over_seeds_table
 from speechsyntax.io.tables import write_table
+from speechsyntax.papers.kando_miyao.about import described
+from speechsyntax.papers.kando_miyao.setup import PairStudy
+from speechsyntax.papers.kando_miyao.tables import outcomes_over_steps
+from speechsyntax.store.records import save_record
+from speechsyntax.store.results import result
 
 
-@result(snakemake)
+@result
 def main(study: PairStudy, table: Path, about: Path, outcomes: Path) -> None:
     sets = [outcomes_over_steps(study)]
     columns = ["corpus", "scorer", "n", "step", "seeds", *MEASURES]

@@ -1,11 +1,12 @@
 """Writes transcripts.parquet."""
 
-from speechsyntax.config.schema import Compute
 from pathlib import Path
-from speechsyntax.training.device import choose_hardware
-from speechsyntax.store.job import job
-from speechsyntax.gan.listening.transcriber import load_transcriber
+
+from speechsyntax.config.schema import Compute
 from speechsyntax.gan.listening.sweep_audio import transcribe_sweep
+from speechsyntax.gan.listening.transcriber import load_transcriber
+from speechsyntax.store.job import job
+from speechsyntax.training.device import choose_hardware
 
 
 @job

@@ -1,10 +1,11 @@
 """Writes data/ and transcripts.txt."""
 
-from speechsyntax.twins.lexicon import Lexicon
 from pathlib import Path
+
 from speechsyntax.store.job import job
-from speechsyntax.twins.takes import load_takes
+from speechsyntax.twins.lexicon import Lexicon
 from speechsyntax.twins.splicing import write_corpus
+from speechsyntax.twins.takes import load_takes
 
 
 @job

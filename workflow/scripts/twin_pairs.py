@@ -1,10 +1,11 @@
 """Writes data/, with a gold.csv and its audio."""
 
-from speechsyntax.twins.lexicon import Lexicon
 from pathlib import Path
+
 from speechsyntax.store.job import job
-from speechsyntax.twins.takes import load_takes
+from speechsyntax.twins.lexicon import Lexicon
 from speechsyntax.twins.splicing import write_stimuli
+from speechsyntax.twins.takes import load_takes
 
 
 @job

@@ -1,8 +1,9 @@
 """Writes data/, with a folder for each word."""
 
 from pathlib import Path
-from speechsyntax.store.job import job
+
 from speechsyntax.sources.voices import load_voices
+from speechsyntax.store.job import job
 from speechsyntax.twins.voicing import voice_words
 
 

@@ -1,17 +1,19 @@
 """Writes tokens.npz and takes.csv. `refusal` is what planning found wrong with twins.path."""
 
-from speechsyntax.store.input_files import Files
-from speechsyntax.twins.lexicon import Lexicon
 from pathlib import Path
+
 from speechsyntax.config.errors import UserError
-from speechsyntax.twins.takes import cut_takes
-from speechsyntax.store.listing import find_files
+from speechsyntax.store.input_files import Files, root_of
 from speechsyntax.store.job import job
-from speechsyntax.store.input_files import root_of
+from speechsyntax.store.listing import find_files
+from speechsyntax.twins.lexicon import Lexicon
+from speechsyntax.twins.takes import cut_takes
 
 
 @job
-def main(source: Path | None, lexicon: Lexicon, refusal: str | None, files: Files, out: Path) -> None:
+def main(
+    source: Path | None, lexicon: Lexicon, refusal: str | None, files: Files, out: Path
+) -> None:
     if refusal:
         raise UserError(refusal)
     root = source / "data" if source else root_of(files)

@@ -1,19 +1,16 @@
 """Accuracy when trained on the language, minus accuracy when trained on its twin."""
 
 from pathlib import Path
+
+from speechsyntax.io.tables import write_table
+from speechsyntax.store.records import save_record
+from speechsyntax.store.results import result
 from speechsyntax.twins.about import TwinStudy
 from speechsyntax.twins.caption import about_twins
-from speechsyntax.twins.tables import differences
-from speechsyntax.twins.tables import drop_reasons
-from speechsyntax.twins.tables import leads
-from speechsyntax.twins.tables import outcomes_of
-from speechsyntax.store.results import result
-from speechsyntax.store.records import save_record
-from snakemake.script import snakemake
-from speechsyntax.io.tables import write_table
+from speechsyntax.twins.tables import differences, drop_reasons, leads, outcomes_of
 
 
-@result(snakemake)
+@result
 def main(study: TwinStudy, table: Path, learners: Path, word_counts: Path, about: Path) -> None:
     outcomes = outcomes_of(study.stimuli, dict(study.scores))
     rows = differences(outcomes, study.contrasts, study.data)
@@ -21,4 +18,6 @@ def main(study: TwinStudy, table: Path, learners: Path, word_counts: Path, about
     write_table(rows, table)
     write_table(leads(outcomes, study.contrasts, study.data), learners)
     write_table(words, word_counts)
-    save_record(about, about_twins(rows, words, study.lexicon, study.data, study.training, study.learners))
+    save_record(
+        about, about_twins(rows, words, study.lexicon, study.data, study.training, study.learners)
+    )

@@ -1,16 +1,23 @@
 """Writes data/, with a gold.csv and its audio."""
 
-from speechsyntax.store.input_files import Files
 from pathlib import Path
-from speechsyntax.store.input_files import first_of
-from speechsyntax.store.job import job
+
 from speechsyntax.sources.voices import load_voices
 from speechsyntax.stimuli.pairs import read_pairs
 from speechsyntax.stimuli.voicing import voice_pairs
+from speechsyntax.store.input_files import Files, first_of
+from speechsyntax.store.job import job
 
 
 @job
-def main(table: Path | None, voices: list[Path], files: Files, threads: int, out: Path, is_folder: bool = False) -> None:
+def main(
+    table: Path | None,
+    voices: list[Path],
+    files: Files,
+    threads: int,
+    out: Path,
+    is_folder: bool = False,
+) -> None:
     """With `is_folder`, the files are those of a published set."""
     file = table / "pairs.csv" if table else first_of(files)
     pairs = read_pairs(file.parent if is_folder else file)

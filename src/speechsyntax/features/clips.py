@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from speechsyntax.config.schema import PER_MS
+from speechsyntax.corpora.reading import Reading, shard_recordings
 from speechsyntax.corpora.segments import load_segments
 from speechsyntax.features.extract import Cutter
-from speechsyntax.corpora.reading import Reading, shard_recordings
 from speechsyntax.io.audio import stream_audio
-from speechsyntax.store.recipes import stored_record
 from speechsyntax.store.input_files import Files
+from speechsyntax.store.recipes import stored_record
 from speechsyntax.store.records import typed
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 from unicodedata import east_asian_width
 
@@ -28,9 +27,7 @@ from speechsyntax.figures.style import (
     shared_legend,
     title_of,
 )
-from speechsyntax.io.tables import read_result
 from speechsyntax.papers.kando_miyao.about import About, Shown
-from speechsyntax.store.records import load_record
 
 LINES_ON_A_PAGE = len(MARKERS)
 

@@ -1,7 +1,6 @@
 """concatenation.pdf: a page for each experiment, and the outputs that it shows as WAVs."""
 
 from collections.abc import Mapping
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +36,6 @@ from speechsyntax.io.tables import read_result, write_table
 from speechsyntax.io.wav import write_wav
 from speechsyntax.papers.begus_lu_wang.about import GanAbout
 from speechsyntax.papers.begus_lu_wang.examples import choose_examples
-from speechsyntax.store.records import load_record
 
 MEASURES = {
     "intelligible": "Any words",
@@ -63,7 +61,11 @@ TRANSCRIPTS_SHOWN = 8
 
 
 def concatenation_figure(
-    outputs: pd.DataFrame, tables: Mapping[str, Path], about: GanAbout, style: Figures, audio_folder: Path
+    outputs: pd.DataFrame,
+    tables: Mapping[str, Path],
+    about: GanAbout,
+    style: Figures,
+    audio_folder: Path,
 ) -> list[SubFigure]:
     """`tables` are by their file names."""
     read = [read_result(tables[name]) for name in ("code_words.csv", "concatenation_rates.csv")]

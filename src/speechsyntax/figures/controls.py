@@ -1,6 +1,5 @@
 """controls.pdf: APC against its controls, with a page for each corpus and few phenomena."""
 
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -25,9 +24,7 @@ from speechsyntax.figures.style import (
     shared_legend,
     stacked,
 )
-from speechsyntax.io.tables import read_result
 from speechsyntax.papers.kando_miyao.about import About, Shown
-from speechsyntax.store.records import load_record
 
 PANELS_ON_A_PAGE = 9
 EITHER_WAY = "A control under 0.5 is as much of a shortcut as one above it. "
@@ -42,7 +39,11 @@ NAMES = {
 
 
 def controls_figure(
-    over_seeds: pd.DataFrame, profiles: pd.DataFrame, about: About, preferred_n: int | None, style: Figures
+    over_seeds: pd.DataFrame,
+    profiles: pd.DataFrame,
+    about: About,
+    preferred_n: int | None,
+    style: Figures,
 ) -> list[SubFigure]:
     table, profiles = main_rows(over_seeds), main_rows(profiles)
     n = preferred_n if (profiles.n == preferred_n).any() else profiles.n.min()

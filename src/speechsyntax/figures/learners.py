@@ -1,7 +1,6 @@
 """learners.pdf: every learner, with its own rivals, those that suit any, and the ceiling."""
 
 from collections.abc import Mapping
-from pathlib import Path
 
 import pandas as pd
 from matplotlib.figure import SubFigure
@@ -10,10 +9,8 @@ from speechsyntax.config.schema import Figures
 from speechsyntax.evaluation.scorers import Role
 from speechsyntax.evaluation.tables import main_rows
 from speechsyntax.figures.side_by_side import in_given_order
-from speechsyntax.io.tables import read_result
 from speechsyntax.models.family import Described
 from speechsyntax.papers.kando_miyao.about import About
-from speechsyntax.store.records import load_record
 
 APCS_RIVALS = ("untrained", "reversed")
 RIVALS_NOTE = "A rival can know no syntax; below 0.5 is as much of a shortcut as above."

@@ -1,7 +1,6 @@
 """learning_curve.pdf: each phenomenon against the hours of speech heard."""
 
-from collections.abc import Sequence, Collection, Iterator, Mapping
-from pathlib import Path
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 import pandas as pd
@@ -9,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 
 from speechsyntax.config.schema import BASE, CONTROLS, WHOLE, Figures
-from speechsyntax.evaluation.outcomes import Outcomes, load_sets
+from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.scorers import HOURS, Role, Scorer, size_in_hours
 from speechsyntax.evaluation.tables import MEASURES, WHO, axes_of, base_rows, joined, labelled
 from speechsyntax.figures.controls import EITHER_WAY, NAMES, PANELS_ON_A_PAGE
@@ -25,11 +24,9 @@ from speechsyntax.figures.style import (
     panels_for,
     shared_legend,
 )
-from speechsyntax.io.tables import read_result
 from speechsyntax.papers.kando_miyao.about import About, Shown
 from speechsyntax.papers.kando_miyao.open_claims import by_set
 from speechsyntax.stimuli.gold import OVERALL
-from speechsyntax.store.records import load_record
 
 MOST_TICKS = 6
 CROSSES = " A cross marks a model that predicts held-out speech worse than copying does."
@@ -46,7 +43,12 @@ class Curves:
     """A curve is a scorer at all of its sizes."""
 
     def __init__(
-        self, outcomes: Sequence[Outcomes], losses: pd.DataFrame, about: About, epochs: Mapping[str, int], max_steps: Collection[int]
+        self,
+        outcomes: list[Outcomes],
+        losses: pd.DataFrame,
+        about: About,
+        epochs: Mapping[str, int],
+        max_steps: Collection[int],
     ) -> None:
         self.about = about
         self.epochs, self.max_steps = epochs, max_steps

@@ -1,6 +1,6 @@
 """probes.pdf: a panel for each phenomenon, with accuracy against the layer."""
 
-from pathlib import Path
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
@@ -8,29 +8,27 @@ from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 from matplotlib.ticker import MaxNLocator
 
+from speechsyntax.config.errors import some_of
 from speechsyntax.config.schema import Figures
 from speechsyntax.evaluation.scorers import Role
+from speechsyntax.features.shards import amount_of, hours_heard
 from speechsyntax.figures.style import (
     COLOURS,
     MARKERS,
     PANELS_ACROSS,
     in_pages,
     in_paper_order,
+    in_words,
+    interval_note,
     mark_chance,
     names_in,
     new_page,
     panels_for,
     shared_legend,
 )
-from speechsyntax.io.tables import read_result
 from speechsyntax.models.networks import untrained_name
 from speechsyntax.probes.about import LOG_MEL, ProbeStudy
 from speechsyntax.probes.folds import CLIPS, SENTENCES, WORDS
-from speechsyntax.features.shards import amount_of, hours_heard
-from speechsyntax.config.errors import some_of
-from speechsyntax.figures.style import in_words, interval_note
-from collections.abc import Iterator
-from speechsyntax.store.records import load_record
 
 PANELS_ON_A_PAGE, MODELS_ON_A_PAGE = 9, 4
 

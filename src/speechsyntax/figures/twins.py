@@ -1,7 +1,6 @@
 """twins.pdf: a band for each test, with an example beside the differences."""
 
 import textwrap
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -11,11 +10,9 @@ from matplotlib.lines import Line2D
 
 from speechsyntax.config.schema import Figures
 from speechsyntax.figures.style import COLOURS, MARKERS, characters_across, new_page
-from speechsyntax.io.tables import read_result
 from speechsyntax.models.networks import untrained_name
-from speechsyntax.store.records import load_record
 from speechsyntax.twins import cells
-from speechsyntax.twins.about import ABOUT, NULL, TEXT, CellAbout, TwinsAbout, learners_in, title_of
+from speechsyntax.twins.about import NULL, TEXT, CellAbout, TwinsAbout, learners_in, title_of
 
 Looks = dict[str, tuple[str, dict[str, Any]]]  # each scorer's label, and how it is drawn
 TEXT_LOOK = {"color": "0.1", "marker": "D", "markersize": 4}

@@ -1,16 +1,12 @@
 """variants.pdf: each learner under the config as it stands, and under each variant."""
 
-from pathlib import Path
-
 import pandas as pd
 from matplotlib.figure import SubFigure
 
 from speechsyntax.config.schema import BASE, Figures
 from speechsyntax.evaluation.scorers import VARIANT, Role
 from speechsyntax.figures.side_by_side import side_by_side
-from speechsyntax.io.tables import read_result
 from speechsyntax.papers.kando_miyao.about import About
-from speechsyntax.store.records import load_record
 
 
 def variants_figure(table: pd.DataFrame, about: About, style: Figures) -> list[SubFigure]:

@@ -1,20 +1,19 @@
 """The GAN study's tables, gathered over its experiments and seeds."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
 from speechsyntax.config.schema import Experiment
+from speechsyntax.gan.folders import ExperimentFolders, Run
 from speechsyntax.gan.listening.agreement import agreement_table, rates_by_ear
 from speechsyntax.gan.listening.blind import real_items
 from speechsyntax.gan.listening.rates import purity_table, rate_table
 from speechsyntax.gan.listening.transcripts import TRAINED, words_in
 from speechsyntax.gan.listening.user_transcripts import read_answers, with_user_transcripts
-from speechsyntax.gan.folders import ExperimentFolders, Run
 from speechsyntax.gan.runs import heard_in
-from speechsyntax.io.tables import read_result, write_table
+from speechsyntax.io.tables import read_result
 from speechsyntax.stimuli.words.tokens import load_tokens
 from speechsyntax.stimuli.words.word_files import LeftOut
 

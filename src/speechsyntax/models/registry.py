@@ -5,11 +5,11 @@ from typing import Any
 
 from speechsyntax.config.schema import Config
 from speechsyntax.models.apc import family as apc
-from speechsyntax.models.controls.family import corpus_free_controls
 from speechsyntax.models.apc_variant import apc_with  # noqa: F401 (for the line that adds one)
+from speechsyntax.models.controls.family import corpus_free_controls
 from speechsyntax.models.cpc import family as cpc
-from speechsyntax.models.units import family as units
 from speechsyntax.models.family import Described, Family, Scored, Study
+from speechsyntax.models.units import family as units
 from speechsyntax.models.users.family import users_scorers
 
 FAMILIES: list[Family[Any]] = [

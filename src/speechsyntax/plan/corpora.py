@@ -1,23 +1,21 @@
 """The steps from a corpus to its split: the user's own copy, a download, or the demo's."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from speechsyntax.config.errors import UserError
 from speechsyntax.config.schema import WHOLE, Config, Corpus, Features, Size
 from speechsyntax.corpora.formats import FORMATS, speech_of
+from speechsyntax.corpora.reading import Reading
 from speechsyntax.corpora.recordings import in_shards
 from speechsyntax.evaluation.scorers import size_in_hours
 from speechsyntax.io.files import digest
 from speechsyntax.papers.kando_miyao import published
 from speechsyntax.papers.kando_miyao.setup import CorpusUsed
-from speechsyntax.corpora.reading import Reading
 from speechsyntax.plan.migration import migrated
-from speechsyntax.plan.pair_sets import plan_download, plan_voices
 from speechsyntax.plan.own_corpus import OwnCorpus, own_corpus
+from speechsyntax.plan.pair_sets import plan_download, plan_voices
 from speechsyntax.sources.addresses import librispeech_archive
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.steps import Step
@@ -48,7 +46,10 @@ def plan_corpus(
 ) -> PlannedCorpus:
     corpus = config.corpora[name]
     own = own_corpus(name, corpus, Path(corpus.path), stimuli) if corpus.path else None
-    reading, exclude = Reading.of(own.settings if own else corpus), own.exclude if own else corpus.exclude
+    reading, exclude = (
+        Reading.of(own.settings if own else corpus),
+        own.exclude if own else corpus.exclude,
+    )
     shards = [
         plan_features(f"{name}-{shard.number:03d}", reading, shard, config.features, exclude)
         for shard in _shards(config, corpus, own)
@@ -116,7 +117,9 @@ def refuse_one_speech_as_two(corpora: Mapping[str, PlannedCorpus]) -> None:
 def _subset(whole: Step, size: Size) -> Step:
     if size == WHOLE:
         return whole
-    return Step("split", f"{whole.label}-{size:g}h", needs=whole.needs, hours=float(size), **whole.settings)
+    return Step(
+        "split", f"{whole.label}-{size:g}h", needs=whole.needs, hours=float(size), **whole.settings
+    )
 
 
 def _shards(config: Config, corpus: Corpus, own: OwnCorpus | None) -> Iterator[Shard]:

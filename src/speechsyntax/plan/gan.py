@@ -91,7 +91,8 @@ def plan_gan(config: Config, gan: Gan) -> Iterator[Manifest]:
         return Step("tokens", "words", needs={"source": voiced}, words=words), []
 
     experiments, precision = dict(sorted(gan.experiments.items())), config.compute.precision
-    folders, all_tokens, generated, runs, calibrations, transcripts = {}, [], [], [], [], []
+    folders, all_tokens, generated, runs, transcripts = {}, [], [], [], []
+    calibrations: list[Step] = []
     for name, experiment in experiments.items():
         tokens, left_out = tokens_of(tuple(sorted(experiment.words)))
         listeners = Listeners(gan, tokens, precision)
@@ -156,7 +157,9 @@ def _plan_seeds(gan: Gan, name: str, tokens: Step, precision: Precision) -> Iter
             sweep=gan.sweep,
             extra_codes=experiment.extra_codes,
         )
-        surrogates = Step("surrogates", name, needs={"tokens": tokens, "sweep": sweep}, items=layout)
+        surrogates = Step(
+            "surrogates", name, needs={"tokens": tokens, "sweep": sweep}, items=layout
+        )
         yield Generated(name, seed, items, training, sweep, surrogates)
 
 

@@ -33,9 +33,7 @@ class OwnCorpus:
     files: dict[str, int]  # by the reason for leaving them out; under "", those that are read
 
 
-def own_corpus(
-    name: str, corpus: Corpus, root: Path, benchmarks: Iterable[Step]
-) -> OwnCorpus:
+def own_corpus(name: str, corpus: Corpus, root: Path, benchmarks: Iterable[Step]) -> OwnCorpus:
     recordings, left_out, settled = survey(corpus, root)
     names = [recording.name for recording in recordings]
     names += [file for file, reason in left_out if reason == EXCLUDED]

@@ -129,7 +129,10 @@ def _plan_recorded(name: str, table: Path) -> Step:
 
 
 def _plan_voicing(config: Config, name: str) -> Step:
-    needs: dict[str, Step | list[Step] | None] = {"table": None, "voices": plan_voices(config, name)}
+    needs: dict[str, Step | list[Step] | None] = {
+        "table": None,
+        "voices": plan_voices(config, name),
+    }
     if not (path := config.benchmark.pairs.get(name)):
         table = Step("demo_pairs", name, split=name, pairs=config.demo.pairs_per_phenomenon)
         return Step("voice_pairs", name, needs=needs | {"table": table})

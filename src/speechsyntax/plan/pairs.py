@@ -1,7 +1,7 @@
 """The study of minimal pairs: who scores which set, and which of them each result shows."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from speechsyntax.config.schema import (
@@ -12,12 +12,11 @@ from speechsyntax.config.schema import (
     Config,
     Features,
 )
-from speechsyntax.evaluation.scorers import HOURS, VARIANT, Role, Scorer
+from speechsyntax.evaluation.scorers import HOURS, Role, Scorer
 from speechsyntax.models.apc import family as apc_family
 from speechsyntax.models.apc.settings import Apc
 from speechsyntax.models.family import SCORING_CODE, Scored, Study
 from speechsyntax.models.registry import beyond_the_paper, further_learners, scorers_of, trained_in
-from speechsyntax.models.users.family import what_decides
 from speechsyntax.papers.kando_miyao.setup import (
     CorpusFiles,
     ForFigures,
@@ -137,12 +136,16 @@ def _scored_sets(config: Config, speech: Speech) -> list[ScoredSet]:
             scored[place] += [Scored(scorer.at(variant=name), step) for scorer, step in reached]
 
     # Of dev and test, only the first that a learner scored is shown.
-    judged = [p for p, of_set in enumerate(in_base) if any(s.role == Role.LEARNER for s, _ in of_set)]
+    judged = [
+        p for p, of_set in enumerate(in_base) if any(s.role == Role.LEARNER for s, _ in of_set)
+    ]
     benchmark, sets = config.benchmark, []
     for place, (task, name) in enumerate(sets_in(config)):
         is_shown = place == judged[0] or (place in judged and name not in BABYSLM_SETS)
         clusters = benchmark.clusters.get(name, ()) if task == "syntactic" else ()
-        pair_set = PairSet(name, origin_of(config, name), is_shown, name in benchmark.pairs, clusters)
+        pair_set = PairSet(
+            name, origin_of(config, name), is_shown, name in benchmark.pairs, clusters
+        )
         sets.append(ScoredSet(pair_set, speech.stimuli(config)[place], scored[place]))
     return sets
 
@@ -243,7 +246,10 @@ def _snapshots(apc: Apc, study: Study, pair_set: PairSet, ending: str) -> Scored
             step = Step(
                 "score_snapshots",
                 f"{split.label}-seed{seed}{ending}",
-                needs={"run": apc_family.training(apc, study, corpus, n, seed), "stimuli": study.stimuli},
+                needs={
+                    "run": apc_family.training(apc, study, corpus, n, seed),
+                    "stimuli": study.stimuli,
+                },
                 defined_in=SCORING_CODE,
                 scoring=study.config.scoring,
             )

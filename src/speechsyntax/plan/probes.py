@@ -6,12 +6,12 @@ from dataclasses import replace
 from speechsyntax.config.schema import BABYSLM_SETS, Config, Probes, Scoring
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.models.family import Study, untrained_name
-from speechsyntax.store.manifests import Manifest
 from speechsyntax.models.registry import descriptions, trained_in
 from speechsyntax.plan.pair_sets import origin_of
 from speechsyntax.plan.pairs import Speech
 from speechsyntax.probes.about import LOG_MEL, ProbedSet, ProbeStudy
 from speechsyntax.sources.whole_model import encoder_in_words, plan_whole_model
+from speechsyntax.store.manifests import Manifest
 from speechsyntax.store.steps import Step
 
 ENCODER_SEED = 0

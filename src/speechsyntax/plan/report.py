@@ -44,4 +44,7 @@ def _clips(stimuli: list[Step]) -> Iterator[tuple[str, Clips]]:
 def _settings(config: Config) -> dict[str, Any]:
     """Of `compute`, only the precision bears on a result."""
     variants = {name: _settings(variant) for name, variant in config.variants.items()}
-    return asdict(config) | {"compute": {"precision": config.compute.precision}, "variants": variants}
+    return asdict(config) | {
+        "compute": {"precision": config.compute.precision},
+        "variants": variants,
+    }

@@ -66,5 +66,7 @@ class Plan:
         steps = [step for step in with_upstream(steps).values() if is_training(step.folder)]
         models = {MODELS / s.rule.removeprefix("train_") / f"{s.label}.pt": s for s in steps}
         for run in self.manifests["gan"].facts.runs if "gan" in self.manifests else ():
-            models[MODELS / "gan" / f"{run.experiment}-seed{run.seed}.pt"] = self.steps[run.training]
+            models[MODELS / "gan" / f"{run.experiment}-seed{run.seed}.pt"] = self.steps[
+                run.training
+            ]
         return models

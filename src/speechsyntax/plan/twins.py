@@ -6,14 +6,14 @@ from typing import Any
 
 from speechsyntax.config.errors import UserError
 from speechsyntax.config.schema import VALIDATION_SHARE, Config, Controls, Corpus, Twins
+from speechsyntax.corpora.reading import Reading
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.models.family import Family, Scored, Study
 from speechsyntax.models.registry import FAMILIES, descriptions
-from speechsyntax.stimuli.words.word_files import LeftOut
-from speechsyntax.store.input_files import InputFiles
-from speechsyntax.corpora.reading import Reading
 from speechsyntax.plan.corpora import Shard, plan_features, plan_split
 from speechsyntax.plan.pair_sets import plan_extraction, plan_voices
+from speechsyntax.stimuli.words.word_files import LeftOut
+from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.manifests import Manifest
 from speechsyntax.store.steps import Step
 from speechsyntax.twins.about import NULL, OTHER_SEEDS, TEXT, TWIN, Contrast, TwinStudy
@@ -35,7 +35,11 @@ def plan_twins(config: Config, twins: Twins) -> Iterator[Manifest]:
     study = _study(config, twins, speech, Step("twin_pairs", LABEL, needs=needs, lexicon=lexicon))
 
     by_text = [
-        study.scored(Scorer(TEXT, Role.CEILING, name), "score_text", needs={"corpus": corpus, "stimuli": study.stimuli})
+        study.scored(
+            Scorer(TEXT, Role.CEILING, name),
+            "score_text",
+            needs={"corpus": corpus, "stimuli": study.stimuli},
+        )
         for name, corpus in speech.items()
     ]
     on_both = [*_models(study, twins), *by_text]
@@ -72,23 +76,27 @@ def _plan_takes(config: Config, twins: Twins) -> tuple[Step, LeftOut]:
     if twins.path is None:
         voices = {"voices": plan_voices(config)}
         voiced = Step("twin_voicing", LABEL, needs=voices, words=lexicon.words, takes=twins.takes)
-        return Step("twin_words", LABEL, needs={"source": voiced}, lexicon=lexicon, refusal=None), []
+        return Step(
+            "twin_words", LABEL, needs={"source": voiced}, lexicon=lexicon, refusal=None
+        ), []
     try:
         found = own_words(twins.path, twins)
         files = InputFiles({name: [f"{twins.path}/{name}"] for name in found.files})
     except UserError as error:  # it must stop only a run that asks for the twins
         return Step("twin_words", LABEL, needs=no_source, lexicon=lexicon, refusal=str(error)), []
-    step = Step("twin_words", LABEL, needs=no_source, files=files, lexicon=found.lexicon, refusal=None)
+    step = Step(
+        "twin_words", LABEL, needs=no_source, files=files, lexicon=found.lexicon, refusal=None
+    )
     return step, found.left_out
 
 
-def _study(
-    config: Config, twins: Twins, speech: Mapping[str, Step], pairs: Step
-) -> Study:
+def _study(config: Config, twins: Twins, speech: Mapping[str, Step], pairs: Step) -> Study:
     """The two corpora and their pairs, as a family is given any others."""
     splits = {}
     for name, source in speech.items():
-        features = plan_features(name, Reading.of(FOLDER), Shard(0, (0, 1), source), config.features)
+        features = plan_features(
+            name, Reading.of(FOLDER), Shard(0, (0, 1), source), config.features
+        )
         splits[name] = plan_split(name, [features], [], VALIDATION_SHARE)
     # An epoch has at least one step, so twins.steps always ends the training.
     corpora = dict.fromkeys(speech, replace(FOLDER, epochs=twins.steps))

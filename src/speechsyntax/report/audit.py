@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from speechsyntax.config.errors import UserError
-from speechsyntax.config.schema import BASE, CUES, Compute, Features, Figures, Scoring
+from speechsyntax.config.schema import BASE, CUES, Features, Figures, Scoring
 from speechsyntax.evaluation.comparisons import comparisons_table
 from speechsyntax.evaluation.items import write_items
 from speechsyntax.evaluation.outcomes import Outcomes
@@ -30,7 +30,6 @@ from speechsyntax.io.files import file_digest
 from speechsyntax.io.tables import read_result, write_table
 from speechsyntax.models.controls.family import COPY, NEEDING_NO_CORPUS
 from speechsyntax.models.controls.model import score_control
-from speechsyntax.stimuli.stored import Stimuli
 from speechsyntax.report.audited_files import score_files
 from speechsyntax.report.claims import claims_table, unless_confounded
 from speechsyntax.report.examples import examples_of
@@ -38,6 +37,7 @@ from speechsyntax.report.html import drawn, write_page
 from speechsyntax.report.references import bibtex
 from speechsyntax.report.summary import on_syntax
 from speechsyntax.stimuli.gold import OVERALL, Gold
+from speechsyntax.stimuli.stored import Stimuli
 from speechsyntax.store.layout import STORE, is_store
 from speechsyntax.store.listing import printable
 from speechsyntax.store.provenance import software
@@ -147,7 +147,9 @@ def _corpus_free_controls(gold_file: Path, gold: Gold, audio: Path) -> Scores:
         extract_stimuli(gold_file, audio, Features(), folder)
         for scorer in NEEDING_NO_CORPUS:
             model = COPY if scorer.name == "copy" else None
-            score_control(scorer.name, model, None, Stimuli(folder), Scoring(), folder / scorer.name)
+            score_control(
+                scorer.name, model, None, Stimuli(folder), Scoring(), folder / scorer.name
+            )
             scores[scorer] = read_stored(folder / scorer.name, gold)
         return scores
 

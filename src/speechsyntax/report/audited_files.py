@@ -7,7 +7,6 @@ from pathlib import Path
 
 from speechsyntax.config.errors import UserError
 from speechsyntax.evaluation.scorers import Role, Scorer
-from speechsyntax.io.files import read_json
 from speechsyntax.papers.kando_miyao.setup import PairStudy
 from speechsyntax.store.layout import RESULTS, is_store
 from speechsyntax.store.listing import printable

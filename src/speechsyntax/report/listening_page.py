@@ -1,7 +1,7 @@
 """listen.html: clips in a random order, for people to transcribe without knowing what they are."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np

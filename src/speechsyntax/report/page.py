@@ -32,7 +32,6 @@ from speechsyntax.store.recipes import origin_in
 from speechsyntax.store.records import load_record
 from speechsyntax.twins.about import TwinsAbout
 
-
 Results = Mapping[str, Path]  # by their file names
 
 
@@ -193,9 +192,7 @@ def _by_ear(rates: pd.DataFrame) -> pd.DataFrame:
     return named.pivot_table("cell", rows, "measure", "first", sort=False).reset_index()
 
 
-def _provenance(
-    records: Steps, pseudonym: Pseudonyms
-) -> dict[str, pd.DataFrame]:
+def _provenance(records: Steps, pseudonym: Pseudonyms) -> dict[str, pd.DataFrame]:
     software = {("commit", r["commit"]) for r in records.values() if "commit" in r}
     software |= {item for record in records.values() for item in record.get("packages", {}).items()}
     trainings = [

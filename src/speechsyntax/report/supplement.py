@@ -12,18 +12,18 @@ import yaml
 
 from speechsyntax.evaluation.items import write_items
 from speechsyntax.evaluation.score_files import read_scores, read_stored
+from speechsyntax.io.files import read_json
 from speechsyntax.io.tables import read_result, write_table
 from speechsyntax.papers.kando_miyao.setup import PairStudy
 from speechsyntax.report import sharing
 from speechsyntax.report.pseudonyms import Pseudonyms, lasting_pseudonyms
 from speechsyntax.stimuli.gold import Gold, read_gold, write_gold
 from speechsyntax.stimuli.stored import write_score_file
-from speechsyntax.store.provenance import Steps
-from speechsyntax.store.records import load_record
-from speechsyntax.io.files import read_json
 from speechsyntax.store.layout import PROVENANCE
 from speechsyntax.store.manifests import manifest_path
+from speechsyntax.store.provenance import Steps
 from speechsyntax.store.recipes import needs_in, stored_record
+from speechsyntax.store.records import load_record
 
 PACKED = (".csv", ".pdf", ".txt", ".bib")  # so neither a folder of audio nor a page that embeds any
 CONTENTS = """\
@@ -60,7 +60,9 @@ def pack(config: Mapping[str, Any], results: Sequence[Path], steps: Steps, path:
                     sharing.shared_settings(config, pseudonym), allow_unicode=True
                 ),
                 "provenance.json": json.dumps(
-                    _provenance(steps, pseudonym) | _who_scored(results), indent=1, ensure_ascii=False
+                    _provenance(steps, pseudonym) | _who_scored(results),
+                    indent=1,
+                    ensure_ascii=False,
                 ),
             }
             for result in results:
@@ -119,7 +121,9 @@ def _provenance(steps: Steps, pseudonym: Pseudonyms) -> Steps:
 def _who_scored(results: Sequence[Path]) -> Steps:
     """From the manifests. The rest of them repeats the config, or the tables."""
     manifests = {str(path): read_json(path) for path in results if path.parent == PROVENANCE}
-    return {name: {"scores": facts["scores"]} for name, facts in manifests.items() if "scores" in facts}
+    return {
+        name: {"scores": facts["scores"]} for name, facts in manifests.items() if "scores" in facts
+    }
 
 
 def _write_result(

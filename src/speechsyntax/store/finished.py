@@ -46,7 +46,9 @@ class Finished:
         """Whether it will stay as it was made, so that what was made from it is still right."""
         if step.folder not in self._stands:
             # Data may have been removed to save space. A training is removed to repeat it.
-            is_redone = self.is_forced(step) or (is_training(step.folder) and not step.done.exists())
+            is_redone = self.is_forced(step) or (
+                is_training(step.folder) and not step.done.exists()
+            )
             needs = {str(need.folder): self.content(need.folder) for need in step.all_needs}
             self._stands[step.folder] = (
                 not is_redone

@@ -119,7 +119,9 @@ def _make(
     def confirmed_files() -> dict[str, str]:
         """Before and after the work, since the user's files may change meanwhile."""
         files = InputFiles(recipe["files"]) if recipe["files"] else None
-        return {"input_sha256": files.confirm(recipe["files_key"]), **files.identity} if files else {}
+        return (
+            {"input_sha256": files.confirm(recipe["files_key"]), **files.identity} if files else {}
+        )
 
     earlier, kept = provenance_of(folder), note_on(folder, KEPT_PROVENANCE)
     made_from = {str(need): content_of(need) for need in needs_in(record)}

@@ -22,35 +22,29 @@ from speechsyntax.store.records import load_record, typed
 RECORDS = "[!.]*.*.json"  # such as figure1.pdf.json. A manifest's name has only one dot
 
 
-def result(snakemake: Any) -> Callable[[Main], Main]:
+def result(main: Main) -> Main:
     """Runs a plain rule's script, and writes the provenance of its outputs.
 
     `main` gets the rule's inputs, outputs and params that it names. An argument whose type is a
     dataclass is read from the JSON file of that name. `steps` has all that went into the inputs.
     """
-
-    def run(main: Main) -> Main:
-        logging.basicConfig(format=f"[{snakemake.rule}] %(message)s")
-        inputs, outputs = (list(map(Path, files)) for files in (snakemake.input, snakemake.output))
-        named = {**dict(snakemake.params), **dict(snakemake.input), **dict(snakemake.output)}
-        try:
-            origins = _origins(inputs)
-            main(**_arguments(main, named | {"steps": origins["steps"]}))
-        except UserError as error:
-            sys.exit(f"[{snakemake.rule}] {error}")
-        except OSError as error:
-            explain_error(error, RESULTS)
-            sys.exit(1)
-        names = [str(path.relative_to(RESULTS)) for path in outputs]
-        record = {
-            "files": names,
-            "made_by": snakemake.rule,
-            "sha256": dict(zip(names, map(tree_digest, outputs), strict=True)),
-        }
-        write_json(PROVENANCE / f"{outputs[0].name}.json", record | software() | origins)
-        return main
-
-    return run
+    snakemake = vars(sys.modules[main.__module__])["snakemake"]  # as `script:` defines it
+    logging.basicConfig(format=f"[{snakemake.rule}] %(message)s")
+    inputs, outputs = (list(map(Path, files)) for files in (snakemake.input, snakemake.output))
+    named = dict([*snakemake.params.items(), *snakemake.input.items(), *snakemake.output.items()])
+    try:
+        origins = _origins(inputs)
+        main(**_arguments(main, named | {"steps": origins["steps"]}))
+    except UserError as error:
+        sys.exit(f"[{snakemake.rule}] {error}")
+    except OSError as error:
+        explain_error(error, RESULTS)
+        sys.exit(1)
+    names = [str(path.relative_to(RESULTS)) for path in outputs]
+    hashes = dict(zip(names, map(tree_digest, outputs), strict=True))
+    record = {"files": names, "made_by": snakemake.rule, "sha256": hashes}
+    write_json(PROVENANCE / f"{outputs[0].name}.json", record | software() | origins)
+    return main
 
 
 def _arguments(main: Callable[..., None], named: Mapping[str, Any]) -> dict[str, Any]:
@@ -102,7 +96,9 @@ def made_results() -> list[Made]:
         hashes = record.get("sha256")
         is_edited = not hashes or any(tree_digest(RESULTS / n) != hashes[n] for n in names)
         files = [RESULTS / name for name in names]
-        found.append(Made(path, files, record.get("manifests"), record.get("contents", {}), is_edited))
+        found.append(
+            Made(path, files, record.get("manifests"), record.get("contents", {}), is_edited)
+        )
     return found
 
 

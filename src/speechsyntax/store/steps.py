@@ -65,6 +65,7 @@ class Step:
             files=self.files,
             defined_in=self.defined_in,
             version=self.version + 1,
+            afresh=self.afresh,
             **self.settings,
         )
 

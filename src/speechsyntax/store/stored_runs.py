@@ -8,10 +8,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from speechsyntax.io.files import read_json
-from speechsyntax.store.layout import DONE, KEPT_PROVENANCE, LOCK, RECIPES, RECORD, RESULTS, STORE, note_on
+from speechsyntax.store.layout import (
+    DONE,
+    KEPT_PROVENANCE,
+    LOCK,
+    RECIPES,
+    RECORD,
+    RESULTS,
+    STORE,
+    note_on,
+)
 from speechsyntax.store.provenance import trace
-from speechsyntax.store.results import behind_results
 from speechsyntax.store.recipes import origin_in
+from speechsyntax.store.results import behind_results
 from speechsyntax.store.steps import Step
 
 LONGEST_SETTINGS = 1000

@@ -14,7 +14,7 @@ from speechsyntax.config.schema import Code, GanTraining
 from speechsyntax.gan.listening.transcripts import SILENT_PEAK
 from speechsyntax.gan.model.codes import training_codes
 from speechsyntax.gan.model.critic_gradient import set_critic_gradient
-from speechsyntax.gan.model.networks import INPUTS, SHUFFLED_LAYERS, Generator, Discriminator
+from speechsyntax.gan.model.networks import INPUTS, SHUFFLED_LAYERS, Discriminator, Generator
 from speechsyntax.gan.model.phase_shuffle import MAX_SHIFT
 from speechsyntax.gan.model.rmsprop import RmsProp
 from speechsyntax.io.wav import write_wav

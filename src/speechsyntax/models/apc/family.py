@@ -9,7 +9,16 @@ from speechsyntax.config.schema import Config, Twins
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.models.apc.settings import Apc, ApcTraining, Run, Trajectory, Untrained
 from speechsyntax.models.controls.family import frame_predictors
-from speechsyntax.models.family import SCORING_CODE, TRAINING_CODE, Described, Family, Network, Scored, Study, training_label
+from speechsyntax.models.family import (
+    SCORING_CODE,
+    TRAINING_CODE,
+    Described,
+    Family,
+    Network,
+    Scored,
+    Study,
+    training_label,
+)
 from speechsyntax.store.records import part_of
 from speechsyntax.store.steps import Step
 
@@ -17,9 +26,7 @@ APC_CODE = ("models/apc/train.py", *TRAINING_CODE)
 MODEL_FILE, NETWORK = "models/apc/model.py", "speechsyntax.models.apc.model:APC"
 
 
-def training(
-    apc: Apc, study: Study, corpus: str, n: int, seed: int, reverse: bool = False
-) -> Step:
+def training(apc: Apc, study: Study, corpus: str, n: int, seed: int, reverse: bool = False) -> Step:
     run = Run(n, seed, study.config.corpora[corpus].epochs, reverse)
     if n == apc.trajectory.n and not reverse:
         run = replace(run, snapshot_every=apc.trajectory.every, snapshot_until=apc.trajectory.until)

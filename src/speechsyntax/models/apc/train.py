@@ -24,7 +24,13 @@ class ApcTrainer(UtteranceTrainer[Predictive]):
     if_too_short = "Lower apc.n, or raise apc.validation_share."
 
     def __init__(
-        self, data: TrainingSet, settings: ApcTraining, run: Run, hardware: Hardware, folder: Path, network: Callable[..., Predictive] = APC,
+        self,
+        data: TrainingSet,
+        settings: ApcTraining,
+        run: Run,
+        hardware: Hardware,
+        folder: Path,
+        network: Callable[..., Predictive] = APC,
     ) -> None:
         self.run, self.folder, self.normalisation = run, folder, settings.normalisation
         self.shape = {"mels": len(data.mean), "hidden": settings.hidden, "layers": settings.layers}

@@ -8,10 +8,10 @@ import pandas as pd
 from speechsyntax.evaluation.accuracy import Design
 from speechsyntax.evaluation.questions import CHANCE
 from speechsyntax.evaluation.score_files import read_stored
+from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.evaluation.verdicts import INCONCLUSIVE, NOT_TESTED
 from speechsyntax.evaluation.words import words_of
 from speechsyntax.io.tables import read_result
-from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.stimuli.gold import OVERALL
 
 CEILING = Scorer("ceiling", Role.CEILING)

@@ -8,8 +8,8 @@ import numpy as np
 from speechsyntax.config.schema import Cue, Normalisation, Scoring
 from speechsyntax.features.normalise import moments, normalised
 from speechsyntax.features.shards import TrainingSet
-from speechsyntax.models.predictor import Predictor, score_stimuli
 from speechsyntax.models.controls.family import Prediction
+from speechsyntax.models.predictor import Predictor, score_stimuli
 from speechsyntax.stimuli.stored import Stimuli
 
 FITTED_FRAMES = 300_000

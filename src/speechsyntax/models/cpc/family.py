@@ -1,13 +1,21 @@
 """CPC as a family: a model for each corpus and seed."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
-from speechsyntax.config.schema import Config, Precision
+from speechsyntax.config.schema import Config
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.models.cpc.settings import Objective, Run
-from speechsyntax.models.family import TRAINING_CODE, Described, Family, Network, Scored, Study, training_label, with_controls
+from speechsyntax.models.family import (
+    TRAINING_CODE,
+    Described,
+    Family,
+    Network,
+    Scored,
+    Study,
+    training_label,
+    with_controls,
+)
 from speechsyntax.models.like_apc import LikeApc, apc_in
 from speechsyntax.store.records import part_of
 from speechsyntax.store.steps import Step
@@ -18,9 +26,7 @@ class Cpc(Objective, LikeApc):
     """The section `cpc` of the config."""
 
 
-def training(
-    cpc: Cpc, study: Study, corpus: str, seed: int, reverse: bool = False
-) -> Step:
+def training(cpc: Cpc, study: Study, corpus: str, seed: int, reverse: bool = False) -> Step:
     config, split = study.config, study.corpora[corpus]
     return Step(
         "train_cpc",

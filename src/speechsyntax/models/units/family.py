@@ -9,7 +9,16 @@ from speechsyntax.config.schema import Config, Scoring, Twins
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.models.apc import family as apc_family
 from speechsyntax.models.cpc import family as cpc_family
-from speechsyntax.models.family import TRAINING_CODE, Described, Family, Network, Scored, Study, training_label, with_controls
+from speechsyntax.models.family import (
+    TRAINING_CODE,
+    Described,
+    Family,
+    Network,
+    Scored,
+    Study,
+    training_label,
+    with_controls,
+)
 from speechsyntax.models.like_apc import LikeApc, apc_in
 from speechsyntax.models.units.settings import Quantising, Run
 from speechsyntax.sources.whole_model import encoder_in_words, plan_whole_model, whole_model_faults
@@ -106,9 +115,7 @@ def _network(
     return Network(scorer, training, as_units)
 
 
-def _source_network(
-    units: Units, study: Study, corpus: str, seed: int
-) -> Step | None:
+def _source_network(units: Units, study: Study, corpus: str, seed: int) -> Step | None:
     if units.source == "apc":
         return apc_family.training(apc_in(study.config), study, corpus, units.apc_n, seed)
     if units.source == "cpc":

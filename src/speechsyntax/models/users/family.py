@@ -12,6 +12,7 @@ from speechsyntax.io.files import digest, file_digest
 from speechsyntax.models.controls.family import NEEDING_NO_CORPUS, corpus_free_control
 from speechsyntax.models.family import Scored, Study
 from speechsyntax.store.input_files import InputFiles, one_file
+from speechsyntax.store.layout import SEEN_INPUTS
 from speechsyntax.store.listing import find_files
 from speechsyntax.store.steps import Step
 
@@ -34,7 +35,7 @@ def _functions(study: Study) -> Iterator[Scored]:
     config, stimuli = study.config, study.stimuli
     for name, scorer in sorted(config.scorers.items()):
         file, _, function = scorer.function.rpartition(":")
-        yield study.scored(
+        who, step = study.scored(
             Scorer(name, Role.LEARNER),
             "score_function",
             needs={"stimuli": stimuli, "source": stimuli.need("source")},
@@ -48,6 +49,10 @@ def _functions(study: Study) -> Iterator[Scored]:
             trim_silence_db=config.scoring.trim_silence_db,
             features=config.features,
         )
+        # An earlier release guessed what these scores were made from. They stay, and are not used.
+        while (SEEN_INPUTS / "scorers" / f"{step.name}.json").exists():
+            step = step.corrected()
+        yield Scored(who, step)
 
 
 def code_of(file: str, reads: Iterable[str]) -> str:

@@ -1,10 +1,10 @@
-"""The GAN study's manifests: what data made it, and how each experiment departs from the paper's."""
+"""The GAN study's manifests: its data, and how each experiment departs from the paper's."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from speechsyntax.gan.folders import ExperimentFolders, Run
 from speechsyntax.config.schema import Experiment, Gan, GanTraining
+from speechsyntax.gan.folders import ExperimentFolders, Run
 from speechsyntax.papers.begus_lu_wang import published
 from speechsyntax.papers.scope import changed
 

@@ -24,7 +24,6 @@ from speechsyntax.gan.listening.transcripts import NOISE, SURROGATE, TRAINED, UN
 from speechsyntax.gan.model.codes import PURITY_SIZE, code_text, parse_code
 from speechsyntax.papers.begus_lu_wang.listeners import all_readings, doubt_in, unanimous
 from speechsyntax.papers.begus_lu_wang.published import reported_for
-from speechsyntax.papers.begus_lu_wang.stages import ConcatenationFigure
 
 SOURCE = "Beguš, Lu & Wang"
 CLAIMS = {
@@ -68,7 +67,7 @@ def gan_claims(
     found = list(_on_rates(outputs, experiment, calibrations))
     if not experiment.pairs and experiment.code == "one-hot":
         found.insert(0, _on_own_words(outputs, experiment))
-    subject, figure = f"The GAN {name}", ConcatenationFigure.name
+    subject, figure = f"The GAN {name}", "concatenation_figure"
     for own in found:
         verdict = unanimous(own.verdicts)
         verdict = verdict.withheld(*doubt) if doubt else verdict

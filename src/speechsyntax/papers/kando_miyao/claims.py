@@ -18,7 +18,6 @@ from speechsyntax.evaluation.questions import (
 )
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.evaluation.verdicts import ABOVE, BELOW, Claim, Rule, Verdict, untested
-from speechsyntax.papers.kando_miyao import stages
 from speechsyntax.papers.kando_miyao.about import About
 from speechsyntax.papers.kando_miyao.published import AGREEMENT, ORDER
 from speechsyntax.stimuli.gold import OVERALL
@@ -61,15 +60,15 @@ def paper_claims(
         for corpus in corpora or [f"(no corpus of {speech})"]:
             over_time = trajectories[names[0]], trajectories[names[-1]]
             figures = {
-                stages.Figure1.name: _against_n(dev, test, corpus, kind),
-                stages.Figure2.name: _against_step(*over_time, corpus, kind),
+                "figure1": _against_n(dev, test, corpus, kind),
+                "figure2": _against_step(*over_time, corpus, kind),
             }
             for figure, found in figures.items():
                 for source, claim, value, verdict in found:
                     if not corpora:
                         verdict = untested(f"the run has no corpus of {speech}")
                     is_controlled = source != SOURCE
-                    shown_in = stages.ControlsFigure.name if is_controlled else figure
+                    shown_in = "controls_figure" if is_controlled else figure
                     scope = about.shown[0].apc_scope
                     subject = f"APC trained on {corpus if corpora else speech}"
                     yield Claim(source, claim, corpus, value, verdict, scope, subject, shown_in)

@@ -7,7 +7,6 @@ from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.questions import open_questions
 from speechsyntax.evaluation.scorers import Scorer
 from speechsyntax.evaluation.verdicts import Claim
-from speechsyntax.papers.kando_miyao import stages
 from speechsyntax.papers.kando_miyao.about import About, Shown
 
 
@@ -30,9 +29,9 @@ def open_claims(sets: list[Outcomes], about: About) -> Iterator[Claim]:
 
 def _figure_of(learner: Scorer, variant: str) -> str:
     if variant != BASE:
-        return stages.VariantsFigure.name
+        return "variants_figure"
     is_further_family = learner.corpus and learner.name != "apc"
-    return (stages.LearnersFigure if is_further_family else stages.ControlsFigure).name
+    return "learners_figure" if is_further_family else "controls_figure"
 
 
 def _test_first(sets: list[Outcomes], shown: str) -> list[Outcomes]:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from speechsyntax.config.schema import ADULT_ROLES, Config, Speech, Trimming
 from speechsyntax.corpora.formats import speech_of
 from speechsyntax.evaluation.scorers import Scorer
-from speechsyntax.models.family import Described
 from speechsyntax.models.apc.settings import Apc, ApcTraining
+from speechsyntax.models.family import Described
 from speechsyntax.papers.kando_miyao import published
 from speechsyntax.papers.scope import changed
 

@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 
 from speechsyntax.config.errors import UserError
-from speechsyntax.evaluation import comparisons, tables
+from speechsyntax.evaluation import tables
 from speechsyntax.evaluation.accuracy import Design
 from speechsyntax.evaluation.intervals import Scale
-from speechsyntax.evaluation.outcomes import Outcomes, save_sets
+from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.score_files import OWN_LOSSES, is_undertrained, read_stored
 from speechsyntax.evaluation.scorers import Role, Scorer
-from speechsyntax.io.tables import read_result, write_table
+from speechsyntax.io.tables import read_result
 from speechsyntax.models.apc.snapshots import saved_steps, step_name
-from speechsyntax.papers.kando_miyao.about import About, described
+from speechsyntax.papers.kando_miyao.about import About
 from speechsyntax.papers.kando_miyao.published import TABLE2
 from speechsyntax.papers.kando_miyao.setup import PairStudy
 from speechsyntax.stimuli.gold import OVERALL
