@@ -1,4 +1,4 @@
-"""Times our training steps at the papers' sizes against the loops of tests/plain_loops.py.
+"""Times our training steps at the papers' sizes against the loops of tests/support/plain_loops.py.
 
 Writes results/speed.csv, whose columns docs/speed.md explains. Run it on an idle machine.
 Each contender has a process of its own, and in every round they take turns on the same batches.
@@ -23,7 +23,7 @@ from typing import Any
 import torch
 
 ROOT = Path(__file__).resolve().parents[1]
-sys.path[:0] = [str(ROOT / "src"), str(ROOT / "tests")]
+sys.path[:0] = [str(ROOT / "src"), str(ROOT / "tests/support")]
 
 from contenders import ON_GPU, FairLoop, Ours, PlainGanLoop, WholeBatchLoop, Workload  # noqa: E402
 

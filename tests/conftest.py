@@ -7,6 +7,7 @@ import torch
 
 # Fixtures import what they need themselves: tests/gpu must run with only torch and NumPy.
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every job would compile the package again
 
 
 def pytest_addoption(parser):
@@ -65,7 +66,7 @@ def finished(tmp_path_factory):
 
     folder = tmp_path_factory.mktemp("finished")
     config = small_workspace(folder)
-    snakemake(folder, "results/figure1.pdf")
+    snakemake(folder, "results/figure1.pdf", "results/accuracy.csv")
     return folder, config
 
 

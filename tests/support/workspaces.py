@@ -1,14 +1,16 @@
-"""A copy of a small workspace that has made figure1.pdf, for a test to change."""
+"""A copy of a small workspace that has made figure1.pdf and accuracy.csv, for a test to change."""
 
 import copy
 import shutil
 
 import pandas as pd
 from commands import jobs_in, snakemake, speechsyntax, write_yaml
+from plans import stored_jobs
 
 from speechsyntax.evaluation.questions import QUESTION
 
 TARGET = "results/figure1.pdf"
+TARGETS = [TARGET, "results/accuracy.csv"]
 
 
 class Workspace:
@@ -26,7 +28,11 @@ class Workspace:
         write_yaml(self.folder / "config.yaml", config)
 
     def jobs(self, *options, dry=True):
-        return jobs_in(snakemake(self.folder, TARGET, *options, *["--dry-run"] * dry))
+        return jobs_in(snakemake(self.folder, *TARGETS, *options, *["--dry-run"] * dry))
+
+    def stored_jobs(self, **options):
+        """Far quicker than `jobs`, since it starts no Snakemake."""
+        return stored_jobs(self.folder, **options)
 
     def read(self, name):
         return (self.folder / "results" / name).read_bytes()

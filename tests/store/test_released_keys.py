@@ -19,7 +19,7 @@ from speechsyntax.config.loading import merged
 from speechsyntax.plan.config import load_config
 from speechsyntax.plan.studies import Plan
 
-PINS = ROOT / "tests/released_keys" / SECOND
+PINS = ROOT / "tests/store/released_keys" / SECOND
 WORDS = ("oily", "rag", "suit", "year", "water", "greasy")
 STAND_INS = [
     "childes/Eng-NA/Lee/a.cha", "childes/Eng-NA/Lee/a.mp3", "childes/Eng-NA/Lee/a.wav",
@@ -138,7 +138,7 @@ def stand_ins(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", CONFIGS)
 def test_every_key_of_the_first_release_is_still_planned(stand_ins, name):
-    released = set((ROOT / f"tests/released_keys/{name}.txt").read_text().split())
+    released = set((ROOT / f"tests/store/released_keys/{name}.txt").read_text().split())
     assert {"train_apc", "train_gan"} < {line.split("/")[0] for line in released}
     presets, overlay = CONFIGS[name]
     write_yaml(Path("mine.yaml"), overlay)

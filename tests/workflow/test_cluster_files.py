@@ -16,7 +16,7 @@ import pytest
 from snakemake_executor_plugin_slurm.utils import set_gres_string
 from yte import process_yaml
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 
 
 @pytest.fixture

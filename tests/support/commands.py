@@ -12,7 +12,7 @@ from pathlib import Path
 import sounds
 import yaml
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(sys.executable).parent
 
 
@@ -52,16 +52,18 @@ def interrupted(folder, *arguments, once, by, env=None):
 
 
 def jobs_in(output):
-    """Each step as its rule, and for a keyed folder its label: 'train_apc cds-n03-seed0'."""
+    """Each job as its rule, and a stored one with its label: 'train_apc cds-n03-seed0'.
+
+    The jobs that only write manifests and move other results aside are left out.
+    """
     jobs = re.findall(
         r"^(?:local)?rule (\w+):\n(?:    input: .*\n)?    output: (\S+)", output, re.M
     )
-    for riders in re.findall(r"^The next job also makes: (.*)", output, re.M):
-        jobs += [(Path(rider).parent.name, f"{rider}/") for rider in riders.split(", ")]
     labels = [re.search(r"store/\w+/(.+)-\w{10}/", path) for _, path in jobs]
     return sorted(
         f"{rule} {label[1]}" if label else rule
         for (rule, _), label in zip(jobs, labels, strict=True)
+        if rule not in ("earlier", "manifest")
     )
 
 
