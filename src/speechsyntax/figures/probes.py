@@ -26,7 +26,7 @@ from speechsyntax.figures.style import (
     panels_for,
     shared_legend,
 )
-from speechsyntax.models.networks import untrained_name
+from speechsyntax.models.family import untrained_name
 from speechsyntax.probes.about import LOG_MEL, ProbeStudy
 from speechsyntax.probes.folds import CLIPS, SENTENCES, WORDS
 

@@ -12,7 +12,7 @@ from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.questions import CHANCE
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.io.progress import routine
-from speechsyntax.models.networks import untrained_name
+from speechsyntax.models.family import untrained_name
 from speechsyntax.probes.about import LAYER, LOG_MEL, ProbedSet
 from speechsyntax.probes.fit import probe_wins
 from speechsyntax.probes.folds import folds_of
