@@ -26,4 +26,4 @@ rule all:
         outputs_for({"pairs": rules.item_table}),
 
 
-finish_rules()
+this_run.rules_are_read()

@@ -63,7 +63,7 @@ def jobs_in(output):
     return sorted(
         f"{rule} {label[1]}" if label else rule
         for (rule, _), label in zip(jobs, labels, strict=True)
-        if rule not in ("earlier", "manifest")
+        if rule not in ("move_earlier_results", "write_manifest")
     )
 
 

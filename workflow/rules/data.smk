@@ -14,7 +14,7 @@ rule download:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON} {SCRIPTS}/download.py {params.recipe} {output}"
+        python("download.py {params.recipe} {output}")
 
 
 rule fetch_model:
@@ -27,7 +27,7 @@ rule fetch_model:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON} {SCRIPTS}/fetch_model.py {params.recipe} {output}"
+        python("fetch_model.py {params.recipe} {output}")
 
 
 rule demo_corpus:
@@ -41,7 +41,7 @@ rule demo_corpus:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON} {SCRIPTS}/demo_corpus.py {params.recipe} {output} --voices {input.voices}"
+        python("demo_corpus.py {params.recipe} {output} --voices {input.voices}")
 
 
 rule segments:
@@ -56,7 +56,7 @@ rule segments:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON} {SCRIPTS}/segments.py {params.recipe} {output} --source {input.source}"
+        python("segments.py {params.recipe} {output} --source {input.source}")
 
 
 rule features:
@@ -72,8 +72,10 @@ rule features:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON} {SCRIPTS}/features.py {params.recipe} {output} --source {input.source}"
-        " --segments {input.segments}"
+        python(
+            "features.py {params.recipe} {output} --source {input.source}"
+            " --segments {input.segments}"
+        )
 
 
 rule split:
@@ -88,7 +90,7 @@ rule split:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON} {SCRIPTS}/split.py {params.recipe} {output} --shards {input.shards}"
+        python("split.py {params.recipe} {output} --shards {input.shards}")
 
 
 rule demo_pairs:
@@ -101,7 +103,7 @@ rule demo_pairs:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON} {SCRIPTS}/demo_pairs.py {params.recipe} {output}"
+        python("demo_pairs.py {params.recipe} {output}")
 
 
 rule voice_pairs:
@@ -119,8 +121,9 @@ rule voice_pairs:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON} {SCRIPTS}/voice_pairs.py {params.recipe} {output} --table {input.table}"
-        " --voices {input.voices}"
+        python(
+            "voice_pairs.py {params.recipe} {output} --table {input.table} --voices {input.voices}"
+        )
 
 
 rule recorded_pairs:
@@ -135,7 +138,7 @@ rule recorded_pairs:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON} {SCRIPTS}/recorded_pairs.py {params.recipe} {output}"
+        python("recorded_pairs.py {params.recipe} {output}")
 
 
 rule stimuli:
@@ -151,4 +154,4 @@ rule stimuli:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON} {SCRIPTS}/stimuli.py {params.recipe} {output} --source {input.source}"
+        python("stimuli.py {params.recipe} {output} --source {input.source}")

@@ -12,7 +12,7 @@ rule demo_words:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON} {SCRIPTS}/demo_words.py {params.recipe} {output} --voices {input.voices}"
+        python("demo_words.py {params.recipe} {output} --voices {input.voices}")
 
 
 rule tokens:
@@ -25,7 +25,7 @@ rule tokens:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON} {SCRIPTS}/tokens.py {params.recipe} {output} --source {input.source}"
+        python("tokens.py {params.recipe} {output} --source {input.source}")
 
 
 rule items:
@@ -38,7 +38,7 @@ rule items:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON} {SCRIPTS}/items.py {params.recipe} {output} --tokens {input.tokens}"
+        python("items.py {params.recipe} {output} --tokens {input.tokens}")
 
 
 rule train_gan:
@@ -55,7 +55,7 @@ rule train_gan:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON_ON_GPU} {SCRIPTS}/train_gan.py {params.recipe} {output} --items {input.words}"
+        python_on_gpu("train_gan.py {params.recipe} {output} --items {input.words}")
 
 
 rule adopt_gan:
@@ -67,7 +67,7 @@ rule adopt_gan:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON} {SCRIPTS}/adopt_gan.py {params.recipe} {output}"
+        python("adopt_gan.py {params.recipe} {output}")
 
 
 rule sweep:
@@ -83,7 +83,7 @@ rule sweep:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON_ON_GPU} {SCRIPTS}/sweep.py {params.recipe} {output} --training {input.training}"
+        python_on_gpu("sweep.py {params.recipe} {output} --training {input.training}")
 
 
 rule surrogates:
@@ -97,8 +97,9 @@ rule surrogates:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON} {SCRIPTS}/surrogates.py {params.recipe} {output} --tokens {input.tokens}"
-        " --sweep {input.sweep}"
+        python(
+            "surrogates.py {params.recipe} {output} --tokens {input.tokens} --sweep {input.sweep}"
+        )
 
 
 rule transcriber:
@@ -115,8 +116,10 @@ rule transcriber:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON_ON_GPU} {SCRIPTS}/transcriber.py {params.recipe} {output} --tokens {input.tokens}"
-        " --encoder {input.encoder}"
+        python_on_gpu(
+            "transcriber.py {params.recipe} {output} --tokens {input.tokens}"
+            " --encoder {input.encoder}"
+        )
 
 
 rule transcribe:
@@ -134,8 +137,10 @@ rule transcribe:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON_ON_GPU} {SCRIPTS}/transcribe.py {params.recipe} {output} --sweep {input.sweep}"
-        " --transcriber {input.transcriber} --encoder {input.encoder}"
+        python_on_gpu(
+            "transcribe.py {params.recipe} {output} --sweep {input.sweep}"
+            " --transcriber {input.transcriber} --encoder {input.encoder}"
+        )
 
 
 rule calibrate_recogniser:
@@ -152,8 +157,10 @@ rule calibrate_recogniser:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON_ON_GPU} {SCRIPTS}/calibrate_recogniser.py {params.recipe} {output}"
-        " --tokens {input.tokens} --model {input.model}"
+        python_on_gpu(
+            "calibrate_recogniser.py {params.recipe} {output} --tokens {input.tokens}"
+            " --model {input.model}"
+        )
 
 
 rule recognise:
@@ -170,8 +177,9 @@ rule recognise:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON_ON_GPU} {SCRIPTS}/recognise.py {params.recipe} {output} --sweep {input.sweep}"
-        " --model {input.model}"
+        python_on_gpu(
+            "recognise.py {params.recipe} {output} --sweep {input.sweep} --model {input.model}"
+        )
 
 
 rule gan_tables:

@@ -18,7 +18,7 @@ rule train_apc:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON_ON_GPU} {SCRIPTS}/train_apc.py {params.recipe} {output} --split {input.split}"
+        python_on_gpu("train_apc.py {params.recipe} {output} --split {input.split}")
 
 
 rule score_apc:
@@ -37,8 +37,10 @@ rule score_apc:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON_ON_GPU} {SCRIPTS}/score_apc.py {params.recipe} {output} --stimuli {input.stimuli}"
-        " --run {input.run} --split {input.split}"
+        python_on_gpu(
+            "score_apc.py {params.recipe} {output} --stimuli {input.stimuli} --run {input.run}"
+            " --split {input.split}"
+        )
 
 
 rule score_snapshots:
@@ -55,8 +57,10 @@ rule score_snapshots:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON_ON_GPU} {SCRIPTS}/score_snapshots.py {params.recipe} {output} --run {input.run}"
-        " --stimuli {input.stimuli}"
+        python_on_gpu(
+            "score_snapshots.py {params.recipe} {output} --run {input.run}"
+            " --stimuli {input.stimuli}"
+        )
 
 
 rule train_cpc:
@@ -74,7 +78,7 @@ rule train_cpc:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON_ON_GPU} {SCRIPTS}/train_cpc.py {params.recipe} {output} --split {input.split}"
+        python_on_gpu("train_cpc.py {params.recipe} {output} --split {input.split}")
 
 
 rule corpus_units:
@@ -94,8 +98,10 @@ rule corpus_units:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON_ON_GPU} {SCRIPTS}/corpus_units.py {params.recipe} {output} --corpus {input.corpus}"
-        " --network {input.network} --pretrained {input.pretrained} --audio {input.audio}"
+        python_on_gpu(
+            "corpus_units.py {params.recipe} {output} --corpus {input.corpus}"
+            " --network {input.network} --pretrained {input.pretrained} --audio {input.audio}"
+        )
 
 
 rule train_units:
@@ -112,7 +118,7 @@ rule train_units:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON_ON_GPU} {SCRIPTS}/train_units.py {params.recipe} {output} --units {input.units}"
+        python_on_gpu("train_units.py {params.recipe} {output} --units {input.units}")
 
 
 rule stimulus_units:
@@ -134,9 +140,11 @@ rule stimulus_units:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON_ON_GPU} {SCRIPTS}/stimulus_units.py {params.recipe} {output}"
-        " --stimuli {input.stimuli} --source {input.source} --corpus {input.corpus}"
-        " --network {input.network} --pretrained {input.pretrained} --training {input.training}"
+        python_on_gpu(
+            "stimulus_units.py {params.recipe} {output} --stimuli {input.stimuli}"
+            " --source {input.source} --corpus {input.corpus} --network {input.network}"
+            " --pretrained {input.pretrained} --training {input.training}"
+        )
 
 
 rule score_network:
@@ -153,8 +161,10 @@ rule score_network:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON_ON_GPU} {SCRIPTS}/score_network.py {params.recipe} {output}"
-        " --training {input.training} --stimuli {input.stimuli}"
+        python_on_gpu(
+            "score_network.py {params.recipe} {output} --training {input.training}"
+            " --stimuli {input.stimuli}"
+        )
 
 
 rule score_control:
@@ -169,8 +179,10 @@ rule score_control:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON} {SCRIPTS}/score_control.py {params.recipe} {output} --stimuli {input.stimuli}"
-        " --split {input.split}"
+        python(
+            "score_control.py {params.recipe} {output} --stimuli {input.stimuli}"
+            " --split {input.split}"
+        )
 
 
 rule score_function:
@@ -188,8 +200,10 @@ rule score_function:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON_ON_GPU} {SCRIPTS}/score_function.py {params.recipe} {output}"
-        " --stimuli {input.stimuli} --source {input.source}"
+        python_on_gpu(
+            "score_function.py {params.recipe} {output} --stimuli {input.stimuli}"
+            " --source {input.source}"
+        )
 
 
 rule outside_scores:
@@ -203,7 +217,7 @@ rule outside_scores:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON} {SCRIPTS}/outside_scores.py {params.recipe} {output} --stimuli {input.stimuli}"
+        python("outside_scores.py {params.recipe} {output} --stimuli {input.stimuli}")
 
 
 rule score_ceiling:
@@ -221,5 +235,7 @@ rule score_ceiling:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON_ON_GPU} {SCRIPTS}/score_ceiling.py {params.recipe} {output}"
-        " --source {input.source} --recogniser {input.recogniser} --text_model {input.text_model}"
+        python_on_gpu(
+            "score_ceiling.py {params.recipe} {output} --source {input.source}"
+            " --recogniser {input.recogniser} --text_model {input.text_model}"
+        )

@@ -15,8 +15,10 @@ rule mean_states:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON_ON_GPU} {SCRIPTS}/mean_states.py {params.recipe} {output}"
-        " --training {input.training} --stimuli {input.stimuli}"
+        python_on_gpu(
+            "mean_states.py {params.recipe} {output} --training {input.training}"
+            " --stimuli {input.stimuli}"
+        )
 
 
 rule encoder_states:
@@ -34,8 +36,10 @@ rule encoder_states:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON_ON_GPU} {SCRIPTS}/encoder_states.py {params.recipe} {output}"
-        " --stimuli {input.stimuli} --source {input.source} --encoder {input.encoder}"
+        python_on_gpu(
+            "encoder_states.py {params.recipe} {output} --stimuli {input.stimuli}"
+            " --source {input.source} --encoder {input.encoder}"
+        )
 
 
 rule probes_table:

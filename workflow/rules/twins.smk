@@ -14,7 +14,7 @@ rule twin_voicing:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON} {SCRIPTS}/twin_voicing.py {params.recipe} {output} --voices {input.voices}"
+        python("twin_voicing.py {params.recipe} {output} --voices {input.voices}")
 
 
 rule twin_words:
@@ -28,7 +28,7 @@ rule twin_words:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON} {SCRIPTS}/twin_words.py {params.recipe} {output} --source {input.source}"
+        python("twin_words.py {params.recipe} {output} --source {input.source}")
 
 
 rule twin_corpus:
@@ -41,7 +41,7 @@ rule twin_corpus:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON} {SCRIPTS}/twin_corpus.py {params.recipe} {output} --takes {input.takes}"
+        python("twin_corpus.py {params.recipe} {output} --takes {input.takes}")
 
 
 rule twin_pairs:
@@ -54,7 +54,7 @@ rule twin_pairs:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON} {SCRIPTS}/twin_pairs.py {params.recipe} {output} --takes {input.takes}"
+        python("twin_pairs.py {params.recipe} {output} --takes {input.takes}")
 
 
 rule score_text:
@@ -68,8 +68,10 @@ rule score_text:
     params:
         recipe=recipe,
     shell:
-        "{PYTHON} {SCRIPTS}/score_text.py {params.recipe} {output} --corpus {input.corpus}"
-        " --stimuli {input.stimuli}"
+        python(
+            "score_text.py {params.recipe} {output} --corpus {input.corpus}"
+            " --stimuli {input.stimuli}"
+        )
 
 
 rule twins_table:

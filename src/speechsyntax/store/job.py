@@ -3,7 +3,8 @@
     python SCRIPT RECIPE OUTPUT --NEED INPUT… --NEED INPUT…
 
 `main` gets each of the recipe's settings, and the folder of each input, by name. It may also ask
-for `out`, the folder to write in; `files`, the user's own; and `compute` or just `threads`.
+for `out`, the folder to write in; `files`, the user's own; `compute` or just `threads`; and
+`afresh`, which says that it is made again in every run.
 """
 
 import errno
@@ -16,7 +17,7 @@ import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import chdir, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -143,22 +144,22 @@ def _make(
     threads = min(int(os.environ.get("OMP_NUM_THREADS", 1)), machine.usable_cores())
     compute = replace(Compute(**recipe["compute"]), threads=threads)
     offered = {"out": folder, "files": recipe["files"], "compute": compute, "threads": threads}
+    offered["afresh"] = recipe["afresh"]
     routine.info("threads %d, GPU %s", threads, os.environ.get("CUDA_VISIBLE_DEVICES") or "none")
     confirmed_files()
-    with chdir("."):  # a user's function may leave it
-        make(settings | inputs, offered)
+    make(settings | inputs, offered)
 
     provenance = {**confirmed_files(), "fixes": recipe["fixes"], **_costs(started), **software()}
     if is_same and is_training(folder):  # it was not today's code that trained it
         provenance |= earlier
         provenance.pop("was_removed", None)
-    provenance["content"] = earlier.get("content", UNHASHED) if is_same else _content(folder)
+    provenance["content"] = earlier.get("content", UNHASHED) if is_same else content_in(folder)
     provenance["made_from"] = made_from
     write_json(kept, provenance)
     write_json(folder / DONE, provenance)
 
 
-def _content(folder: Path) -> str:
+def content_in(folder: Path) -> str:
     products = [path for path in products_in(folder) if not path.name.startswith("earlier-")]
     return digest({path.name: tree_digest(path) for path in products})
 

@@ -22,6 +22,7 @@ def write_recipe(step: Step, compute: Compute, fixes: int) -> None:
         "files": step.files.files if step.files else {},
         "files_key": step.files and step.files.key,
         "defined_in": step.defined_in,
+        "afresh": step.afresh,
         "fixes": fixes,
     }
     write_json(note_on(step.folder, RECIPES), recipe)

@@ -4,7 +4,8 @@ import logging
 import os
 import sys
 import time
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, is_dataclass
 from itertools import count
 from pathlib import Path
@@ -13,7 +14,7 @@ from typing import Any, get_origin, get_type_hints
 from speechsyntax.config.errors import UserError, some_of
 from speechsyntax.io.files import read_json, tree_digest, write_json
 from speechsyntax.store.finished import Finished, content_of
-from speechsyntax.store.job import Main, explain_error
+from speechsyntax.store.job import Main, alone_in, content_in, explain_error
 from speechsyntax.store.layout import DONE, EARLIER, PROVENANCE, RESULTS, STORE
 from speechsyntax.store.manifests import Manifest, written_digest
 from speechsyntax.store.provenance import software, trace
@@ -70,11 +71,17 @@ def _origins(inputs: Collection[Path]) -> dict[str, dict[str, Any]]:
         "contents": {str(folder): content_of(folder) for folder in folders},
         "steps": trace(*folders),
     }
-    for record in map(read_json, PROVENANCE.glob(RECORDS)):
+    for _, record in _records():
         if any(RESULTS / name in inputs for name in record["files"]):
             for part, found in origins.items():
                 found |= record[part]
     return origins
+
+
+def _records() -> Iterator[tuple[Path, dict[str, Any]]]:
+    for path in sorted(PROVENANCE.glob(RECORDS)):
+        with suppress(FileNotFoundError):  # another job has just moved it aside
+            yield path, read_json(path)
 
 
 @dataclass
@@ -90,8 +97,7 @@ class Made:
 
 def made_results() -> list[Made]:
     found = []
-    for path in sorted(PROVENANCE.glob(RECORDS)):
-        record = read_json(path)
+    for path, record in _records():
         names = [name for name in record["files"] if (RESULTS / name).exists()]
         hashes = record.get("sha256")
         is_edited = not hashes or any(tree_digest(RESULTS / n) != hashes[n] for n in names)
@@ -142,6 +148,14 @@ class Outdated:
             if result.manifests is None or self.manifests.intersection(result.manifests):
                 self.files += [*result.files, result.record]
         self.current = recorded.difference(self.files)
+
+
+def move_results_that_differ(folder: Path) -> None:
+    """For a step that was just made afresh: no plan could tell whether it would come out so."""
+    content = content_in(folder)
+    with alone_in(STORE):
+        differing = [r for r in made_results() if r.contents.get(str(folder), content) != content]
+        move_to_earlier([path for result in differing for path in (*result.files, result.record)])
 
 
 def move_to_earlier(paths: Collection[Path]) -> None:

@@ -1,0 +1,77 @@
+"""One call of Snakemake: its plan, and the two inputs that decide whether a job runs."""
+
+import os
+import sys
+import time
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from snakemake.io import ancient
+
+from speechsyntax.config.errors import UserError
+from speechsyntax.config.loading import with_empty_sections
+from speechsyntax.display import PURPOSES
+from speechsyntax.io import machine
+from speechsyntax.plan.config import load_config
+from speechsyntax.plan.studies import Plan
+from speechsyntax.store.finished import Finished
+
+SCRATCH = Path(".snakemake/speechsyntax")
+CLOCK = SCRATCH / "clock"
+# It never exists, so Snakemake takes the job's output for a source file. No trigger can touch that.
+NO_JOB = str(SCRATCH / "this job is finished")
+
+
+def clock(output: Path, is_current: bool = False) -> str:
+    """An input that makes the job run, unless its output is current."""
+    if is_current:
+        return ancient(str(CLOCK))
+    before = CLOCK.stat().st_mtime - 2
+    if os.path.lexists(output) and output.lstat().st_mtime > before:  # another machine's time
+        os.utime(output, (before, before), follow_symlinks=False)
+    return str(CLOCK)
+
+
+class Run:
+    def __init__(self, workflow: Any) -> None:
+        self.workflow, self._users_rules = workflow, list(workflow.rules)
+        self.rules: list[Any] = []  # the package's, once they are read
+        # A job on a compute node reads no config, and lists no corpus.
+        self.is_planned: bool = workflow.is_main_process
+        self.is_local: bool = self.is_planned and not workflow.resource_settings.nodes
+        if not self.is_planned:
+            return
+        try:
+            given = workflow.config_settings
+            raw = with_empty_sections(workflow.config, given.configfiles, given.config)
+            self.plan = Plan(load_config(raw, workflow.configfiles))
+        except UserError as error:
+            sys.exit(str(error))
+        SCRATCH.mkdir(parents=True, exist_ok=True)
+        CLOCK.write_text(str(time.time_ns()))
+
+    @cached_property
+    def finished(self) -> Finished:
+        """Only for input functions: the options are not known while the rules are read."""
+        options = self.workflow.dag_settings
+        typed = [*options.forcerun, *(options.targets if options.forcetargets else ())]
+        forced = {os.path.relpath(rule_or_file) for rule_or_file in typed}
+        return Finished(lambda step: options.forceall or bool({step.rule, str(step.done)} & forced))
+
+    def like(self, rule: str, **usual: int) -> dict[str, Any]:
+        """The resources that the profile sets for that rule, or else the usual ones."""
+        return dict(self.workflow.resource_settings.overwrite_resources.get(rule) or usual)
+
+    def rules_are_read(self) -> None:
+        self.rules = [rule for rule in self.workflow.rules if rule not in self._users_rules]
+        PURPOSES.update({rule.name: rule.docstring for rule in self.rules if rule.docstring})
+        if not self.is_local:
+            return
+        # More jobs than cores would only thrash, and each GPU takes one job at a time.
+        self.workflow.register_resource("machine_cores", machine.usable_cores())
+        for rule in self.rules:
+            rule.resources["machine_cores"] = lambda wildcards, threads: threads
+        gpus = machine.visible_gpus() if self.plan.config.compute.device != "cpu" else []
+        if gpus and "gpu" not in self.workflow.global_resources:
+            self.workflow.register_resource("gpu", len(gpus))
