@@ -95,8 +95,9 @@ benchmark:
   # Intervals allow for pairs that share words. Or name your columns: {islands: [item, speaker]}
   clusters: {}
 
-# Your own models: {mine: 'mine.py:score'}. The function takes a clip, as float32 samples at
-# 16 kHz, and returns a number; higher is likelier. They are scored with or without apc.
+# Your own models: {mine: {function: 'mine.py:score', files: [weights.pt]}}. The function takes a
+# clip, as float32 samples at 16 kHz, and returns a number; higher is likelier. It is scored again
+# when its file or one of `files` changes; with no list, in every run.
 scorers: {}
 
 scoring:

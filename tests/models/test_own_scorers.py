@@ -1,24 +1,25 @@
 """A user's function under `scorers`."""
 
+import shutil
 import sys
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 import sounds
 from commands import jobs_in, snakemake, write_yaml
+from plans import plan_in
 
 from speechsyntax.config.errors import UserError
 from speechsyntax.config.schema import Features
-from speechsyntax.models.users.files import for_present_files
 from speechsyntax.models.users.function import UserFunction
-from speechsyntax.sources.stages import WriteDemoPairs
 from speechsyntax.stimuli.extract import extract_stimuli
 from speechsyntax.stimuli.stored import Stimuli
-from speechsyntax.store.steps import Step
 
-LENGTH = """from helper import SIGN
+LENGTH = """import os
+from helper import SIGN
+
+os.chdir("lab")
 
 def score(audio):
     assert audio.dtype == "float32" and audio.ndim == 1
@@ -38,21 +39,21 @@ def test_a_function_is_judged_without_apc_and_an_edit_rescores(work):
         table = pd.read_csv(work.folder / "results/accuracy.csv")
         return table[table.scorer == "mine"].accuracy.tolist()
 
-    snakemake(work.folder)
-    assert accuracy() == [1, 0, 0.5]
+    output = snakemake(work.folder, "results/claims.csv", "results/items.csv")
+    assert accuracy() == [1, 0, 0.5] and output.count("list the files that it reads") == 1
     items = pd.read_csv(work.folder / "results/items.csv")
     assert set(items.scorer) == {"mine", "copy", "duration", "loudness", "edge_silence"}
     assert set(items[items.scorer == "mine"].good_score) == {0.3, 0.4}
     assert set(pd.read_csv(work.folder / "results/claims.csv").run) == {"mine"}
-    assert not (work.folder / "results/corpora.csv").exists()
 
     (work.folder / "lab/helper.py").write_text("SIGN = -1\n")
     jobs = jobs_in(snakemake(work.folder, "results/accuracy.csv"))
-    assert jobs == ["accuracy accuracy", "publish_accuracy", "score_function mine-syntactic-dev"]
-    assert accuracy() == [0, 1, 0.5]
+    assert jobs == ["accuracy", "score_function mine-syntactic-dev"]
+    assert accuracy() == [0, 1, 0.5] and not (work.folder / "results/items.csv").exists()
+    assert len(list(work.folder.glob("results/earlier/*/claims.csv"))) == 1
 
     (work.folder / "lab/mine.py").write_text("def score(audio):\n    return 1 / 0\n")
-    output = snakemake(work.folder, succeeds=False)
+    output = snakemake(work.folder, "results/accuracy.csv", succeeds=False)
     assert "lab/mine.py:score failed on the stimulus The_a0_w0_B" in output
     assert "line 2, in score" in output and "speechsyntax/models" not in output
     assert not (work.folder / "results/accuracy.csv").exists()
@@ -75,45 +76,39 @@ def test_a_score_file_of_the_clips_length_is_explained_however_the_controls_are_
         "variants": {"summed": {"scoring": {"reduction": "sum"}}},
     }
     write_yaml(work.folder / "config.yaml", config)
-    snakemake(work.folder)
+    snakemake(work.folder, "results/claims.csv")
     claims = pd.read_csv(work.folder / "results/claims.csv")
     assert set(zip(claims.run, claims.explained_by, strict=True)) == {
         ("length", "plain-duration, plain-edge_silence")
     }
 
 
-def test_what_a_function_read_decides_whether_its_scores_still_stand(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", [*sys.path])
-    monkeypatch.setattr(sys, "dont_write_bytecode", sys.dont_write_bytecode)
-    code = """
-import os, sys, wave
-sys.path.insert(0, "lib")
-import far_away
-open(os.path.join("runs", str(1 + 2), "last")).close(), open("hub/config.json").close()
-open("debug.txt", "a").close(), open("debug.txt").close()
-BY_A_COMPILED_LIBRARY = "model.onnx"
-score = len
-"""
-    read = [
-        "hub/config.json",
-        "hub/model.safetensors",
-        "lib/far_away.py",
-        "model.onnx",
-        "runs/3/last",
-    ]
-    for name in (*read, "unused.pt", "hub/notes.txt"):
-        Path(name).parent.mkdir(parents=True, exist_ok=True)
-        Path(name).write_text("1")
-    Path("mine.py").write_text(code)
-    watch = UserFunction(Path("mine.py"), "score").watch
-    assert watch.files() == sorted([*read, "mine.py"])
+def test_the_listed_files_decide_whether_scores_still_stand(tmp_path):
+    sounds.write_benchmark(tmp_path / "babyslm/dev", words=1)
+    for name in ("mine.py", "model.pth", "runs/1.pt", "hub/config.json", "unused.pt"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("1")
+    mine = {"function": "mine.py:score", "files": ["model.pth", "runs/*.pt", "hub"]}
+    benchmark = {"path": "babyslm", "splits": ["dev"]}
+    write_yaml(tmp_path / "config.yaml", {"scorers": {"mine": mine}, "benchmark": benchmark})
 
-    step = Step("mine", WriteDemoPairs("any stage will do", 1))
-    watch.note(step.folder)
-    for content, stands in (("1", True), ("2", False), ("1", True)):
-        Path("runs/3/last").write_text(content)
-        assert (for_present_files(step).key == step.key) == stands
+    def key():
+        (step,) = (s for s in plan_in(tmp_path).steps.values() if s.rule == "score_function")
+        assert not step.afresh
+        return step.key
+
+    first = key()
+    (tmp_path / "unused.pt").write_text("2")
+    assert key() == first
+    for name in ("mine.py", "model.pth", "hub/config.json"):
+        (tmp_path / name).write_text("2")
+        changed = key()
+        shutil.rmtree(tmp_path / "results/store/_inputs")
+        assert key() == changed != first
+        (tmp_path / name).write_text("1")
+        assert key() == first
+    (tmp_path / "runs/2.pt").write_text("1")
+    assert key() != first
 
 
 @pytest.fixture

@@ -26,5 +26,7 @@ def stored_jobs(folder, *overlays, study="pairs", forced=()):
                 found[step.folder] = f"{step.rule} {step.label}"
                 waiting += step.all_needs
                 # A split is only an index, so whoever reads it needs the features too.
-                waiting += [shard for need in step.all_needs for shard in need.needs.get("shards", ())]
+                waiting += [
+                    shard for need in step.all_needs for shard in need.needs.get("shards", ())
+                ]
     return sorted(found.values())

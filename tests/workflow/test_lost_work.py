@@ -14,7 +14,6 @@ pytestmark = pytest.mark.workflow
 
 def test_a_forgotten_configfile_loses_nothing(work):
     before = {p.name: p.read_bytes() for p in work.folder.glob("results/*.*")}
-    del before["stimulus_check.csv"]  # no corpus bears on it, so it stays
     model = work.stored("train_apc/*/model.pt")
     work.change(corpora__cds__exclude=["Home/day1.cha"])  # stands for the other config
     output = snakemake(work.folder, "results/corpora.csv")

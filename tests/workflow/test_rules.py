@@ -1,52 +1,43 @@
-"""The rule files tell the truth about the stages, and serve the workspaces that users have."""
+"""Every planned step fits its rule and its script, under the profiles that users have."""
 
+import json
 import re
+import runpy
+from functools import cache
+from inspect import signature
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 from commands import ROOT, replace_snakefile, snakemake, speechsyntax, write_yaml
+from plans import plan_in
+from release import STAGES
 from sounds import tone, write_sound
-from test_extending import add_the_toy
 
-from speechsyntax.config.loading import merged
-from speechsyntax.models.family import ScoringStage
-from speechsyntax.models.registry import FOLDERS
-from speechsyntax.plan.config import load_config
-from speechsyntax.plan.graph import Graph
-from speechsyntax.plan.results import plan_results
-from speechsyntax.store.recipes import write_recipe
+from speechsyntax.store.job import arguments_for
 from speechsyntax.store.records import plain
-from speechsyntax.store.stage import STAGES, Result, Stored, stages_of
-from speechsyntax.store.steps import with_upstream
 
-RULES = dict(
-    re.findall(
-        r"^rule (\w+):\n(.*?)^    shell:",
-        "".join(path.read_text() for path in ROOT.glob("workflow/rules/*.smk")),
-        re.M | re.S,
-    )
-)
-# Their rules are made in families.smk, so that a family is one folder.
-OF_FAMILIES = {
-    name
-    for name, stage in STAGES.items()
-    if any(f"models.{folder}." in stage.__module__ for folder in FOLDERS[1:])
-}
 EVERYTHING = {
     "scorers": {"mine": "mine.py:score"},
     "benchmark": {
         "outside_scores": {"theirs": {"syntactic-spoken": "mine.py"}},
         "pairs": {"spoken": "spoken.csv"},
     },
-    "corpora": {"my-librispeech": {"kind": "librispeech"}},  # its shards' names end in another's
+    "apc": {"n": [3]},
     "ceiling": {},
     "gan": {"recogniser": "facebook/wav2vec2-base-960h"},
     "cpc": {},
     "units": {"source": "openai/whisper-tiny"},
-    "twins": {"in_report": True},
+    "twins": {"in_report": True, "seeds": [0]},
     "probes": {"in_report": True, "encoders": {"whisper": "openai/whisper-tiny"}},
     "variants": {"summed": {"scoring": {"reduction": "sum"}}},
 }
+ON_GPUS = {
+    "train_apc", "train_cpc", "train_units", "train_gan", "corpus_units", "stimulus_units",
+    "score_apc", "score_network", "score_snapshots", "score_function", "score_ceiling", "sweep",
+    "transcriber", "transcribe", "calibrate_recogniser", "recognise", "mean_states",
+    "encoder_states",
+}  # fmt: skip
 
 
 def write_everything(folder):
@@ -57,97 +48,74 @@ def write_everything(folder):
     write_yaml(folder / "everything.yaml", EVERYTHING)
 
 
-@pytest.fixture(params=[[], ["mini"]], ids=["demo", "download"])
-def planned(request, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+@cache
+def main_of(rule):
+    return runpy.run_path(ROOT / f"workflow/scripts/{rule}.py")["main"]
+
+
+def test_every_planned_step_is_what_its_script_takes(tmp_path):
+    speechsyntax("init", tmp_path)
     write_everything(tmp_path)
-    presets = [ROOT / f"workflow/presets/{name}.yaml" for name in request.param]
-    config = load_config(merged([ROOT / "config.yaml", *presets, tmp_path / "everything.yaml"]))
-    return config, with_upstream(plan_results(config))
+    configs = [[], ["everything.yaml"], ["workflow/presets/mini.yaml", "everything.yaml"]]
+    steps = [step for files in configs for step in plan_in(tmp_path, *files).steps.values()]
+    assert {step.rule for step in steps} == STAGES - {"adopt_gan"}
+    text = "".join(path.read_text() for path in ROOT.glob("workflow/rules/*.smk"))
+    rules = {rule.split(":")[0]: rule for rule in text.split("\nrule ")}
+    offered = dict.fromkeys(["out", "files", "compute", "threads", "afresh", "hardware"])
+    for step in steps:
+        record = json.loads(json.dumps(step.record()))
+        if step.rule.startswith("train_"):
+            del record["settings"]["precision"]  # it decides `hardware`
+        # A rule passes an empty list for what a step does not need.
+        passed = {name: [] for name in re.findall(r" --(\w+) \{input", rules[step.rule])}
+        assert record["needs"].keys() <= passed.keys()
+        main, given = main_of(step.rule), passed | record["needs"] | record["settings"]
+        arguments = arguments_for(main, given, offered)
+        signature(main).bind(**arguments)
+        assert all(plain(arguments[name]) == value for name, value in record["settings"].items())
 
 
-@pytest.mark.parametrize("name", sorted(STAGES.keys() - OF_FAMILIES))
-def test_a_rule_names_the_files_that_its_stage_writes(name):
-    listed = re.findall(r'"([^"]+)"', re.search(r"stored\((.*?)\)", RULES[name], re.S)[1])
-    # Snakemake deletes a job's outputs before it starts, and when it fails.
-    assert listed == [name, *([] if STAGES[name].resumes else STAGES[name].writes)]
-    assert f'log_of("{name}")' in RULES[name]
-
-
-def test_a_rule_names_every_step_that_its_jobs_need(planned):
-    for step in planned[1].values():
-        if step.stage in OF_FAMILIES:
-            continue
-        inputs = RULES[step.stage].partition("    output:")[0].partition("    input:")[2]
-        named = {*re.findall(r'"(\w+)"', inputs)}
-        named |= {*stages_of(ScoringStage)} if "ScoringStage" in inputs else set()
-        named |= {*stages_of(Result)} if "(Result)" in inputs else set()
-        named |= {*STAGES} if "*STAGES" in inputs else set()
-        assert {need.stage for needs in step.needs.values() for need in needs} <= named, step.stage
-
-
-def test_a_compute_node_sees_what_was_planned(planned):
-    config, steps = planned
-    for step in steps.values():
-        write_recipe(step, config.compute)
-    here, there = Graph(steps), Graph(planned={})
-    for folder, step in steps.items():
-        assert there.folder_named(step.name) == folder
-        for behind in (None, "split"):
-            assert there.made_by(folder, STAGES, behind) == here.made_by(folder, STAGES, behind)
-        received = STAGES[step.stage].from_record(step.record())
-        for name, value in vars(step.spec).items():
-            assert as_folders(getattr(received, name)) == as_folders(value)
-
-
-def as_folders(value):
-    if isinstance(value, list | tuple):
-        return [as_folders(inner) for inner in value]
-    return value.folder if isinstance(value, Stored) else plain(value)
+def test_the_architecture_shows_a_real_rule_and_its_script():
+    rule, script = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/architecture.md").read_text(), re.S
+    )
+    assert rule in (ROOT / "workflow/rules/models.smk").read_text()
+    assert script in (ROOT / "workflow/scripts/train_cpc.py").read_text()
 
 
 @pytest.mark.workflow
-def test_the_rule_graph_shows_the_study(tmp_path):
-    speechsyntax("init", tmp_path)
-    dot = snakemake(tmp_path, "results/figure1.pdf", "--rulegraph")
+def test_the_rule_graph_shows_the_study(work):
+    dot = snakemake(work.folder, "results/figure1.pdf", "--rulegraph", "--forceall")
     names = dict(re.findall(r'(\d+)\[label = "(\w+)"', dot))
     edges = {(names[a], names[b]) for a, b in re.findall(r"(\d+) -> (\d+)", dot)}
-    flow = ["segments", "features", "split", "train_apc", "score_apc", "accuracy", "figure1"]
-    assert set(pairwise(flow)) < edges
+    flow = ["segments", "features", "split", "train_apc", "score_apc", "figure1_table", "figure1"]
+    assert set(pairwise(flow)) < edges and "score_control" not in names.values()
     assert {b for a, b in edges if a == "train_apc"} == {"score_apc"}
 
 
 @pytest.mark.workflow
-def test_a_released_snakefile_says_what_to_replace_it_with(tmp_path, released):
+@pytest.mark.parametrize("gpus", [1, 0])
+def test_a_released_profile_gives_later_rules_their_resources(tmp_path, released, gpus):
     speechsyntax("init", tmp_path, env=released)
-    output = snakemake(tmp_path, "-n", succeeds=False)
-    assert "Replace all of it" in output and "Traceback" not in output
-    assert output.split("\n\n")[-1].split() == (ROOT / "Snakefile").read_text().split()
+    replace_snakefile(tmp_path)
+    write_everything(tmp_path)
+    profile = tmp_path / "workflow/profiles/slurm/config.yaml"
+    text = profile.read_text().replace('gpu_partition: ""', 'gpu_partition: "a100"')
+    text = text.replace("  gpus: 1", f"  gpus: {gpus}")
+    text = text.replace("mem_mb: 8000", "mem_mb: 4000 * (attempt + 1)")
+    profile.write_text(text + "  score_function:\n    runtime: 7\n")
+    options = ["--profile", profile.parent, "--configfile", "everything.yaml"]
+    listing = ["--logger", "speechsyntax", "--logger-speechsyntax-jobs", tmp_path / "jobs"]
+    snakemake(tmp_path, "-n", *listing, *options, lists_jobs=False)
 
-
-@pytest.mark.workflow
-def test_a_released_profile_gives_later_rules_their_resources(tmp_path, released, own_code):
-    package, env = own_code
-    folder = tmp_path / "study"
-    speechsyntax("init", folder, env=released)
-    replace_snakefile(folder)
-    write_everything(folder)
-    (folder / "toy.yaml").write_text(add_the_toy(package).replace("gan: null", ""))
-    profile = folder / "workflow/profiles/slurm/config.yaml"
-    profile.write_text(profile.read_text().replace('gpu_partition: ""', 'gpu_partition: "a100"'))
-    profile.write_text(profile.read_text() + "  score_function:\n    runtime: 7\n")
-    options = ["--profile", profile.parent, "--configfile", "everything.yaml", "toy.yaml"]
-    output = snakemake(folder, "-n", *options, env=env)
-
-    jobs = re.findall(r"^(?:local)?rule (\w+):\n.*?^    resources: ([^\n]*)", output, re.M | re.S)
-    granted = {rule: dict(re.findall(r"(\w+)=([^,]+)", listed)) for rule, listed in jobs}
-    on_gpus = {name for name, stage in STAGES.items() if stage.gpu} | {"train_toy", "score_toy"}
-    assert {rule for rule, own in granted.items() if own.get("gpu") == "1"} == on_gpus
-    assert "score_function" in on_gpus
-    for rule in on_gpus:
-        own = granted[rule]
-        assert (own["mem_mb"], own["slurm_partition"]) == ("16000", "a100")
-        minutes = "720" if rule.startswith(("train_", "corpus_units")) else "120"
-        assert own["runtime"] == ("7" if rule == "score_function" else minutes)
-    assert granted["item_table"]["mem_mb"] == granted["accuracy"]["mem_mb"] == "8000"
-    assert granted["features"]["runtime"] == "240"
+    jobs = map(json.loads, Path(tmp_path / "jobs").read_text().splitlines())
+    granted = {job["rule"]: job["resources"] for job in jobs}
+    assert {rule for rule in granted if granted[rule].get("gpu")} == (ON_GPUS if gpus else set())
+    for rule in ON_GPUS:
+        resources = granted[rule]
+        assert resources["mem_mb"] == 16000
+        assert resources.get("slurm_partition") == ("a100" if gpus else None)
+        minutes = 720 if rule.startswith(("train_", "corpus_units")) else 120
+        assert resources["runtime"] == (7 if rule == "score_function" else minutes)
+    assert granted["item_table"]["mem_mb"] == granted["accuracy"]["mem_mb"] == 8000
+    assert granted["features"]["runtime"] == 240

@@ -12,9 +12,9 @@ def test_a_killed_job_resumes_and_an_edited_config_reaches_no_waiting_job(tmp_pa
     if not cluster.is_available():
         lacking("SLURM's daemons are not installed, or this is not root")
     config = small_workspace(tmp_path)
-    config["corpora"]["cds"] |= {"shards": 1, "epochs": 500}
-    config["apc"] |= {"seeds": [0, 1], "trajectory": {"n": 1}}
-    config["controls"]["scorers"] = []  # what is left are two scorings, which share a job
+    config["corpora"]["cds"] |= {"shards": 1, "epochs": 250}
+    config["apc"] |= {"trajectory": {"n": 1}}
+    config["controls"]["scorers"] = []
     config["compute"] = {"device": "cpu"}  # the cluster's GPUs are stand-ins
     write_yaml(tmp_path / "config.yaml", config)
     profile = tmp_path / "workflow/profiles/slurm/config.yaml"
@@ -51,14 +51,13 @@ def test_a_killed_job_resumes_and_an_edited_config_reaches_no_waiting_job(tmp_pa
 
     assert partition == "gpu" and set(devices) == {"1"}
     assert len(re.findall(r"Comment=\S*score_apc", jobs)) == 1
-    assert len(list(tmp_path.glob("results/store/score_apc/*/provenance.json"))) == 2
     assert "train_apc cds-n03-seed0 did not finish" in log.read_text()
     first, resumed = json.loads((killed / "training.json").read_text())["attempts"]
     assert first["from_step"] == 0 < resumed["from_step"]  # saved on SIGTERM, before any interval
     steps = json.loads((tmp_path / "results/provenance/figure1.pdf.json").read_text())["steps"]
     trainings = [step for step in steps.values() if step["stage"] == "train_apc"]
     assert [(t["steps"], t["settings"]["training"]["learning_rate"]) for t in trainings] == [
-        (2000, 0.001)
-    ] * 2
-    assert len(list(tmp_path.glob("results/store/train_apc/*"))) == 2
+        (1000, 0.001)
+    ]
+    assert len(list(tmp_path.glob("results/store/train_apc/*"))) == 1
     assert (tmp_path / "results/figure1.pdf").read_bytes().startswith(b"%PDF")

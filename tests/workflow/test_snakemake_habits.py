@@ -22,11 +22,11 @@ def test_directory_takes_its_own_config_or_else_the_one_beside_the_snakefile(wor
     (elsewhere / TARGET).unlink()
     write_yaml(work.folder / "mine.yaml", {"compute": {"threads": 2}})
     output = snakemake(work.folder, TARGET, *there, "--configfile", "mine.yaml")
-    assert jobs_in(output) == ["publish_figure1"] and (elsewhere / TARGET).exists()
+    assert jobs_in(output) == ["figure1"] and (elsewhere / TARGET).exists()
     assert ",used," in speechsyntax("runs", *there, cwd=work.folder).stdout
 
     write_yaml(elsewhere / "config.yaml", work.config | {"figures": {"font_size": 9}})
-    assert "figure1 figure1" in jobs_in(snakemake(work.folder, TARGET, *there, "--dry-run"))
+    assert "figure1" in jobs_in(snakemake(work.folder, TARGET, *there, "--dry-run"))
 
 
 def test_report_holds_the_present_results_and_no_others(work):
@@ -39,7 +39,34 @@ def test_report_holds_the_present_results_and_no_others(work):
     work.change(figures__font_size=9)
     assert {"figure1.pdf", "accuracy.csv"} & reported() == {"accuracy.csv"}
     work.change(features__mels=40)
-    assert "Run them first" in snakemake(work.folder, "--report", succeeds=False)
+    assert {"figure1.pdf", "accuracy.csv"} & reported() == set()
+
+
+OWN_RULES = """
+PYTHON = SCRIPTS = plan = plain = stored = "a user's own names hide none of ours"
+
+rule mine:
+    input: "results/accuracy.csv"
+    output: "results/mine.txt"
+    params: k=1
+    shell: "echo {params.k} > {output}"
+
+onstart:
+    shell("touch started")
+onsuccess:
+    shell("touch succeeded")
+"""
+
+
+def test_a_users_rule_follows_its_params_and_their_hooks_run(work):
+    snakefile, mine = work.folder / "Snakefile", "results/mine.txt"
+    snakefile.write_text(snakefile.read_text() + OWN_RULES)
+    work.change(controls__scorers=["duration"])
+    assert "score_control duration-syntactic-dev" in jobs_in(snakemake(work.folder, mine))
+    assert (work.folder / "started").exists() and (work.folder / "succeeded").exists()
+    snakefile.write_text(snakefile.read_text().replace("k=1", "k=2"))
+    assert jobs_in(snakemake(work.folder, mine, "--rerun-triggers", "mtime")) == []
+    assert jobs_in(snakemake(work.folder, mine)) == ["mine"] and work.read("mine.txt") == b"2\n"
 
 
 def test_a_dotted_setting_gets_the_command_that_works(work):

@@ -40,6 +40,8 @@ rule link_model:
     output:
         "results/models/{family}/{name}.pt",
     localrule: True
+    params:
+        folder=lambda wildcards, input: input[0].removeprefix("results/").rpartition("/")[0],
     shell:
         # Snakemake dates a link by its target, and an earlier model must count as new.
-        "ln -s ../../../$(dirname {input[0]})/model.pt {output} && touch {output}"
+        "ln -s ../../{params.folder}/model.pt {output} && touch {output}"

@@ -61,7 +61,8 @@ class Run:
 
     def like(self, rule: str, **usual: int) -> dict[str, Any]:
         """The resources that the profile sets for that rule, or else the usual ones."""
-        return dict(self.workflow.resource_settings.overwrite_resources.get(rule) or usual)
+        granted = self.workflow.resource_settings.overwrite_resources.get(rule)
+        return {name: _as_in_a_rule(value) for name, value in granted.items()} if granted else usual
 
     def rules_are_read(self) -> None:
         self.rules = [rule for rule in self.workflow.rules if rule not in self._users_rules]
@@ -75,3 +76,13 @@ class Run:
         gpus = machine.visible_gpus() if self.plan.config.compute.device != "cpu" else []
         if gpus and "gpu" not in self.workflow.global_resources:
             self.workflow.register_resource("gpu", len(gpus))
+
+
+def _as_in_a_rule(resource: Any) -> Any:
+    """A profile's value may be an expression, such as `4000 * attempt`."""
+
+    def evaluated(wildcards: Any, input: Any, attempt: int, threads: int, rulename: str) -> Any:
+        known = {"input": input, "attempt": attempt, "threads": threads, "rulename": rulename}
+        return resource.evaluate(wildcards, **known).value
+
+    return evaluated if resource.is_evaluable() else resource.value
