@@ -87,11 +87,11 @@ def race(workload: Workload, rounds: int, steps: int) -> tuple[Rates, dict[str, 
             started.result()
         rates: Rates = {name: [] for name in makers}
         for turn in range(rounds + 1):
-            own = range(turn * steps, (turn + 1) * steps)
+            batches = range(turn * steps, (turn + 1) * steps)
             for name in list(rates):
-                asked: tuple[Any, ...] = ("rate", own)
+                asked: tuple[Any, ...] = ("rate", batches)
                 if name == "packed" and not ON_GPU:
-                    asked = ("rate_if_above", own, rates["padded"][-1] / 2)
+                    asked = ("rate_if_above", batches, rates["padded"][-1] / 2)
                 try:
                     rates[name].append(pools[name].submit(_call, *asked).result())
                 except BrokenProcessPool:

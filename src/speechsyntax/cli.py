@@ -106,12 +106,19 @@ def _config(arguments: argparse.Namespace) -> tuple[Config, list[Path]]:
 
 def doctor(arguments: argparse.Namespace) -> None:
     from speechsyntax.doctor.checkup import checkup
+    from speechsyntax.doctor.jobs import DryRun
+
+    def in_workspace(path: Path) -> Path:
+        """With --directory, that folder's own if it has one."""
+        inside = Path(arguments.directory or "", path)
+        return (inside if inside.exists() else path).resolve()
 
     logging.getLogger("speechsyntax").setLevel(logging.ERROR)  # the findings say it all
-    profile = arguments.profile or Path(arguments.directory or "", PROFILE)
-    profile = (profile if arguments.profile or profile.exists() else PROFILE).resolve()
-    config, problems = _config(arguments)[0], 0
-    for finding in checkup(config, arguments.targets, profile, arguments.seconds):
+    profile = arguments.profile.resolve() if arguments.profile else in_workspace(PROFILE)
+    snakefile = in_workspace(Path("Snakefile"))
+    config, (_, *overlays) = _config(arguments)
+    run, problems = DryRun(snakefile, overlays, arguments.targets), 0
+    for finding in checkup(config, run, profile, arguments.seconds):
         print(finding, flush=True)
         problems += finding.verdict == "PROBLEM"
     if problems:

@@ -11,25 +11,29 @@ import cluster
 import numpy as np
 import pytest
 import sounds
-from commands import BIN, ROOT, small_workspace, snakemake, speechsyntax, write_yaml
+from commands import BIN, ROOT, small_workspace, speechsyntax, write_yaml
 
 from speechsyntax.config.loading import merged
 from speechsyntax.config.schema import Compute
-from speechsyntax.doctor import corpus_sizes, rehearsal, slurm, stand_ins, storage, system
-from speechsyntax.doctor.checkup import unfinished_steps
+from speechsyntax.doctor import checkup, corpus_sizes, costs, jobs, rehearsal
 from speechsyntax.io import machine
 from speechsyntax.plan.config import load_config
-from speechsyntax.store.stage import Training
+from speechsyntax.plan.studies import Plan
+from speechsyntax.store.layout import is_training
+from speechsyntax.store.steps import Step, with_upstream
 
 CPU = Compute(device="cpu")
 
 
 def planned(*files):
-    return unfinished_steps(load_config(merged(list(files))), [])
+    """All steps but the twins', which the default target leaves out."""
+    manifests = Plan(load_config(merged(list(files)))).manifests
+    steps = (step for name in manifests.keys() - {"twins"} for step in manifests[name].steps)
+    return list(with_upstream(steps).values())
 
 
-def of_stage(steps, stage):
-    return [step for step in steps if step.stage == stage]
+def of_rule(steps, rule):
+    return [step for step in steps if step.rule == rule]
 
 
 @pytest.mark.workflow
@@ -37,7 +41,7 @@ def test_the_estimates_match_a_real_run(finished, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     small_workspace(tmp_path)
     steps = planned(tmp_path / "config.yaml")
-    (training,), (split,) = of_stage(steps, "train_apc"), of_stage(steps, "split")
+    (training,), (split,) = of_rule(steps, "train_apc"), of_rule(steps, "split")
     (real,) = finished[0].glob("results/store/train_apc/*")
     (summary,) = finished[0].glob("results/store/split/*/split.json")
     summary = json.loads(summary.read_text())
@@ -45,14 +49,16 @@ def test_the_estimates_match_a_real_run(finished, tmp_path, monkeypatch):
     size = corpus_sizes.size_of(split)
     assert size.utterances == summary["utterances"]
     assert size.hours == pytest.approx(summary["hours"], rel=0.01)
-    assert stand_ins.steps_of(training) == json.loads((real / "training.json").read_text())["steps"]
+    assert rehearsal.steps_of(training) == json.loads((real / "training.json").read_text())["steps"]
     found = rehearsal.rehearse(training, CPU, seconds=60)
     assert found.share == 1 and found.seconds_a_step > 0
     assert found.model_bytes == pytest.approx((real / "model.pt").stat().st_size, rel=0.25)
     features = sum(
         f.stat().st_size for f in finished[0].glob("results/store/features/*/frames.bin")
     )
-    assert storage.bytes_by_kind([split], {})["features"] == pytest.approx(features, rel=0.05)
+    assert costs.bytes_by_kind([split, *split.all_needs], {})["features"] == pytest.approx(
+        features, rel=0.05
+    )
 
 
 def test_audio_without_annotations_is_measured_by_its_headers(tmp_path, monkeypatch):
@@ -62,7 +68,7 @@ def test_audio_without_annotations_is_measured_by_its_headers(tmp_path, monkeypa
     (tmp_path / "own/broken.wav").write_text("no audio")
     own = {"kind": "folder", "path": "own", "piece_seconds": 2}
     write_yaml(tmp_path / "config.yaml", {"corpora": {"own": own}, "apc": {"n": [3]}})
-    (split,) = of_stage(planned(tmp_path / "config.yaml"), "split")
+    (split,) = of_rule(planned(tmp_path / "config.yaml"), "split")
     assert sorted(corpus_sizes.size_of(split).seconds) == pytest.approx([0.5, 1, 1, 2, 2, 2])
 
 
@@ -72,13 +78,13 @@ def test_the_papers_librispeech_needs_no_download_to_be_sized(tmp_path, monkeypa
     steps = planned(
         ROOT / "config.yaml", ROOT / "workflow/presets/paper.yaml", tmp_path / "mine.yaml"
     )
-    training = next(s for s in of_stage(steps, "train_apc") if s.label.startswith("librispeech"))
-    assert stand_ins.steps_of(training) == pytest.approx(25 * 281_000 / 256, rel=0.01)
-    kinds = storage.bytes_by_kind(steps, {})
+    training = next(s for s in of_rule(steps, "train_apc") if s.label.startswith("librispeech"))
+    assert rehearsal.steps_of(training) == pytest.approx(25 * 281_000 / 256, rel=0.01)
+    kinds = costs.bytes_by_kind(steps, {})
     assert kinds["features"] == pytest.approx(960 * 58e6 + 10e9, rel=0.02)
 
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=100e9))
-    assert storage.check_space(kinds, tmp_path).verdict == "PROBLEM"
+    assert costs.check_space(kinds, tmp_path).verdict == "PROBLEM"
 
 
 @pytest.mark.parametrize("share", [1, 1 / 4])
@@ -87,22 +93,22 @@ def test_every_family_has_a_stand_in_that_does_the_share_it_says(share, tmp_path
     tiny = {"apc": {"hidden": 4}, "gan": {"width": 1, "batch_size": 8}, "cpc": {}, "units": {}}
     write_yaml(tmp_path / "tiny.yaml", tiny)
     steps = planned(ROOT / "config.yaml", tmp_path / "tiny.yaml")
-    groups = rehearsal.alike(step for step in steps if isinstance(step.spec, Training))
+    groups = costs.alike(step for step in steps if is_training(step.folder))
     assert sorted(map(len, groups)) == [1, 2, 2, 2, 2, 5, 5]
-    for step in {group[0].stage: group[0] for group in groups}.values():
-        stand_in = stand_ins.stand_in(step, share, CPU, tmp_path)
-        assert stand_in.trainer.step(0).isfinite().all()
-        assert np.mean(stand_in.shares) == pytest.approx(share, rel=0.15)
+    for step in {group[0].rule: group[0] for group in groups}.values():
+        trainer, shares = rehearsal.stand_in(step, share, CPU, tmp_path)
+        assert trainer.step(0).isfinite().all()
+        assert np.mean(shares) == pytest.approx(share, rel=0.15)
 
 
 def test_missing_locks_are_named(tmp_path, monkeypatch):
     def refuse(*_):
         raise OSError(errno.ENOSYS, "Function not implemented")
 
-    assert system.check_locks(tmp_path).verdict == "ok"
-    assert system.check_locks(tmp_path / "none").verdict == "PROBLEM"
+    assert checkup.check_locks(tmp_path).verdict == "ok"
+    assert checkup.check_locks(tmp_path / "none").verdict == "PROBLEM"
     monkeypatch.setattr(fcntl, "flock", refuse)
-    assert "Function not implemented" in system.check_locks(tmp_path).text
+    assert "Function not implemented" in checkup.check_locks(tmp_path).text
     assert not any(tmp_path.iterdir())
 
 
@@ -110,24 +116,47 @@ def test_a_card_that_torch_cannot_use_is_a_problem(monkeypatch):
     monkeypatch.setattr(machine, "ask_driver", lambda _: ["Tesla K80, 470.1"])
     monkeypatch.setattr("speechsyntax.training.device._gpu_works", lambda: False)
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
-    driver = next(system.check_hardware(Compute()))
+    driver = next(checkup.check_hardware(Compute()))
     assert driver.verdict == "PROBLEM" and "Tesla K80, driver 470.1" in driver.text
-    assert next(system.check_hardware(CPU)).verdict == "ok"
+    assert next(checkup.check_hardware(CPU)).verdict == "ok"
 
 
 @pytest.mark.workflow
-def test_the_doctor_asks_slurm_for_what_snakemake_would(tmp_path):
+def test_the_doctor_asks_slurm_for_what_snakemake_would(tmp_path, monkeypatch):
     small_workspace(tmp_path)
-    profile = tmp_path / "workflow/profiles/slurm/config.yaml"
-    text = profile.read_text().replace('gpu_model: ""', 'gpu_model: "a100"')
-    profile.write_text(text.replace('  account: ""', '  account: "lab"'))
-    output = snakemake(tmp_path, "-n", "--profile", profile.parent)
-    jobs = re.findall(r"^rule (\w+):\n.*?^    resources: ([^\n]*)", output, re.M | re.S)
-    asked = {rule: dict(re.findall(r"(\w+)=([^,]+)", listed)) for rule, listed in jobs}
-    assert "--gpus=a100:1" in slurm.flags_for(asked["train_apc"])
-    for rule in asked.keys() & slurm.STAGES.keys():
-        ours = slurm.resources_of(rule, slurm.read_profile(profile))
-        assert slurm.flags_for(ours) == slurm.flags_for(asked[rule])
+    monkeypatch.chdir(tmp_path)
+    profile = {
+        "executor": "slurm",
+        "jobs": 9,
+        "default-resources": ["mem_mb=4000", "runtime=12h", "slurm_account='lab'"],
+        "set-resources": {
+            "train_apc": {"gpu": 1, "gpu_model": "'a100'", "mem_mb": "4000*attempt"},
+            "claims": {"slurm_partition": "'typo'"},  # a local rule
+        },
+    }
+    (tmp_path / "profile").mkdir()
+    write_yaml(tmp_path / "profile/config.yaml", profile)
+    write_yaml(tmp_path / "mine.yaml", {"compute": {"threads": 64}})
+    run = jobs.DryRun(tmp_path / "Snakefile", ["mine.yaml"])
+    found = run.jobs("--profile", "profile")
+    (training,) = of_rule(found, "train_apc")
+    asked = " ".join(jobs.flags_for(training))
+    assert re.fullmatch(r"--account=lab --time=720 --mem=4000 --gpus=a100:1 --cpus\S+=64", asked)
+
+    monkeypatch.setattr(jobs, "_refusal", lambda command: "--partition=typo" in command)
+    for local, verdicts in ((run.local_rules(), {"ok"}), ((), {"ok", "PROBLEM"})):
+        assert {one.verdict for one in jobs.check_requests(found, local, tmp_path)} == verdicts
+
+
+def test_a_users_local_rules_are_known_in_both_forms(tmp_path):
+    (tmp_path / "Snakefile").write_text(
+        "localrules: first,\n    second\n"
+        "rule sent:\n    output: 'a'\n\n"
+        "rule third:\n    output: 'b'\n\n    localrule: True\n"
+    )
+    local = jobs.DryRun(tmp_path / "Snakefile").local_rules()
+    assert {"first", "second", "third", "download", "report"} <= local
+    assert not {"sent", "accuracy", "features", "train_apc"} & local
 
 
 @pytest.mark.workflow
@@ -138,7 +167,9 @@ def test_a_request_that_slurm_refuses_is_found_and_nothing_is_submitted(tmp_path
     profile = tmp_path / "workflow/profiles/slurm/config.yaml"
     profile.write_text(profile.read_text().replace('gpu_partition: ""', 'gpu_partition: "typo"'))
     with cluster.running_cluster() as running:
-        output = running.run(BIN / "speechsyntax", "doctor", "--directory", tmp_path)
+        output = running.run(
+            BIN / "speechsyntax", "doctor", "--directory", tmp_path, "--seconds", 0
+        )
         assert running.run("squeue", "--noheader", "--states=all") == ""
     output = " ".join(output.split())
     assert re.search("PROBLEM SLURM refuses --partition=typo .* for train_apc", output)
@@ -147,20 +178,30 @@ def test_a_request_that_slurm_refuses_is_found_and_nothing_is_submitted(tmp_path
 
 @pytest.mark.workflow
 def test_a_finished_run_has_nothing_to_train(work):
+    def results():
+        return {path: path.stat().st_mtime_ns for path in work.folder.glob("results/*.*")}
+
+    before = results()
     ran = speechsyntax("doctor", "results/figure1.pdf", cwd=work.folder)
     assert ran.returncode == 0 and "none is left to do" in ran.stdout
     ran = speechsyntax("doctor", "results/figure9.pdf", cwd=work.folder)
-    assert ran.returncode == 1 and "It makes results/figure1.pdf" in ran.stderr
+    assert ran.returncode == 1 and re.search("It makes .*results/figure1.pdf", ran.stderr)
+    ran = speechsyntax("doctor", "results/concatenation.pdf", cwd=work.folder)
+    assert ran.returncode == 1 and "needs the gan study" in ran.stderr
+    assert "Traceback" not in ran.stderr and results() == before
 
 
-def test_a_profile_in_snakemakes_other_forms_is_read():
-    profile = {
-        "default-resources": ["mem_mb=4000", "runtime=12h", "slurm_account='lab'"],
-        "set-resources": ["score_apc:gpu=1", "score_network:mem_mb=4000*attempt"],
-    }
-    resources = slurm.resources_of("score_network", profile)
-    assert slurm.flags_for(resources) == ["--account=lab", "--gpus=1"]
-    assert slurm.unchecked(resources) == ["mem_mb", "runtime"]
+def test_a_new_learner_is_timed_through_its_script(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_yaml(tmp_path / "tiny.yaml", {"apc": {"hidden": 4}})
+    apc = of_rule(planned(ROOT / "config.yaml", tmp_path / "tiny.yaml"), "train_apc")[0]
+    new = Step("train_new", apc.label, needs=apc.needs, **apc.settings)
+    assert "cannot be timed" in next(costs.check_costs([new], CPU, 0.1, tmp_path)).text
+
+    shutil.copy(rehearsal.SCRIPTS / "train_apc.py", tmp_path / "train_new.py")
+    monkeypatch.setattr(rehearsal, "SCRIPTS", tmp_path)
+    timed = next(costs.check_costs([new], CPU, 0.1, tmp_path))
+    assert timed.verdict == "ok" and "1 × train_new" in timed.text
 
 
 def test_variants_are_timed_apart_and_subsets_with_the_largest(tmp_path, monkeypatch):
@@ -169,6 +210,6 @@ def test_variants_are_timed_apart_and_subsets_with_the_largest(tmp_path, monkeyp
     variants = {"fine": {"features": {"hop_ms": 5}}}
     write_yaml(tmp_path / "mine.yaml", {"corpora": corpora, "variants": variants})
     steps = planned(ROOT / "config.yaml", tmp_path / "mine.yaml")
-    groups = rehearsal.alike(of_stage(steps, "train_apc"))
+    groups = costs.alike(of_rule(steps, "train_apc"))
     assert [len(group) for group in groups] == [10, 10]
-    assert all(stand_ins.split_behind(group[0]).spec.hours is None for group in groups)
+    assert all("hours" not in rehearsal.split_behind(group[0]).settings for group in groups)

@@ -13,11 +13,8 @@ from speechsyntax.config.schema import Corpus, Features
 from speechsyntax.corpora.formats import FORMATS
 from speechsyntax.corpora.inventory import is_excluded
 from speechsyntax.corpora.recordings import Recording
-from speechsyntax.features.stages import SplitCorpus
 from speechsyntax.io.audio import declared_seconds
 from speechsyntax.sources.addresses import librispeech_hours
-from speechsyntax.sources.stages import Download, VoiceDemoCorpus
-from speechsyntax.store.stage import Stage
 from speechsyntax.store.steps import Step
 
 SAMPLED_RECORDINGS = 500
@@ -38,55 +35,50 @@ class CorpusSize:
         return self.utterances * float(self.seconds.mean()) / 3600 if len(self.seconds) else 0
 
 
-def features_of(split: Step[SplitCorpus]) -> Features:
-    return Features(**split.needs["shards"][0].settings["features"])
+def features_of(split: Step) -> Features:
+    return split.needs["shards"][0].settings["features"]
 
 
 @cache  # every training on a corpus asks, and its index may hold millions of utterances
-def size_of(split: Step[SplitCorpus]) -> CorpusSize:
+def size_of(split: Step) -> CorpusSize:
     """What a model is trained on."""
     if split.done.exists():
         frames = np.load(split.folder / "train.npy")["frames"]
         return CorpusSize(len(frames), frames * features_of(split).hop_ms / 1000, "counted")
-    whole = whole_size(split)
-    share = min(1, split.spec.hours / whole.hours) if split.spec.hours and whole.hours else 1
+    whole, hours = whole_size(split), split.settings.get("hours")
+    share = min(1, hours / whole.hours) if hours and whole.hours else 1
     return CorpusSize(whole.utterances * share, whole.seconds, whole.basis)
 
 
-_wholes: dict[tuple[object, ...], CorpusSize] = {}  # the subsets of a corpus share its sample
-
-
-def whole_size(split: Step[SplitCorpus]) -> CorpusSize:
+def whole_size(split: Step) -> CorpusSize:
     shards = split.needs["shards"]
-    key = (*(shard.key for shard in shards), *split.spec.exclude)
-    if key not in _wholes:
-        sources = {own.key: own.spec for shard in shards for own in shard.needs["source"]}
-        _wholes[key] = _known([*sources.values()]) if sources else _sampled(split)
-    return _wholes[key]
+    if sources := {source.key: source for shard in shards for source in shard.needs["source"]}:
+        return _usual_size([*sources.values()])
+    return _sampled(tuple(shards), tuple(split.settings["exclude"]))
 
 
-def _known(sources: list[Stage]) -> CorpusSize:
-    match sources[0]:
-        case VoiceDemoCorpus(kind="chat", sentences=sentences):
+def _usual_size(sources: list[Step]) -> CorpusSize:
+    match sources[0].rule, sources[0].settings:
+        case "demo_corpus", {"kind": "chat", "sentences": sentences}:
             count, mean = sentences, DEMO_CHAT
-        case VoiceDemoCorpus(sentences=sentences):
+        case "demo_corpus", {"sentences": sentences}:
             count, mean = sentences // 2, DEMO_AUDIOBOOK
-        case Download():
-            hours = sum(librispeech_hours(s) for s in sources if isinstance(s, Download))
+        case "download", _:
+            hours = sum(librispeech_hours(source.settings["url"]) for source in sources)
             count, mean = round(hours * 3600 / AUDIOBOOK), AUDIOBOOK
         case _:
             count, mean = TWIN_UTTERANCES, TWIN
     return CorpusSize(count, mean * np.linspace(0.7, 1.3, 13), "its usual size")
 
 
-def _sampled(split: Step[SplitCorpus]) -> CorpusSize:
-    shards = split.needs["shards"]
-    corpus = shards[0].spec.corpus.as_corpus()  # type: ignore[attr-defined]
+@cache  # the subsets of a corpus share its sample
+def _sampled(shards: tuple[Step, ...], exclude: tuple[str, ...]) -> CorpusSize:
+    corpus = shards[0].settings["corpus"].as_corpus()
     recordings = [
         Recording(name, tuple(files))
         for shard in shards
-        for name, files in (shard.inputs.files if shard.inputs else {}).items()
-        if not is_excluded(name, split.spec.exclude)
+        for name, files in (shard.files.files if shard.files else {}).items()
+        if not is_excluded(name, exclude)
     ]
     drawn = random.Random(0).sample(recordings, min(len(recordings), SAMPLED_RECORDINGS))
     deadline, read, seconds = time.monotonic() + SAMPLING_SECONDS, 0, []
