@@ -36,6 +36,7 @@ SCORING_BYTES = 2**31
 TILED_EXTRA_FRAMES = 5 * TILE_STEPS
 MOST_FRAMES = 2**19  # a batch of audiobooks. More would not be faster
 PADDED_FRAMES = 2**14  # in one rectangle
+CHECKED_FRAMES_AHEAD = 128  # a look further ahead than this goes unnoticed. It is above any n
 Layout = Literal["sliced", "packed", "tiled", "padded"]
 
 
@@ -172,7 +173,8 @@ def utterance_errors(
 def check_batching(model: Predictive, like: np.ndarray, n: int) -> None:
     """Refuse a model whose errors, on frames such as `like` has, depend on the batch."""
     random = np.random.default_rng(0)
-    shapes = [(n + more, *like.shape[1:]) for more in (3, 6, 4)]
+    longest = CHECKED_FRAMES_AHEAD if isinstance(model, Causal) else 6
+    shapes = [(n + more, *like.shape[1:]) for more in (3, longest, 4)]
     if like.dtype.kind == "f":
         utterances = [random.standard_normal(shape, np.float32) for shape in shapes]
     else:
