@@ -18,9 +18,8 @@ from speechsyntax.papers.begus_lu_wang.published import EXPERIMENTS
 from speechsyntax.papers.kando_miyao.setup import apc_departures
 from speechsyntax.plan.config import load_config
 from speechsyntax.plan.pair_sets import sets_in
-from speechsyntax.plan.results import plan_results
+from speechsyntax.plan.studies import Plan
 from speechsyntax.store.input_files import one_file
-from speechsyntax.store.steps import with_upstream
 
 
 @pytest.fixture
@@ -36,8 +35,8 @@ def load(tmp_path, monkeypatch):
     return load
 
 
-def steps_of(config, stage):
-    return [step for step in with_upstream(plan_results(config)).values() if step.stage == stage]
+def steps_of(config, rule):
+    return [step for step in Plan(config).steps.values() if step.rule == rule]
 
 
 def test_config_yaml_shows_every_setting():
@@ -78,7 +77,7 @@ def test_files_of_the_same_size_and_date_have_different_keys(load, tmp_path):
 
 
 def test_keys_stay_the_same_from_release_to_release(load):
-    """A changed key orphans users' trained models. Raise a stage's version only on purpose."""
+    """A changed key orphans users' trained models. Raise a step's version only on purpose."""
     steps = steps_of(load({}, "mini"), "train_apc")
     assert min(step.name for step in steps) == "librispeech-n01-seed0-4abb0ffc8b"
 
@@ -117,8 +116,10 @@ def test_text_from_the_command_line_gives_the_same_keys(load):
         {"apc": {"n": ["3", "1"], "learning_rate": "1e-3", "clip_norm": "5"}, "gan": "null"}
     )
     clean = load({"apc": {"n": [1, 3], "learning_rate": 0.001, "clip_norm": 5.0}, "gan": None})
-    first, second = ({s.stage: s.key for s in plan_results(own)} for own in (typed, clean))
-    assert first["report"] == second["report"]
+    first, second = Plan(typed), Plan(clean)
+    assert first.steps.keys() == second.steps.keys()
+    for name in first.manifests.keys() - {"supplement"}:  # which shows lists in the user's order
+        assert first.manifests[name].text == second.manifests[name].text
 
 
 @pytest.mark.parametrize(
@@ -212,10 +213,70 @@ def test_a_variants_description_names_its_speech_and_no_private_file(load, tmp_p
     write_sound(tmp_path / "secret/a.wav", tone(0.3))
     own = {"kind": "folder", "path": "secret"}
     variant = {"corpora": {"mine": own, "childes": {"exclude": ["secret.cha"]}}}
-    (accuracy,) = steps_of(load({"variants": {"v": variant}}), "accuracy")
-    setup = accuracy.spec.setup
-    assert setup.variants == {"v": "another corpora.childes.exclude, with corpora.mine"}
-    assert setup.corpora["mine (v)"].caption == "supplied audio"
+    study = Plan(load({"variants": {"v": variant}})).manifests["pairs"].facts
+    assert study.variants == {"v": "another corpora.childes.exclude, with corpora.mine"}
+    assert study.corpora["mine (v)"].caption == "supplied audio"
+
+
+@pytest.fixture
+def scorer(load, tmp_path):
+    """Loads one entry under `scorers`, beside a function's file and a folder of weights."""
+    (tmp_path / "weights").mkdir()
+    for name in ("mine.py", "weights/a.pt", "weights/b.pt", "notes.txt"):
+        (tmp_path / name).write_text(name)
+    return lambda entry: load({"scorers": {"m": entry}, "benchmark": {"splits": ["dev"]}})
+
+
+@pytest.mark.parametrize(
+    ("entry", "files"),
+    [
+        ("mine.py:score", None),
+        ({"function": "mine.py:score"}, None),
+        ({"function": "mine.py:score", "files": None}, None),
+        ({"function": "mine.py:score", "files": []}, ()),
+        ({"function": "mine.py:score", "files": ["weights", "*.txt"]}, ("weights", "*.txt")),
+    ],
+)
+def test_a_scorer_keeps_its_scores_only_if_it_lists_its_files(scorer, entry, files):
+    config = scorer(entry)
+    assert config.scorers == {"m": schema.UserScorer("mine.py:score", files)}
+    (step,) = steps_of(config, "score_function")
+    assert step.afresh == (files is None)
+
+
+@pytest.mark.parametrize("listed", ["weights/a.pt", "weights", "weights/*.pt", "**/a.pt"])
+def test_a_scorers_key_follows_its_function_and_its_files_and_nothing_else(
+    scorer, tmp_path, listed
+):
+    def key_after_editing(name):
+        (tmp_path / name).write_text(f"{name}, edited")
+        config = scorer({"function": "mine.py:score", "files": [listed]})
+        (step,) = steps_of(config, "score_function")
+        return step.key
+
+    first, *later = map(key_after_editing, ["other.txt", "notes.txt", "weights/a.pt", "mine.py"])
+    assert first == later[0] and len(set(later)) == 3
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [
+        ({"files": ["weights", "*.ckpt"]}, "scorers.m.files: '*.ckpt' matches no file."),
+        ({"files": ["absent.pt"]}, "scorers.m.files: 'absent.pt' matches no file."),
+        ({"files": "weights"}, "scorers.m.files: should be a list in brackets, not 'weights'."),
+        ({"file": ["weights"]}, "scorers.m.file: is not a setting. Did you mean files?"),
+        ({"funtcion": "a"}, "scorers.m.funtcion: is not a setting. Did you mean function?"),
+        ({"function": "mine.py"}, "scorers.m: should name a file and a function"),
+    ],
+)
+def test_a_faulty_scorer_is_named(scorer, entry, message):
+    with pytest.raises(UserError, match=re.escape(message)):
+        scorer({"function": "mine.py:score"} | entry)
+
+
+def test_a_scorer_needs_its_function(scorer):
+    with pytest.raises(UserError, match=r"scorers\.m\.function: is needed"):
+        scorer({"files": ["weights"]})
 
 
 def test_null_clears_named_entries(load):
@@ -246,7 +307,7 @@ def test_a_result_left_by_a_study_now_off_is_not_called_up_to_date(tmp_path, stu
     (tmp_path / "results").mkdir()
     (tmp_path / "results" / name).touch()
     output = snakemake(tmp_path, f"results/{name}", "--config", f"{study}=null", succeeds=False)
-    assert f"{name} needs the {study} study" in output and "Traceback" not in output
+    assert f"needs the {study} study" in output and "Traceback" not in output
 
 
 def test_a_dotted_name_in_a_config_file_is_shown_nested(load):
@@ -260,9 +321,10 @@ def test_a_words_other_formats_and_copies_are_left_out_and_counted(load, tmp_pat
     (tmp_path / "words/six/a.mp3").touch()
     experiments = {"one-second-one-word": {"words": ["six"], "code_size": 2}}
     config = load({"apc": None, "gan": {"path": "words", "experiments": experiments}})
-    (tokens,), (tables,) = steps_of(config, "tokens"), steps_of(config, "gan_tables")
-    assert list(tokens.inputs.files) == ["six/a.wav"]
-    assert tables.spec.left_out == {"one-second-one-word": [("six", "duplicate", 2)]}
+    (tokens,), study = steps_of(config, "tokens"), Plan(config).manifests["gan"].facts
+    assert list(tokens.files.files) == ["six/a.wav"]
+    left_out = {name: folders.left_out for name, folders in study.experiments.items()}
+    assert left_out == {"one-second-one-word": [("six", "duplicate", 2)]}
 
 
 def test_gan_seeds_add_trainings_to_that_of_the_one_seed(load):
@@ -277,17 +339,19 @@ def test_the_demos_code_has_an_entry_for_each_word(load):
     words = {"one-second-one-word": {"words": list("abcde")}}
     assert load({"gan": {"experiments": words}}).gan.experiments[next(iter(words))].code_size == 5
     (sweep,) = steps_of(load({}), "sweep")
-    assert len(sweep_codes(sweep.spec.training.spec.code, sweep.spec.sweep.sizes, [])) >= 50
+    code = sweep.need("training").settings["code"]
+    assert len(sweep_codes(code, sweep.settings["sweep"].sizes, [])) >= 50
 
 
 def test_each_seed_of_each_experiment_gets_its_own_transcripts(load):
     config = load({"gan": {"seeds": [3, 1], "experiments": {"also": {"words": ["up", "down"]}}}})
-    (tables,) = steps_of(config, "gan_tables")
-    runs = tables.spec.runs()
+    plan = Plan(config)
+    runs = plan.manifests["gan"].facts.runs
     assert [run.training.name[:-11] for run in runs] == [
         f"{run.experiment}-seed{run.seed}" for run in runs
     ]
     sounds = [folder for run in runs for folder in (run.sweep, run.surrogates)]
     assert len(set(sounds)) == 8
-    for heard in (tables.spec.transcribed, tables.spec.recognised):
-        assert [step.spec.sweep.folder for step in heard] == sounds
+    for listener in ("transcribed", "recognised"):
+        heard = [plan.steps[folder] for run in runs for folder in getattr(run, listener)]
+        assert [step.need("sweep").folder for step in heard] == sounds

@@ -12,10 +12,9 @@ from speechsyntax.config.errors import UserError
 from speechsyntax.config.schema import Corpus
 from speechsyntax.features.shards import TrainingSet
 from speechsyntax.plan.config import load_config
-from speechsyntax.plan.results import plan_results
+from speechsyntax.plan.studies import Plan
 from speechsyntax.stimuli.words.word_files import find_word_files
 from speechsyntax.store.input_files import InputFiles
-from speechsyntax.store.steps import with_upstream
 
 
 @pytest.fixture(autouse=True)
@@ -34,10 +33,12 @@ def planned(path, kind="folder", **corpus):
         "benchmark": {"path": "babyslm", "splits": ["dev"]},
         "twins": None,
     }
-    steps = with_upstream(plan_results(load_config(raw))).values()
-    names = sorted(name for s in steps if s.stage == "features" for name in s.inputs.files)
-    by_stage = {step.stage: step for step in steps}
-    return names, by_stage["corpora_table"].settings["files"]["mine"], by_stage["split"].key
+    plan = Plan(load_config(raw))
+    shards = [step for step in plan.steps.values() if step.rule == "features"]
+    corpora = plan.manifests["corpora"]
+    (split,) = corpora.steps
+    names = sorted(name for shard in shards for name in shard.files.files)
+    return names, corpora.facts.files["mine"], split.key
 
 
 def store_a_stimulus(results):

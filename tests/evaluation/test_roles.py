@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from test_statistics import outcomes_with, simulated
+from simulated_scorers import outcomes_with, simulated
 
 from speechsyntax.evaluation.comparisons import comparisons_table, differences_table
 from speechsyntax.evaluation.questions import open_questions

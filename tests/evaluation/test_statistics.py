@@ -5,51 +5,25 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
+from simulated_scorers import ROWS, SCORERS, SHOWN, about, outcomes_with, simulated
 from sounds import write_rows
 
-from speechsyntax.corpora.formats import FORMATS
 from speechsyntax.evaluation import comparisons
 from speechsyntax.evaluation.intervals import Estimate, Part, holm
-from speechsyntax.evaluation.outcomes import Outcomes
+from speechsyntax.evaluation.outcomes import save_sets
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.evaluation.tables import over_seeds_table
 from speechsyntax.evaluation.verdicts import Rule
 from speechsyntax.io.files import write_json
-from speechsyntax.papers.kando_miyao.about import About, Shown
+from speechsyntax.papers.kando_miyao.about import described
 from speechsyntax.papers.kando_miyao.claims import paper_claims
 from speechsyntax.papers.kando_miyao.open_claims import open_claims
-from speechsyntax.papers.kando_miyao.setup import CorpusUsed, PairSet, Setup
-from speechsyntax.papers.kando_miyao.tables import LOSSES, chosen_n_table, write_accuracy
+from speechsyntax.papers.kando_miyao.setup import CorpusUsed, PairSet, PairStudy, Scores
+from speechsyntax.papers.kando_miyao.tables import LOSSES, chosen_n_table, outcomes_in
 from speechsyntax.report.claims import claims_on_pairs, claims_table, unless_confounded
 from speechsyntax.report.summary import on_syntax
 from speechsyntax.stimuli.gold import SYNTACTIC
-
-WORDS = 40
-CELLS = np.random.default_rng(0).permutation(WORDS**2)[:320]
-ROWS = [
-    (f"{number:03d}", f"{number}_{correct}", "B", "adj_noun_order", str(correct), text)
-    for number, (a, n) in enumerate(zip(*np.divmod(CELLS, WORDS), strict=True))
-    for correct, text in ((1, f"The adj{a} noun{n}"), (0, f"The noun{n} adj{a}"))
-]
-SHOWN = Shown("dev", [], "", "Not the paper's data or scale: a test.", "")
-SCORERS = {
-    "apc": Scorer("apc", Role.LEARNER, "cds").at(n=3),
-    "copy": Scorer("copy", Role.RIVAL, "cds").at(n=3),
-    "duration": Scorer("duration", Role.RIVAL),
-}
-
-
-def about(kinds, papers_sets=("dev",)):
-    corpora = {name: CorpusUsed(kind, FORMATS[kind].speech, "") for name, kind in kinds.items()}
-    return About(corpora, [SHOWN], "LSTM", {}, {}, list(papers_sets), ["dev", "test"], [], [])
-
-
-def simulated(random, effect=0.0):
-    """Each adjective and each noun pushes its pairs one way."""
-    adjectives, nouns = random.normal(0, 0.8, (2, WORDS))
-    return 1.0 * (
-        effect + adjectives[CELLS // WORDS] + nouns[CELLS % WORDS] + random.normal(size=320) > 0
-    )
+from speechsyntax.store.records import save_record
 
 
 @pytest.fixture(scope="module")
@@ -157,14 +131,6 @@ def test_many_comparisons_weaken_a_verdict():
     ]
 
 
-def outcomes_with(tmp_path, split="dev", **means):
-    write_rows(tmp_path / "gold.csv", [SYNTACTIC, *ROWS])
-    outcomes = Outcomes(tmp_path / "gold.csv", split)
-    for scorer, values in means.items():
-        outcomes.means[SCORERS[scorer]] = values
-    return outcomes
-
-
 @pytest.mark.parametrize(
     ("duration", "verdict", "explained_by"),
     [
@@ -194,17 +160,17 @@ def test_a_verdict_names_the_control_that_explains_it(tmp_path, duration, verdic
     assert {claim.found.verdict for claim in claims if "audiobooks" in claim.run} == {"not tested"}
 
 
-def claims_on(shown, described=None):
-    described, over_time = described or about({"cds": "chat"}), copy.copy(shown)
+def claims_on(shown, run=None):
+    run, over_time = run or about({"cds": "chat"}), copy.copy(shown)
     over_time.means = {}
-    paper = paper_claims({"dev": shown}, {"dev": over_time}, described)
-    return [*paper, *open_claims([shown], described)]
+    paper = paper_claims({"dev": shown}, {"dev": over_time}, run)
+    return [*paper, *open_claims([shown], run)]
 
 
 def test_the_papers_claims_need_its_pairs_and_its_kinds_of_corpus(tmp_path):
     shown = outcomes_with(tmp_path, apc=np.ones(320))
-    for described in (about({"cds": "folder"}), about({"cds": "chat"}, papers_sets=[])):
-        assert {claim.source for claim in claims_on(shown, described)} == {"controls"}
+    for run in (about({"cds": "folder"}), about({"cds": "chat"}, papers_sets=[])):
+        assert {claim.source for claim in claims_on(shown, run)} == {"controls"}
 
 
 def test_the_open_question_is_one_claim_for_both_sides(tmp_path):
@@ -243,12 +209,20 @@ def test_the_last_validation_loss_decides_who_is_undertrained(tmp_path, loss, ve
     (tmp_path / "scores.txt").write_text("".join(f"{row[1]} {row[4]}\n" for row in ROWS))
     write_rows(tmp_path / "losses.csv", [LOSSES, (1, 0.9, 0.9, 0.3), (2, 0.2, loss, 0.3)])
     write_json(tmp_path / "split.json", {"hours": 1, "subset_hours": 1})
-    setup = Setup(
-        {"cds": CorpusUsed("folder", "other", "")}, [PairSet("own", "", True)], "LSTM", [], {}
+    study = PairStudy(
+        pair_sets=[PairSet("own", "", True)],
+        stimuli=[tmp_path],
+        scores=[Scores(0, SCORERS["apc"], tmp_path)],
+        corpora={"cds": CorpusUsed("folder", "other", "")},
+        splits=[tmp_path],
+        apc="LSTM",
     )
-    write_accuracy(setup, [tmp_path], [(0, SCORERS["apc"], tmp_path)], [tmp_path], tmp_path)
-    write_rows(tmp_path / "stimulus_check.csv", [("split", "phenomenon", "confounded_by")])
-    (claim,) = claims_on_pairs(tmp_path, tmp_path, [], None)
+    sets = outcomes_in(study)
+    results = {name: tmp_path / name for name in ("outcomes", "about.json", "stimulus_check.csv")}
+    save_sets(sets, results["outcomes"])
+    save_record(results["about.json"], described(study, sets))
+    write_rows(results["stimulus_check.csv"], [("split", "phenomenon", "confounded_by")])
+    (claim,) = claims_on_pairs(results)
     assert claim.found.verdict == verdict
     assert ("Undertrained" in claim.scope) == (verdict == "undertrained")  # the figures' caption
 

@@ -10,20 +10,22 @@ from sounds import write_rows
 from speechsyntax.config.errors import UserError
 from speechsyntax.config.schema import Figures
 from speechsyntax.evaluation.scorers import Role, Scorer
+from speechsyntax.evaluation.tables import over_seeds_table
 from speechsyntax.figures import fonts, style
 from speechsyntax.figures.accuracy import figure1
 from speechsyntax.figures.controls import controls_figure
 from speechsyntax.io.files import write_json
 from speechsyntax.io.tables import read_result, read_table, write_table
-from speechsyntax.papers.kando_miyao.setup import CorpusUsed, PairSet, Setup
-from speechsyntax.papers.kando_miyao.tables import write_accuracy
+from speechsyntax.papers.kando_miyao.about import described
+from speechsyntax.papers.kando_miyao.setup import CorpusUsed, PairSet, PairStudy, Scores
+from speechsyntax.papers.kando_miyao.tables import outcomes_in, profiles_table
 from speechsyntax.stimuli.gold import SYNTACTIC
 
 BLIMP = [f"determiner_noun_agreement_with_adj_irregular_{number}" for number in range(67)]
 
 
-def accuracy_of(phenomena, folder, lexical_task=False):
-    """The accuracy step's folder, for one model that scores at random."""
+def tables_of(phenomena, folder, lexical_task=False):
+    """What the figures read, by way of files, for one model that scores at random."""
     random = np.random.default_rng(0)
     rows = [
         (pair, f"{place}-{pair}-{correct}", "B", name, correct, f"word{pair} {correct}")
@@ -40,10 +42,19 @@ def accuracy_of(phenomena, folder, lexical_task=False):
     write_json(folder / "split.json", {"hours": 1, "subset_hours": 1})
     stimuli = [folder, folder / "lexical"][: 1 + lexical_task]
     sets = [PairSet("dev", "a test", is_shown=own == folder) for own in stimuli]
-    setup = Setup({"mine": CorpusUsed("folder", "other", "synthetic speech")}, sets, "LSTM", [], {})
-    scorer = Scorer("apc", Role.LEARNER, "mine", 0).at(n=3)
-    write_accuracy(setup, stimuli, [(0, scorer, folder)], [folder], folder)
-    return folder
+    study = PairStudy(
+        pair_sets=sets,
+        stimuli=stimuli,
+        scores=[Scores(0, Scorer("apc", Role.LEARNER, "mine", 0).at(n=3), folder)],
+        corpora={"mine": CorpusUsed("folder", "other", "synthetic speech")},
+        splits=[folder],
+        apc="LSTM",
+    )
+    outcomes = outcomes_in(study)
+    write_table(over_seeds_table(outcomes), folder / "accuracy.csv")
+    write_table(profiles_table(study, outcomes), folder / "profiles.csv")
+    accuracy, profiles = (read_result(folder / name) for name in ("accuracy.csv", "profiles.csv"))
+    return accuracy, profiles, described(study, outcomes)
 
 
 def laid_out(pages):
@@ -55,7 +66,8 @@ def laid_out(pages):
 
 
 def figure1_pages(phenomena, folder):
-    return laid_out(figure1(accuracy_of(phenomena, folder), Figures()))
+    accuracy, _, about = tables_of(phenomena, folder)
+    return laid_out(figure1(accuracy, about, Figures()))
 
 
 def labels_of(page):
@@ -86,8 +98,7 @@ def test_many_phenomena_leave_room_for_the_plot(tmp_path):
 
 
 def test_long_names_do_not_collide_in_the_controls_figure(tmp_path):
-    accuracy = accuracy_of(BLIMP[:10], tmp_path)
-    pages = laid_out(controls_figure(accuracy, 3, Figures()))
+    pages = laid_out(controls_figure(*tables_of(BLIMP[:10], tmp_path), 3, Figures()))
     assert len(pages) == 2
     left, right = (axes.title.get_window_extent() for axes in pages[0].subfigs[0].axes[:2])
     assert not left.overlaps(right)
@@ -95,7 +106,7 @@ def test_long_names_do_not_collide_in_the_controls_figure(tmp_path):
 
 def test_a_phenomenon_named_lexical_is_never_mixed_with_the_lexical_task(tmp_path):
     with pytest.raises(UserError, match="Rename that type"):
-        accuracy_of(["lexical"], tmp_path, lexical_task=True)
+        tables_of(["lexical"], tmp_path, lexical_task=True)
 
 
 def test_the_escape_for_spreadsheets_never_reaches_our_own_readers(tmp_path):

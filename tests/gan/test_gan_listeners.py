@@ -122,7 +122,7 @@ def test_the_transcriber_on_real_words_from_unheard_speakers(tokens, reference_d
     whisper = snapshot_download(
         Transcriber.encoder, allow_patterns=["config.json", "model.safetensors"]
     )
-    hardware = choose_hardware(Compute(threads=2))
+    hardware = choose_hardware(Compute())
     transcriber = build_transcriber(tokens, reference_data / whisper, 2000, hardware)
     table = calibrate(transcriber.transcribe, tokens, 100).set_index("kind")
     spoken = table.loc[["1 word", "2 words", "3 words"]]
@@ -131,7 +131,7 @@ def test_the_transcriber_on_real_words_from_unheard_speakers(tokens, reference_d
 
 
 def test_the_recogniser_hears_real_pairs_but_no_second_word_in_their_surrogates(tokens):
-    folder = model_files({"whole": Ceiling.recogniser})["model/config.json"].parent
+    folder = model_files(None, None, Ceiling.recogniser)["model/config.json"].parent
     recogniser = Recogniser(folder, WORDS, torch.device("cpu"))
     random, pairs, said = np.random.default_rng(0), np.zeros((12, 40_000), "f"), []
     for audio in pairs:

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from plain_loops import PlainGan, PlainGenerator, PlainListener, critic_losses, phase_shuffle
+from plain_loops import PlainDiscriminator, PlainGan, PlainGenerator, critic_losses, phase_shuffle
 from torch.nn.modules.module import register_module_forward_hook
 from trainings import train_gan
 
@@ -12,7 +12,7 @@ from speechsyntax.config.schema import Code, Compute, GanTraining, Sweep
 from speechsyntax.gan.model import convolution, fourier, train
 from speechsyntax.gan.model.codes import training_codes
 from speechsyntax.gan.model.critic_gradient import set_critic_gradient
-from speechsyntax.gan.model.networks import Generator, Discriminator
+from speechsyntax.gan.model.networks import Discriminator, Generator
 from speechsyntax.gan.model.phase_shuffle import PhaseShuffle
 from speechsyntax.gan.model.rmsprop import RmsProp
 from speechsyntax.gan.model.sweep import run_sweep
@@ -60,7 +60,11 @@ def assert_same_gradients(ours, plain):
 )
 def test_parameter_counts(samples, counts):
     with torch.device("meta"):
-        networks = Generator(samples, 64), Discriminator(samples, 64, 1), Discriminator(samples, 64, 5)
+        networks = (
+            Generator(samples, 64),
+            Discriminator(samples, 64, 1),
+            Discriminator(samples, 64, 5),
+        )
     assert [sum(weight.numel() for weight in n.parameters()) for n in networks] == counts
 
 
@@ -104,7 +108,7 @@ def test_phase_shuffle_reflects(shift, expected, kind):
 def test_networks_match_plain_convolutions(samples, either_layout):
     torch.manual_seed(0)
     ours = with_biases(Generator(samples, 2)), with_biases(Discriminator(samples, 2, 5))
-    plain, inputs = (PlainGenerator(ours[0]), PlainListener(ours[1])), torch.randn(2, 100)
+    plain, inputs = (PlainGenerator(ours[0]), PlainDiscriminator(ours[1])), torch.randn(2, 100)
     outputs = [q(generator(inputs), [1, -2, 0, 2]) for generator, q in (ours, plain)]
     torch.testing.assert_close(*outputs)
     for output in outputs:
@@ -117,7 +121,7 @@ def test_networks_match_plain_convolutions(samples, either_layout):
 def test_the_gradient_penalty_matches_a_double_backward(samples, either_layout):
     torch.manual_seed(1)
     critic = with_biases(Discriminator(samples, 2, 1))
-    plain, shifts = PlainListener(critic), torch.randint(-2, 3, (3, 4)).tolist()
+    plain, shifts = PlainDiscriminator(critic), torch.randint(-2, 3, (3, 4)).tolist()
     real, fake, blend = torch.randn(3, samples), torch.randn(3, samples), torch.rand(3)
     distance, penalty = critic_losses(plain, real, fake, blend, shifts)
     (10 * penalty - distance).backward()

@@ -57,7 +57,7 @@ def test_jobs_queue_for_one_gpu_and_never_outnumber_the_cores(tmp_path, monkeypa
     assert most_at_once(output, "train_apc") == 1
     assert most_at_once(output, r"\w+") <= machine.usable_cores()
     logs = "".join(log.read_text() for log in tmp_path.glob("results/store/train_apc/*/log.txt"))
-    assert len(re.findall(r"holding GPU 99\n", logs)) == 2
+    assert len(re.findall(r"threads 1, GPU 99\n", logs)) == 2
     assert len(re.findall(r"train_apc .* device cpu, precision \w+, threads 1", logs)) == 2
 
 
@@ -119,9 +119,9 @@ def test_memory_follows_the_slurm_allocation(monkeypatch):
 @pytest.mark.parametrize(
     ("modules", "unwanted"),
     [
-        (["plan.dag"], {"torch", "snakemake", "pandas"}),
+        (["plan.studies"], {"torch", "snakemake", "pandas"}),
         (
-            ["models.apc.train", "models.cpc.train", "models.units.train", "gan.train"],
+            ["models.apc.train", "models.cpc.train", "models.units.train", "gan.model.train"],
             {"pydantic", "pandas", "av", "soundfile", "snakemake", "torchaudio"},
         ),
     ],

@@ -54,17 +54,17 @@ class OtherErrors(APC):
         return super().errors(x, n).square()
 
 
-def trainer_of(edited, folder, monkeypatch, dtype=torch.float32):
-    monkeypatch.setattr(model_file, "APC", edited)
+def trainer_of(edited, folder, dtype=torch.float32):
     data = TrainingSet(write_split(folder, random_walks(0)))
-    return ApcTrainer(data, SMALL, Run(2, 0, 1), Hardware(torch.device("cpu"), dtype, 8e9), folder)
+    hardware = Hardware(torch.device("cpu"), dtype, 8e9)
+    return ApcTrainer(data, SMALL, Run(2, 0, 1), hardware, folder, edited)
 
 
 @pytest.mark.parametrize("edited", [Nonlinear, Squared, Deeper])
 @pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float32, 1e-4), (torch.bfloat16, 0.1)])
-def test_an_edit_changes_training(edited, dtype, tolerance, tmp_path, monkeypatch):
-    unedited = trainer_of(APC, tmp_path, monkeypatch, dtype).step(0).item()
-    trainer = trainer_of(edited, tmp_path, monkeypatch, dtype)
+def test_an_edit_changes_training(edited, dtype, tolerance, tmp_path):
+    unedited = trainer_of(APC, tmp_path, dtype).step(0).item()
+    trainer = trainer_of(edited, tmp_path, dtype)
     model, batch = trainer.network, trainer.data.train.read(trainer.rows_of(0))
     loss = torch.cat([model.errors(torch.tensor(x).float(), 2) for x in batch]).mean()
     gradients = torch.autograd.grad(loss, list(model.parameters()))
@@ -92,15 +92,15 @@ def test_layer_states_follow_an_edit():
     torch.testing.assert_close(model.layer_states(x)[-1], model.lstm(model.before(x))[0])
 
 
-def test_dropout_acts_in_training_and_not_in_scoring(tmp_path, monkeypatch):
-    plain, dropping = (trainer_of(kind, tmp_path, monkeypatch) for kind in (APC, WithDropout))
+def test_dropout_acts_in_training_and_not_in_scoring(tmp_path):
+    plain, dropping = (trainer_of(kind, tmp_path) for kind in (APC, WithDropout))
     assert dropping.review(0, []) == plain.review(0, [])
     assert dropping.step(0) != plain.step(0)
 
 
 @pytest.mark.parametrize("edited", [AcrossFrames, OtherErrors])
-def test_an_edit_that_a_batch_would_get_wrong_is_refused(edited, tmp_path, monkeypatch):
+def test_an_edit_that_a_batch_would_get_wrong_is_refused(edited, tmp_path):
     with pytest.raises(UserError, match="other errors in a batch"):
-        trainer_of(edited, tmp_path, monkeypatch)
+        trainer_of(edited, tmp_path)
     with pytest.raises(UserError, match="other errors in a batch"):
         utterance_errors(edited(8, 16, 2), random_walks(0), 1)

@@ -18,7 +18,7 @@ from speechsyntax.evaluation.score_files import is_undertrained
 from speechsyntax.evaluation.scorers import Role
 from speechsyntax.models.learned import Learned
 from speechsyntax.plan.config import load_config
-from speechsyntax.plan.results import plan_results
+from speechsyntax.plan.studies import Plan
 from speechsyntax.store.steps import with_upstream
 from speechsyntax.training import loop
 from speechsyntax.training.device import Hardware
@@ -95,7 +95,7 @@ def test_a_stored_model_scores_alike_in_any_batch_and_beats_a_trivial_guess(trai
 
 
 @pytest.mark.parametrize("trivial", ["copy_loss", "chance_loss", "unigram_loss"])
-def test_a_loss_above_the_trivial_guesssis_undertrained(trivial, tmp_path):
+def test_a_loss_above_the_trivial_guess_is_undertrained(trivial, tmp_path):
     (tmp_path / "losses.csv").write_text(f"step,train_loss,validation_loss,{trivial}\n1,0,2,1\n")
     assert is_undertrained(tmp_path)
 
@@ -127,38 +127,38 @@ def planned(tmp_path, monkeypatch):
         write_yaml(Path("mine.yaml"), {"gan": None} | overlay)
         files = [ROOT / f"workflow/presets/{name}.yaml" for name in presets]
         config = load_config(merged([ROOT / "config.yaml", *files, Path("mine.yaml")]))
-        return {step.stage: step for step in plan_results(config)}
+        return Plan(config).manifests
 
     return planned
 
 
-def behind(result, stage):
-    return [step for step in with_upstream([result]).values() if step.stage == stage]
+def behind(manifest, rule):
+    return [step for step in with_upstream(manifest.steps).values() if step.rule == rule]
 
 
 def test_the_papers_figures_do_not_change_with_the_other_learners(planned):
     without, both = planned({}), planned({"cpc": {}, "units": {}, "variants": {"a": {"cpc": None}}})
-    for figure in ("figure1", "figure2", "controls_figure"):
+    for figure in ("figure1", "trajectory", "controls", "learners"):
         assert not behind(both[figure], "train_cpc") + behind(both[figure], "corpus_units")
-    assert both["figure1"].key == without["figure1"].key
-    assert behind(both["report"], "learners_figure")
-    assert not behind(without["report"], "learners_figure")
+    assert both["figure1"].text == without["figure1"].text
+    assert "learners" in both["report"].facts.studies
+    assert "learners" not in without["report"].facts.studies
 
 
 def test_a_learner_has_apcs_sizes_and_seeds_unless_it_is_told(planned):
-    results = planned({"apc": {"seeds": [1, 2], "hidden": 40}, "cpc": {}, "units": {"hidden": 9}})
+    manifests = planned({"apc": {"seeds": [1, 2], "hidden": 40}, "cpc": {}, "units": {"hidden": 9}})
     sizes = {
-        stage: {
-            (own.spec.training.hidden, own.spec.run.seed)
-            for own in behind(results["accuracy"], stage)
+        rule: {
+            (own.settings["training"].hidden, own.settings["run"].seed)
+            for own in behind(manifests["pairs"], rule)
         }
-        for stage in ("train_cpc", "train_units")
+        for rule in ("train_cpc", "train_units")
     }
     assert sizes == {"train_cpc": {(40, 1), (40, 2)}, "train_units": {(9, 1), (9, 2)}}
 
 
 def test_no_learner_is_judged_by_anothers_networks(planned):
-    scorers = {own for _, own in planned({"cpc": {}, "units": {}})["accuracy"].spec.scorers}
+    scorers = {own for _, own, _ in planned({"cpc": {}, "units": {}})["pairs"].facts.scores}
     for name in ("cpc", "units"):
         learner = next(own for own in scorers if own.name == name and own.role == Role.LEARNER)
         rivals = {own.name for own in scorers if own.is_control_of(learner)}
@@ -166,26 +166,26 @@ def test_no_learner_is_judged_by_anothers_networks(planned):
 
 
 def test_a_variant_holds_only_the_learners_that_it_reaches(planned):
-    results = planned({"cpc": {}, "units": {}, "variants": {"more": {"units": {"count": 99}}}})
+    manifests = planned({"cpc": {}, "units": {}, "variants": {"more": {"units": {"count": 99}}}})
     varied = {
-        own.name for _, own in results["accuracy"].spec.scorers if own.axis("variant") == "more"
+        own.name for _, own, _ in manifests["pairs"].facts.scores if own.axis("variant") == "more"
     }
     assert varied == {"units", "units-untrained", "units-reversed", "copy", "linear", *CUES}
 
 
 def test_the_twins_units_are_whole_frames(planned):
-    (units, *_) = behind(planned({"features": {"hop_ms": 15}})["twins_table"], "corpus_units")
-    assert units.spec.quantising.unit_ms == 45
+    (units, *_) = behind(planned({"features": {"hop_ms": 15}})["twins"], "corpus_units")
+    assert units.settings["quantising"].unit_ms == 45
 
 
 def test_stelas_units_come_from_the_cpc_that_is_scored(planned):
-    accuracy = planned({}, "mini", "stela")["accuracy"]
-    (units,) = behind(accuracy, "corpus_units")
-    assert units.spec.quantising.count == 50 and len(behind(accuracy, "train_cpc")) == 2
-    assert not units.spec.network.spec.run.reverse
+    pairs = planned({}, "mini", "stela")["pairs"]
+    (units,) = behind(pairs, "corpus_units")
+    assert units.settings["quantising"].count == 50 and len(behind(pairs, "train_cpc")) == 2
+    assert not units.need("network").settings["run"].reverse
     sizes = {
-        (own.spec.training.layers, own.spec.training.hidden)
-        for own in behind(accuracy, "train_units")
+        (own.settings["training"].layers, own.settings["training"].hidden)
+        for own in behind(pairs, "train_units")
     }
     assert sizes == {(3, 1024)}
 
@@ -193,7 +193,7 @@ def test_stelas_units_come_from_the_cpc_that_is_scored(planned):
 def test_a_users_model_keeps_the_name_cpc_until_ours_is_on(planned):
     Path("cpc.txt").touch()
     theirs = {"benchmark": {"outside_scores": {"cpc": {"syntactic-dev": "cpc.txt"}}}}
-    assert behind(planned(theirs)["accuracy"], "outside_scores")
+    assert behind(planned(theirs)["pairs"], "outside_scores")
     with pytest.raises(UserError, match="cpc: is the name of another scorer"):
         planned(theirs | {"cpc": {}})
 

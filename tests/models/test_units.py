@@ -43,7 +43,7 @@ def test_units_are_the_nearest_centres(seed):
 
 def as_units(folder, utterances, made_from="a", seen=None):
     data = TrainingSet(write_split(folder / "mels", utterances))
-    source = Source(FIVE, 10, ("corpus", data.mean, data.std), None, None, CPU)
+    source = Source(FIVE, 10, "corpus", data, None, None, CPU)
     own = partial(corpus_vectors, source, data.train.shards, None)
 
     def vectors(index):
@@ -115,20 +115,21 @@ def test_whisper_at_its_full_length_is_whisper_as_it_comes(tmp_path):
 
 
 def test_an_encoder_that_would_mislead_is_refused(tmp_path):
-    write_encoder(tmp_path)
-    scale = ("corpus", np.zeros(1), np.ones(1))
+    model = write_encoder(tmp_path / "model")
+    corpus = TrainingSet(write_split(tmp_path / "mels", random_walks(0)))
     with pytest.raises(UserError, match="a multiple of its source's 20 ms"):
-        Source(FIVE, 10, scale, None, tmp_path, CPU)
+        Source(FIVE, 10, None, corpus, None, tmp_path, CPU)
+    too_deep = Source(Quantising(3), 10, None, corpus, None, tmp_path, CPU)
     with pytest.raises(UserError, match="numbered 0 to 2"):
-        list(Source(Quantising(3), 10, scale, None, tmp_path, CPU).vectors([[babble(1, 0)]]))
+        list(too_deep.vectors([[babble(1, 0)]]))
 
-    weights = load_file(tmp_path / "model.safetensors")
+    weights = load_file(model / "model.safetensors")
     del weights["encoder.layers.1.attention.k_proj.weight"]
-    save_file(weights, tmp_path / "model.safetensors", {"format": "pt"})
+    save_file(weights, model / "model.safetensors", {"format": "pt"})
     with pytest.raises(UserError, match=r"has no weights for encoder\.layers\.1"):
-        SpeechEncoder(tmp_path, CPU)
+        SpeechEncoder(model, CPU)
 
-    settings = tmp_path / "preprocessor_config.json"
+    settings = model / "preprocessor_config.json"
     settings.write_text(json.dumps(json.loads(settings.read_text()) | {"sampling_rate": 24_000}))
     with pytest.raises(UserError, match="does not take sound at 16,000 Hz"):
-        SpeechEncoder(tmp_path, CPU)
+        SpeechEncoder(model, CPU)

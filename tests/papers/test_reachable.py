@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from designs import Listener, larger_set, write_gold
 from gan_outputs import CALIBRATIONS, outputs_where
-from test_statistics import about
+from simulated_scorers import about
 
 from speechsyntax.config.schema import Code, Sweep
 from speechsyntax.evaluation.outcomes import Outcomes

@@ -138,11 +138,11 @@ def test_only_the_default_models_are_pinned(monkeypatch):
         pretrained, "hf_hub_download", lambda _, file, revision: asked.append(revision) or file
     )
     for voice in Config().voices:
-        pretrained.model_files({"voice": voice})
-    pretrained.model_files({"encoder": Transcriber().encoder})
+        pretrained.model_files(voice, None, None)
+    pretrained.model_files(None, Transcriber().encoder, None)
     assert [len(revision) for revision in asked] == [40] * 6
-    pretrained.model_files({"voice": "de_DE-thorsten-low"})
-    pretrained.model_files({"encoder": "openai/whisper-base"})
+    pretrained.model_files("de_DE-thorsten-low", None, None)
+    pretrained.model_files(None, "openai/whisper-base", None)
     assert asked[6:] == [None] * 4
 
 
@@ -172,14 +172,13 @@ def test_the_mini_preset_scores_what_it_downloads(serve, tmp_path):
         for name, kind in (("speech", "gztar"), ("pairs", "zip"))
     )
     archives = {
-        "librispeech": {"url": serve("speech.tar.gz", speech), "checksum": sha256(speech)},
-        "babyslm": {"url": serve("pairs.zip", pairs), "checksum": None},
+        "librispeech": (serve("speech.tar.gz", speech), sha256(speech)),
+        "babyslm": (serve("pairs.zip", pairs), None),
     }
     study = tmp_path / "study"
     speechsyntax("init", study)
-    on_loopback = ["from speechsyntax.sources import addresses, stages"] + [
-        f"addresses.{name}_archive = lambda *_: stages.Download(**{archive})"
-        for name, archive in archives.items()
+    on_loopback = ["from speechsyntax.sources import addresses"] + [
+        f"addresses.{name}_archive = lambda *_: {archive}" for name, archive in archives.items()
     ]
     (study / "Snakefile").write_text("\n".join([*on_loopback, (study / "Snakefile").read_text()]))
     tiny = {"apc": {"n": [3], "hidden": 8}, "controls": {"scorers": ["duration"]}}

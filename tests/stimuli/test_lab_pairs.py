@@ -143,7 +143,7 @@ def test_recorded_pairs_need_no_gold_file(tmp_path, header, cells, pairs):
     config = {"apc": {}, "corpora": {"c": {"kind": "chat"}}}
     config["benchmark"] = {"pairs": {"ours": str(tmp_path / "pairs.csv")}}
     (step,) = plan_stimuli(load_config(config))
-    assert len(step.spec.source.inputs.files) == 1 + 48
+    assert len(step.need("source").files.files) == 1 + 48
 
     (tmp_path / "Ben/3 bad.flac").unlink()
     with pytest.raises(UserError, match=r"line 17: there is no file 'Ben/3 bad\.flac'"):
@@ -251,7 +251,8 @@ def test_a_set_may_have_voices_of_its_own(tmp_path):
     pairs = dict.fromkeys(("english", "german"), str(tmp_path / "a.csv"))
     benchmark = {"pairs": pairs, "voices": {"german": ["de_DE-thorsten-medium"]}}
     config = load_config({"apc": {}, "corpora": {"c": {"kind": "chat"}}, "benchmark": benchmark})
-    voices = [[v.spec.voice for v in own.spec.source.spec.voices] for own in plan_stimuli(config)]
+    voicings = [step.need("source") for step in plan_stimuli(config)]
+    voices = [[voice.settings["voice"] for voice in step.needs["voices"]] for step in voicings]
     assert voices == [list(config.voices), ["de_DE-thorsten-medium"]]
 
 

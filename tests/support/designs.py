@@ -1,6 +1,7 @@
 """Sets of pairs, and simulated models whose true accuracy is known."""
 
 import random as chance
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
@@ -91,33 +92,43 @@ class Listener:
     """
 
     def __init__(self, design, liking=0.0, strength=1.0, fixed=TEMPLATE_WORDS):
-        trials = design.gold.trials
-        good, bad = (texts.str.lower().str.split() for texts in (trials.good_text, trials.bad_text))
-        effects = [
-            [
-                *((("at", *own), strength) for own in enumerate(right)),
-                *((("at", *own), -strength) for own in enumerate(wrong)),
-                *((("liked", word), liking) for word in set(right)),
-                (("clip", clips[0]), 1),
-                (("clip", clips[1]), -1),
-            ]
-            for right, wrong, *clips in zip(good, bad, trials.good, trials.bad, strict=True)
-        ]
-        rows = np.repeat(np.arange(len(effects)), list(map(len, effects)))
-        names, weights = zip(*(effect for own in effects for effect in own), strict=True)
-        columns, named = pd.factorize(pd.Series(names))
+        rows, columns, signs, kinds, named = _effects_in(design)
+        weights = signs * np.array([strength, liking, 1])[kinds]
         self.design, self.effects = design, sparse.csr_array((weights, (rows, columns)))
         self.is_fixed = np.array([name[-1] in fixed for name in named])
         self.spread = np.sqrt(self.effects**2 @ ~self.is_fixed)
+        self.whole_spread = np.sqrt((self.effects**2).sum(axis=1))
 
     def run(self, random, accuracy=0.5):
         """The outcome of each trial, and its probability. `accuracy` may differ by trial."""
         drawn = random.normal(size=self.effects.shape[1])
         fixed = self.effects @ (drawn * self.is_fixed)
         # Over all runs, the probability is then `accuracy`.
-        lead = special.ndtri(accuracy) * np.sqrt((self.effects**2).sum(axis=1))
+        lead = special.ndtri(accuracy) * self.whole_spread
         wins = 1.0 * (self.effects @ drawn + lead > 0)
         return wins, special.ndtr((fixed + lead) / self.spread)
+
+
+@lru_cache(maxsize=1)  # several listeners in turn hear one design
+def _effects_in(design):
+    """For each effect on a trial: its row, column, sign and kind. Then each column's name."""
+    trials = design.gold.trials
+    good, bad = (texts.str.lower().str.split() for texts in (trials.good_text, trials.bad_text))
+    effects = [
+        [
+            *((("at", *own), 1) for own in enumerate(right)),
+            *((("at", *own), -1) for own in enumerate(wrong)),
+            *((("liked", word), 1) for word in dict.fromkeys(right)),
+            (("clip", clips[0]), 1),
+            (("clip", clips[1]), -1),
+        ]
+        for right, wrong, *clips in zip(good, bad, trials.good, trials.bad, strict=True)
+    ]
+    rows = np.repeat(np.arange(len(effects)), list(map(len, effects)))
+    names, signs = zip(*(effect for own in effects for effect in own), strict=True)
+    columns, named = pd.factorize(pd.Series(names))
+    kinds = np.array([("at", "liked", "clip").index(name[0]) for name in named])
+    return rows, columns, np.array(signs), kinds[columns], list(named)
 
 
 def larger_set(dev, pairs=8640):

@@ -90,7 +90,7 @@ class PlainGenerator(nn.Module):
         return x[:, 0].tanh()
 
 
-class PlainListener(PlainGenerator):
+class PlainDiscriminator(PlainGenerator):
     def forward(self, audio, shifts):
         x = audio[:, None]
         for depth, layer in enumerate(self.layers):
@@ -130,8 +130,8 @@ class PlainGan:
     def __init__(self, trainer):
         device, rate = trainer.hardware.device, trainer.settings.learning_rate
         self.generator = PlainGenerator(trainer.generator).to(device)
-        self.critic = PlainListener(trainer.critic).to(device)
-        self.q = PlainListener(trainer.q).to(device)
+        self.critic = PlainDiscriminator(trainer.critic).to(device)
+        self.q = PlainDiscriminator(trainer.q).to(device)
         self.generator_adam = torch.optim.Adam(self.generator.parameters(), rate, (0.5, 0.9))
         self.critic_adam = torch.optim.Adam(self.critic.parameters(), rate, (0.5, 0.9))
         self.q_weights = [*self.q.parameters(), *self.generator.parameters()]
