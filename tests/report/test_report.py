@@ -44,7 +44,6 @@ def folder(tmp_path_factory):
         "voices": ["en_US-john-medium"],
         "scorers": {"mine": "mine.py:score"},
         "benchmark": {"pairs": {"dev": "lab.csv"}, "clusters": {"dev": ["item"]}},
-        "compute": {"threads": 2},
     }
     write_yaml(folder / "lab.yaml", config)
     snakemake(folder, "all", "results/supplement.zip", *CONFIG)
@@ -138,4 +137,4 @@ def test_the_supplement_gives_the_numbers_again_and_holds_no_audio(folder, tmp_p
         shutil.copy(folder / row.name, tmp_path / (row.pseudonym + Path(row.name).suffix))
     monkeypatch.chdir(tmp_path)
     config = load_config(yaml.safe_load((tmp_path / "config.yaml").read_text()))
-    assert config.scorers["mine"].endswith(".py:score") and config.apc is None
+    assert config.scorers["mine"].function.endswith(".py:score") and config.apc is None

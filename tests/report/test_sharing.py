@@ -13,9 +13,8 @@ from commands import snakemake, speechsyntax, write_yaml
 from pages import checked, places_of
 
 from speechsyntax.config.errors import UserError
-from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.plan.config import load_config
-from speechsyntax.plan.setup import plan_setup
+from speechsyntax.plan.variants import changes_in_words
 from speechsyntax.report.pseudonyms import KEY, Pseudonyms, lasting_pseudonyms
 from speechsyntax.report.sharing import shared_settings, shared_table
 from speechsyntax.sources.pretrained import fetch_voice
@@ -71,6 +70,10 @@ def folder(tmp_path_factory):
     for suffix in (".onnx", ".onnx.json"):
         (folder / f"{NAME}{suffix}").symlink_to(voice.with_suffix(suffix))
     (folder / f"{NAME}.py").write_text("def score(audio):\n    return float(audio.std())\n")
+    (folder / f"{NAME}_weights").mkdir()
+    read = [f"{NAME}.bin", f"{NAME}_weights", f"{NAME}*.bin", str(folder / f"{NAME}.bin")]
+    for file in (f"{NAME}.bin", f"{NAME}_weights/{NAME}.bin"):
+        (folder / file).write_text(NAME)
     home = {
         "kind": "segments",
         "path": f"{NAME} home",
@@ -92,10 +95,13 @@ def folder(tmp_path_factory):
             "clusters": {"said": ["item", "author"]},
             "outside_scores": {"theirs": {"syntactic-supplied": f"{NAME}/{NAME}.txt"}},
         },
-        "scorers": {"mine": f"{NAME}.py:score"},
+        "scorers": {"mine": {"function": f"{NAME}.py:score", "files": read}},
         "controls": {"scorers": ["duration"]},
+        "variants": {"other": {"corpora": {"home": {"addressees": ["C", f"{NAME}y"]}}}},
     }
     write_yaml(folder / "config.yaml", config)
+    snakemake(folder, *sounds.outputs_of(folder, steps=["recorded_pairs *"]))
+    sounds.make_ahead(folder)
     snakemake(folder, *TARGETS)
     return folder
 
@@ -177,7 +183,7 @@ def test_local_models_variants_and_unused_word_folders(tmp_path, monkeypatch):
     roles = {"corpora": {"c": {"trimming": {"roles": [NAME]}, "addressees": [NAME], "epochs": 2}}}
     base = {"apc": {}, "corpora": {"c": {"kind": "segments", "path": NAME}}}
     config = load_config(base | {"variants": {"v": roles}})
-    said = plan_setup(config, {}, [(0, Scorer("apc", Role.LEARNER))]).variants["v"]
+    said = changes_in_words(config)["v"]
     assert NAME not in said and "epochs 2" in said and "another corpora.c.addressees" in said
 
     rows = [("word", "class", "fate"), ("dog", "noun", "used"), (NAME, "unused", "duplicate")]

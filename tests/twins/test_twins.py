@@ -1,5 +1,6 @@
 """The twin languages: their audio, their plan, their table, and the whole run."""
 
+import runpy
 import shutil
 from collections import Counter
 from itertools import product
@@ -14,18 +15,18 @@ from sounds import tone, write_sound, write_timit
 
 from speechsyntax.config.errors import UserError
 from speechsyntax.config.loading import merged
-from speechsyntax.config.schema import Compute, Twins
+from speechsyntax.config.schema import Twins
 from speechsyntax.io.audio import read_audio
 from speechsyntax.io.tables import read_result
 from speechsyntax.plan.config import load_config
-from speechsyntax.plan.results import plan_results
+from speechsyntax.plan.studies import Plan
 from speechsyntax.stimuli.gold import read_gold
 from speechsyntax.stimuli.words.tokens import Token
+from speechsyntax.store.layout import SCRIPTS
 from speechsyntax.store.records import load_record
-from speechsyntax.store.stage import Job
 from speechsyntax.store.steps import with_upstream
 from speechsyntax.twins import tables
-from speechsyntax.twins.about import ABOUT, TwinsAbout
+from speechsyntax.twins.about import TwinsAbout
 from speechsyntax.twins.caption import about_twins
 from speechsyntax.twins.cells import CELLS
 from speechsyntax.twins.lexicon import english
@@ -47,11 +48,11 @@ def planned(overlay, preset=None):
     write_yaml(Path("mine.yaml"), overlay)
     presets = [ROOT / f"workflow/presets/{preset}.yaml"] if preset else []
     config = load_config(merged([ROOT / "config.yaml", *presets, Path("mine.yaml")]))
-    return {step.stage: step for step in plan_results(config)}
+    return Plan(config).manifests
 
 
-def behind(result, stage):
-    return [step for step in with_upstream([result]).values() if step.stage == stage]
+def behind(manifest, rule):
+    return [step for step in with_upstream(manifest.steps).values() if step.rule == rule]
 
 
 def record_words(count, takes, name="word"):
@@ -92,43 +93,39 @@ def test_synthetic_takes_differ_and_hold_no_babble(voice):
 
 @pytest.mark.parametrize("learner", ["apc", "cpc", "units"])
 def test_nine_models_are_trained_and_none_twice(learner):
-    trainings = behind(planned({})["twins_table"], f"train_{learner}")
-    runs = [(step.label.split("-")[1], step.spec.run.seed) for step in trainings]
+    trainings = behind(planned({})["twins"], f"train_{learner}")
+    runs = [(step.label.split("-")[1], step.settings["run"].seed) for step in trainings]
     assert sorted(runs) == [*product(["language"], range(6)), *product(["opposite"], range(3))]
-    assert {(own.spec.training.hidden, own.spec.training.max_steps) for own in trainings} == {
-        (128, 1000)
-    }
+    settings = [step.settings["training"] for step in trainings]
+    assert {(training.hidden, training.max_steps) for training in settings} == {(128, 1000)}
 
 
 def test_a_learners_own_settings_reach_the_twins_but_not_its_size():
     overlay = {"units": {"source": "cpc", "hidden": 999}, "twins": {"learners": ["units"]}}
-    table = planned(overlay)["twins_table"]
+    table = planned(overlay)["twins"]
     trainings = behind(table, "train_cpc") + behind(table, "train_units")
-    assert [own.spec.training.hidden for own in trainings] == [128] * 18
+    assert [step.settings["training"].hidden for step in trainings] == [128] * 18
     assert not behind(table, "train_apc")
 
 
 def test_the_other_studies_settings_do_not_reach_the_twins():
-    key = planned({})["twins_table"].key
+    text = planned({})["twins"].text
     paper = planned({"corpora": {"childes": None}, "gan": None}, "paper")
-    assert paper["twins_table"].key == key
+    assert paper["twins"].text == text
     for overlay in ({"apc": None}, {"apc": {"n": [3, 16]}}, {"controls": {"scorers": []}}):
-        assert planned(overlay)["twins_table"].key == key
+        assert planned(overlay)["twins"].text == text
     older = load_config({"corpora": {"a": {"kind": "chat"}}, "apc": {}})
-    assert key in [step.key for step in plan_results(older)]
+    assert Plan(older).manifests["twins"].text == text
 
 
 def test_the_twins_reach_only_the_report_and_only_if_asked():
     without, asked = planned({"twins": None}), planned({"twins": {"in_report": True}})
     usual = planned({})
     del without["supplement"]  # which holds every setting
-    assert all(usual[stage].key == step.key for stage, step in without.items())
-    assert [stage for stage, step in without.items() if asked[stage].key != step.key] == [
-        "methods",
-        "report",
-    ]
-    assert not behind(usual["supplement"], "twins_table")
-    assert behind(asked["report"], "twins_figure")
+    assert all(usual[name].text == manifest.text for name, manifest in without.items())
+    assert [name for name in without if asked[name].text != without[name].text] == ["report"]
+    assert "twins" not in usual["report"].facts.studies  # which are also the supplement's
+    assert "twins" in asked["report"].facts.studies
 
 
 @pytest.mark.parametrize(
@@ -156,9 +153,10 @@ def test_faulty_settings_are_named(overlay, message):
 )
 def test_unfit_recordings_stop_the_twins_first_job_and_not_the_plan(record, message):
     record()
-    (first,) = behind(planned({"twins": {"path": "words"}})["twins_table"], "twin_words")
+    (first,) = behind(planned({"twins": {"path": "words"}})["twins"], "twin_words")
+    main = runpy.run_path(str(SCRIPTS / "twin_words.py"))["main"]
     with pytest.raises(UserError, match=message):
-        first.spec.make(Job(Path(), Compute(), {}))
+        main(source=None, files={}, out=Path(), **first.settings)
 
 
 def test_every_recording_is_accounted_for():
@@ -173,7 +171,7 @@ def test_every_recording_is_accounted_for():
 
     own = own_words("words", SMALL)
     cut_takes(Path("words"), own.files, own.lexicon, Path())
-    fates = tables.word_fates(own.lexicon, Path(), own.left_out)
+    fates = tables.drop_reasons(own.lexicon, Path(), own.left_out)
     assert fates.groupby("fate").recordings.sum().to_dict() == {
         TRAINING: 48 * 2 + 3,
         TESTS: 51,
@@ -199,7 +197,7 @@ def test_a_word_with_no_usable_take_is_named(seconds, cause):
 
 @pytest.mark.parametrize(("on_twin", "verdict"), [(0.5, "is met"), (1, "FAILED for APC:")])
 def test_each_row_is_the_contrast_that_it_names(on_twin, verdict):
-    spec = planned({"twins": {"class_size": 8, "learners": ["apc", "units"]}})["twins_table"].spec
+    spec = planned({"twins": {"class_size": 8, "learners": ["apc", "units"]}})["twins"].facts
     write_stimuli(LEXICON, numbered_takes([1] * 52).tests, Path("pairs"))
     trials = read_gold(Path("pairs/gold.csv")).trials
     accuracies = {
@@ -210,7 +208,7 @@ def test_each_row_is_the_contrast_that_it_names(on_twin, verdict):
         ("units", "twins-opposite"): 0,
         ("text", "twins-opposite"): 1,
     }
-    scores = {scorer: Path(f"scores{number}") for number, scorer in enumerate(spec.scorers)}
+    scores = {scorer: Path(f"scores{number}") for number, (scorer, _) in enumerate(spec.scores)}
     for scorer, folder in scores.items():
         accuracy = accuracies.get((scorer.name, scorer.corpus), 0.5)
         folder.mkdir()
@@ -248,8 +246,12 @@ def test_own_recordings_give_the_table_and_the_figure(tmp_path, browser):
     tiny = {"path": "words", "class_size": 8, "seeds": [100], "hidden": 4, "steps": 2}
     write_yaml(Path("tiny.yaml"), {"twins": tiny})
     by_default = jobs_in(snakemake(tmp_path, "--dry-run", "--configfile", "tiny.yaml"))
-    assert "report report" in by_default and not any("twin" in job for job in by_default)
+    assert "report" in by_default and not any("twin" in job for job in by_default)
 
+    # One job of each of the twins' own rules goes through Snakemake.
+    first = sounds.outputs_of(tmp_path, "tiny.yaml", steps=["score_text *"])
+    snakemake(tmp_path, *first, "--configfile", "tiny.yaml")
+    sounds.make_ahead(tmp_path, "tiny.yaml", studies=["twins"])
     snakemake(tmp_path, "results/twins.pdf", "--configfile", "tiny.yaml")
     made = {path.name for path in Path("results").glob("*.*")} - {"README.md"}
     assert made == {"twins.pdf", "twins.csv", "twins_learners.csv", "twins_words.csv"}
@@ -262,12 +264,12 @@ def test_own_recordings_give_the_table_and_the_figure(tmp_path, browser):
     # With classes this small, the unheard sentences with a word between have only four adverbs.
     has_enough = (by_text.rule != "agreement across a word") | (by_text.test == "new position")
     assert (by_text.difference == 1).all() and (by_text.low > 0).equals(has_enough)
-    (record,) = Path("results/store/twins_table").glob(f"*/{ABOUT}")
+    record = Path("results/details/twins_about.json")
     assert [(own.rule, own.test) for own in load_record(record, TwinsAbout).cells] == CELLS
 
     # A corpus that surrounds the workspace gets the user's words, and none of the twins' sentences.
-    corpora = planned({"corpora": {"all": {"kind": "folder", "path": "."}}})["corpora_table"]
-    assert corpora.spec.files["all"][""] == 52 * 2
+    corpora = planned({"corpora": {"all": {"kind": "folder", "path": "."}}})["corpora"]
+    assert corpora.facts.files["all"][""] == 52 * 2
 
     sounds.write_benchmark(tmp_path / "dev")
     Path("flat.py").write_text("def score(audio):\n    return 0\n")

@@ -16,7 +16,7 @@ from pages import checked, places_of
 
 from speechsyntax.config.errors import UserError
 from speechsyntax.plan.config import load_config
-from speechsyntax.plan.results import plan_results
+from speechsyntax.plan.studies import Plan
 
 pytestmark = pytest.mark.workflow
 EXPERIMENT = {"words": ["rag", "water", "year"], "code_size": 2, "steps": 2}
@@ -89,9 +89,9 @@ def test_a_stored_gan_is_in_use_and_cannot_be_described_by_other_settings(upgrad
     statuses = pd.read_csv(io.StringIO(listed)).set_index("folder").status
     assert statuses[gan["experiments"]["old"]["stored"]] == "published"
     monkeypatch.chdir(folder)
-    (tables, *_) = plan_results(load_config({"gan": gan | {"seeds": [5, 6]}}))
-    assert [step.stage for step in tables.spec.training] == ["adopt_gan", "train_gan"]
-    assert not any("recordings" in way for way in tables.spec.about.departures["old"])
+    study = Plan(load_config({"gan": gan | {"seeds": [5, 6]}})).manifests["gan"]
+    assert [step.rule for step in study.needs["models"]] == ["adopt_gan", "train_gan"]
+    assert not any("recordings" in way for way in study.facts.about.departures["old"])
     other = {"old": gan["experiments"]["old"] | {"words": ["rag", "suit"]}}
     with pytest.raises(UserError, match=r"trained with width: 1; words: \['rag', 'water'"):
         load_config({"gan": gan | {"width": 2, "experiments": other}})
@@ -149,6 +149,7 @@ def test_listening_by_keyboard_reaches_the_report(upgraded, browser, tmp_path):
     transcripts = ["zoe.csv", "al.csv", "typed.csv"]
     write_yaml(folder / "config.yaml", {"gan": gan | {"transcripts": transcripts}})
     targets = ["results/report.html", "results/supplement.zip", "results/listen.html"]
+    sounds.make_ahead(folder)
     snakemake(folder, *targets)
     rates = result(folder, "rates_by_ear.csv").query("measure == 'multi_word'")
     zoe, al = (rates[rates.person == person] for person in ("'=zoë, <b>", "alwyn"))

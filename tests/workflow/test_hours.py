@@ -10,16 +10,17 @@ from speechsyntax.config.schema import Corpus, Figures
 from speechsyntax.evaluation.comparisons import comparisons_table
 from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.scorers import Role, Scorer
+from speechsyntax.evaluation.tables import main_rows, over_seeds_table
 from speechsyntax.features.shards import TrainingSet, hours_heard
 from speechsyntax.figures.learning_curve import Curves
-from speechsyntax.io.tables import read_result, write_table
-from speechsyntax.papers.kando_miyao.setup import CorpusUsed, PairSet, Setup
-from speechsyntax.papers.kando_miyao.tables import write_accuracy
+from speechsyntax.io.tables import write_table
+from speechsyntax.papers.kando_miyao.about import described
+from speechsyntax.papers.kando_miyao.setup import CorpusUsed, PairSet, PairStudy, Scores
+from speechsyntax.papers.kando_miyao.tables import losses_table, outcomes_in, table2
 from speechsyntax.plan.config import load_config
-from speechsyntax.plan.results import plan_results
+from speechsyntax.plan.studies import Plan
 from speechsyntax.stimuli.gold import read_gold
 from speechsyntax.stimuli.stored import write_score_file
-from speechsyntax.store.steps import with_upstream
 
 SECOND = 1 / 3600
 
@@ -50,10 +51,10 @@ def test_too_many_hours_is_an_error_that_gives_the_number(split_of):
         split_of(2.0)
 
 
-def planned(stage, **corpus):
+def planned(rule, **corpus):
     config = {"corpora": {"libri": {"kind": "librispeech", **corpus}}, "apc": {"n": [1, 3]}}
-    steps = with_upstream(plan_results(load_config(config | {"twins": None}))).values()
-    return {step.name for step in steps if step.stage == stage}
+    steps = Plan(load_config(config | {"twins": None})).steps.values()
+    return {step.name for step in steps if step.rule == rule}
 
 
 def test_hours_add_trainings_and_no_features_and_keep_those_made_before():
@@ -98,14 +99,16 @@ def test_the_curve_has_every_size_and_the_papers_table_the_largest(tmp_path, spl
         write_score_file([*((n, sign) for n in trials.good), *((n, 0) for n in trials.bad)], folder)
         losses = {"step": [last], "validation_loss": 1, "copy_loss": 1 + sign}
         write_table(pd.DataFrame(losses), folder / "losses.csv")
-        scores.append((0, Scorer("apc", Role.LEARNER, "cds", 0).at(n=3, hours=size), folder))
+        scores.append(Scores(0, Scorer("apc", Role.LEARNER, "cds", 0).at(n=3, hours=size), folder))
     corpora = {"cds": CorpusUsed("folder", "child-directed", "child-directed speech")}
-    setup, whole = Setup(corpora, [PairSet("dev", "", True)], "LSTM", [], {}), split_of(None)
-    write_accuracy(setup, [tmp_path / "dev"], scores, [whole], tmp_path)
+    dev, whole = PairSet("dev", "", True), split_of(None)
+    study = PairStudy([dev], [tmp_path / "dev"], scores, corpora, [whole], "LSTM")
+    sets = outcomes_in(study)
+    about = described(study, sets)
 
-    table2 = read_result(tmp_path / "table2.csv")
-    assert table2[["cds_dev", "cds_dev_paper"]].to_numpy().tolist() == [[1, 0.528]]
-    curves = Curves(tmp_path, {"cds": 7}, max_steps=[80])
+    by_n = table2(main_rows(over_seeds_table(sets)), about)
+    assert by_n[["cds_dev", "cds_dev_paper"]].to_numpy().tolist() == [[1, 0.528]]
+    curves = Curves(sets, losses_table(study, sets), about, {"cds": 7}, max_steps=[80])
     overall = curves.table.query("phenomenon == 'overall'")
     assert (overall.steps.tolist(), overall.undertrained.tolist()) == ([*steps], [True, False])
     (page,) = curves.pages(3, Figures())

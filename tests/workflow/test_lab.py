@@ -8,7 +8,7 @@ import pytest
 from annotation_files import write_eaf, write_workbook
 from commands import ROOT, jobs_in, snakemake, speechsyntax, write_yaml
 from pages import checked
-from sounds import babble, write_sound
+from sounds import babble, make_ahead, write_sound
 
 PAGE = (ROOT / "docs/lab.md").read_text()
 SECOND = 1 / 3600
@@ -43,7 +43,9 @@ def test_from_elan_and_a_spreadsheet_to_a_report(tmp_path, browser):
     assert "stimulus_check" in rules and not rules & {"features", "train_apc"}
     assert result("stimulus_check.csv").smallest_effect.isna().tolist() == [True, True]
 
-    rules = [job.split()[0] for job in jobs_in(snakemake(tmp_path, *run, "tiny.yaml"))]
+    jobs = make_ahead(tmp_path, "lab.yaml", "tiny.yaml")
+    jobs += jobs_in(snakemake(tmp_path, *run, "tiny.yaml"))
+    rules = [job.split()[0] for job in jobs]
     assert (rules.count("features"), rules.count("train_apc")) == (2, 4)
     dropped = result("corpora.csv").groupby(["corpus", "reason"]).utterances.sum()
     assert (dropped["to-child", "addressee A"], dropped["overheard", "addressee C"]) == (8, 10)

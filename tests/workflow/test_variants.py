@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 import sounds
-from commands import jobs_in, snakemake
+from commands import jobs_in, snakemake, write_yaml
+from plans import plan_in
 from workspaces import Workspace, verdicts_by_run_and_by_audit
 
 from speechsyntax.config.schema import Figures
@@ -12,9 +13,15 @@ from speechsyntax.figures.accuracy import figure1, figure2
 from speechsyntax.figures.controls import controls_figure
 from speechsyntax.figures.style import PHENOMENA
 from speechsyntax.figures.variants import variants_figure
+from speechsyntax.io.tables import read_result
+from speechsyntax.papers.kando_miyao.about import About
+from speechsyntax.store.records import load_record
+from speechsyntax.store.steps import with_upstream
 
 pytestmark = pytest.mark.workflow
 VARIANTS = {"summed": {"scoring": {"reduction": "sum"}}, "wide": {"apc": {"hidden": 12, "n": [3]}}}
+FILES = "items.csv", "claims.csv", "details/figure1.csv", "details/controls.csv", "variants.pdf"
+TARGETS = [f"results/{name}" for name in FILES]  # test_sharing.py has a report with a variant
 ORDERS = ["adj_noun_order", "noun_verb_order"]
 
 
@@ -23,7 +30,7 @@ def run(finished, tmp_path_factory):
     run = Workspace(finished, tmp_path_factory.mktemp("variants") / "work")
     sounds.write_benchmark(run.folder / "lab", words=2)
     run.change(apc__n=[3, 5], benchmark__pairs={"2024": "lab"}, variants=VARIANTS)
-    run.ran = jobs_in(snakemake(run.folder))
+    run.ran = sorted(sounds.make_ahead(run.folder) + jobs_in(snakemake(run.folder, *TARGETS)))
     return run
 
 
@@ -31,14 +38,10 @@ def result(run, name):
     return pd.read_csv(run.folder / "results" / name, dtype={"split": str})
 
 
-def made(run, stage, file):
-    """The stored folder that a published file came from."""
-    (folder,) = (
-        own
-        for own in (run.folder / "results/store" / stage).iterdir()
-        if (own / file).read_bytes() == run.read(file)
-    )
-    return folder
+def drawn_from(run, *names):
+    """A figure's tables and then its description, as its rule names them."""
+    *tables, about = (run.folder / "results" / name for name in names)
+    return *map(read_result, tables), load_record(about, About)
 
 
 def test_stored_work_is_shared(run):
@@ -54,7 +57,7 @@ def test_a_variant_equals_the_run_with_its_settings(run, tmp_path):
     alone = Workspace((run.folder, run.config), tmp_path / "alone")
     alone.change(apc__n=[3, 5], benchmark__pairs={"2024": "lab"}, scoring__reduction="sum")
     jobs = jobs_in(snakemake(alone.folder, "results/accuracy.csv"))
-    assert jobs == ["accuracy accuracy", "publish_accuracy"]
+    assert jobs == ["accuracy"]
     summed = result(run, "accuracy.csv").query("variant == 'summed'").drop(columns="variant")
     pd.testing.assert_frame_equal(summed.reset_index(drop=True), result(alone, "accuracy.csv"))
     assert not (alone.folder / "results/variants.pdf").exists()
@@ -104,7 +107,9 @@ def line(axes, label):
 
 def test_figure1_plots_the_table(run):
     table = result(run, "accuracy_over_seeds.csv").query("variant == 'base' and scorer == 'apc'")
-    pages = figure1(made(run, "accuracy", "accuracy.csv"), Figures())
+    pages = figure1(
+        *drawn_from(run, "details/figure1.csv", "details/figure1_about.json"), Figures()
+    )
     for page, pair_set in zip(pages, ("dev", "2024"), strict=True):
         (axes,) = page.axes
         assert axes.get_ylabel() == f"Accuracy ({pair_set})"
@@ -117,7 +122,9 @@ def test_figure1_plots_the_table(run):
 
 
 def test_figure2_plots_the_table(run):
-    (page,) = figure2(made(run, "trajectory", "trajectory.csv"), Figures())
+    (page,) = figure2(
+        *drawn_from(run, "trajectory.csv", "details/trajectory_about.json"), Figures()
+    )
     for phenomenon, band in zip(ORDERS, page.axes[0].collections, strict=True):
         rows = result(run, "trajectory.csv").query("phenomenon == @phenomenon")
         drawn = line(page.axes[0], PHENOMENA[phenomenon]).get_xydata()
@@ -128,7 +135,8 @@ def test_figure2_plots_the_table(run):
 
 def test_the_controls_figure_plots_the_table(run):
     table = result(run, "accuracy_over_seeds.csv").query("variant == 'base' and split == 'dev'")
-    page = controls_figure(made(run, "accuracy", "accuracy.csv"), 3, Figures())[0]
+    files = "details/controls.csv", "details/profiles.csv", "details/controls_about.json"
+    page = controls_figure(*drawn_from(run, *files), 3, Figures())[0]
     for phenomenon, axes in zip(ORDERS, page.subfigs[0].axes, strict=True):
         assert axes.get_title() == PHENOMENA[phenomenon]
         for scorer, label in (("apc", "APC"), ("copy", "copy (the current frame)")):
@@ -140,7 +148,8 @@ def test_the_controls_figure_plots_the_table(run):
 
 def test_the_variants_figure_plots_the_table(run):
     table = result(run, "accuracy_over_seeds.csv").query("scorer == 'apc' and split == 'dev'")
-    page = variants_figure(made(run, "accuracy", "accuracy.csv"), Figures())[0]
+    files = "accuracy_over_seeds.csv", "details/about.json"
+    page = variants_figure(*drawn_from(run, *files), Figures())[0]
     names = [label.get_text() for label in page.axes[0].get_yticklabels()]
     for phenomenon, axes in zip([*ORDERS, "overall"], page.axes, strict=True):
         for variant, bars in zip(["base", *VARIANTS], axes.collections, strict=True):
@@ -150,3 +159,61 @@ def test_the_variants_figure_plots_the_table(run):
             assert [names[round(at)] for at in y] == [f"apc, cds, n = {n}" for n in rows.n]
             ends = np.array(bars.get_segments())[:, :, 0]
             assert ends == pytest.approx(rows[["low", "high"]].to_numpy())
+
+
+def planned(folder, **config):
+    """The manifests for two sets, two sizes of a corpus, and a user's functions and scores."""
+    for split in ("dev", "test"):
+        sounds.write_benchmark(folder / "babyslm" / split, words=1)
+    sounds.write_recording(folder / "cds/day.cha", 0)
+    (folder / "mine.py").write_text("def score(audio):\n    return 0\n")
+    (folder / "theirs.txt").write_text("")
+    usual = {
+        "corpora": {"cds": {"kind": "chat", "path": "cds", "hours": [0.0001, "all"]}},
+        "apc": {"n": [3]},
+        "benchmark": {
+            "path": "babyslm",
+            "outside_scores": {"theirs": {"syntactic-dev": "theirs.txt"}},
+        },
+        "scorers": {"mine": "mine.py:score", "kept": {"function": "mine.py:score", "files": []}},
+    }
+    write_yaml(folder / "config.yaml", usual | config)
+    return plan_in(folder).manifests
+
+
+def test_other_features_do_not_reach_a_users_models_which_hear_the_clips(tmp_path):
+    variants = {"coarse": {"features": {"mels": 40}}, "cut": {"scoring": {"trim_silence_db": 40}}}
+    scorers = [row.scorer for row in planned(tmp_path, variants=variants)["pairs"].facts.scores]
+    listed = {
+        variant: {s.name for s in scorers if s.role == "learner" and s.axis("variant") == variant}
+        for variant in ("base", *variants)
+    }
+    assert listed == {
+        "base": {"apc", "mine", "kept", "theirs"},
+        "coarse": {"apc"},
+        "cut": {"apc", "mine", "kept"},
+    }
+
+
+def test_figure1_needs_only_what_it_shows(tmp_path):
+    manifests = planned(tmp_path, cpc={}, units={}, variants=VARIANTS)
+    figure, whole = (
+        sorted(
+            f"{step.rule} {step.label}"
+            for step in with_upstream(manifests[name].steps).values()
+            if step.rule not in ("segments", "features")
+        )
+        for name in ("figure1", "pairs")
+    )
+    assert figure == [
+        "outside_scores theirs-syntactic-dev",
+        "score_apc cds-apc-n03-seed0-syntactic-dev",
+        "score_function kept-syntactic-dev",
+        "score_function mine-syntactic-dev",
+        "split cds",
+        "stimuli syntactic-dev",
+        "train_apc cds-n03-seed0",
+    ]
+    for omitted in ("syntactic-test", "copy", "untrained", "reversed", "cpc", "units", "0.0001"):
+        assert any(omitted in job for job in whole), omitted
+    assert whole.count("train_apc cds-n03-seed0") == 2  # with the wide variant's

@@ -21,10 +21,13 @@ from speechsyntax.features.logmel import LogMel
 from speechsyntax.figures.concatenation import CONDITIONS, MEASURES, concatenation_figure
 from speechsyntax.io.audio import read_audio
 from speechsyntax.models.apc.model import load_model
+from speechsyntax.papers.begus_lu_wang.about import GanStudy
 from speechsyntax.papers.begus_lu_wang.published import EXPERIMENTS
+from speechsyntax.store.records import load_record
 
 pytestmark = pytest.mark.workflow
-CONFIG = ["--configfile", "workflow/presets/paper.yaml", "tiny.yaml"]
+OVERLAYS = ["workflow/presets/paper.yaml", "tiny.yaml"]
+CONFIG = ["--configfile", *OVERLAYS]
 ORDERS = ["adj_noun_order", "noun_verb_order"]
 
 
@@ -63,9 +66,14 @@ def folder(tmp_path_factory):
             "recogniser": None,  # test_gan_workflow.py has one
         },
         "twins": {"in_report": False},  # test_twins.py runs them
+        "probes": {"encoders": {"whisper-tiny": None}},  # test_learners_workflow.py has one
         "compute": {"threads": 1},
     }
     write_yaml(folder / "tiny.yaml", tiny)
+    # One job of each of these rules goes through Snakemake.
+    first = sounds.outputs_of(folder, *OVERLAYS, steps=["train_gan one-second-*", "transcriber *"])
+    snakemake(folder, *first, *CONFIG)
+    sounds.make_ahead(folder, *OVERLAYS, leaving=["score_snapshots childes-*", "outside_scores *"])
     snakemake(folder, *CONFIG)
     return folder
 
@@ -176,14 +184,18 @@ def test_all_four_gan_experiments(folder):
 
 def test_the_concatenation_figure_plots_its_tables(folder, tmp_path, monkeypatch):
     monkeypatch.chdir(folder)
-    tables = shutil.copytree(stored(folder, "gan_tables/*"), tmp_path / "tables")
+    tables = {path.name: path for path in folder.glob("results/*.csv")}
+    tables["concatenation_rates.csv"] = tmp_path / "rates.csv"
     rates = result(folder, "concatenation_rates.csv")
     # These GANs say nothing, so every true rate is the same.
     rates[["low", "rate", "high"]] = np.sort(np.random.default_rng(0).random((len(rates), 3)))
     second = {f"recogniser_{name}": rates[name] / 2 for name in ("low", "rate", "high")}
     rates = rates.assign(**second)
-    rates.to_csv(tables / "concatenation_rates.csv", index=False)
-    purity, middle, _ = concatenation_figure(tables, Figures(), tmp_path / "wavs")[0].subfigs
+    rates.to_csv(tmp_path / "rates.csv", index=False)
+    outputs = pd.read_parquet("results/details/gan_outputs.parquet")
+    about = load_record(folder / "results/provenance/gan.json", GanStudy).about
+    pages = concatenation_figure(outputs, tables, about, Figures(), tmp_path / "wavs")
+    purity, middle, _ = pages[0].subfigs
 
     rates = rates[rates.experiment == "one-second-one-word"]
     assert {axes.get_title() for axes in middle.axes} == set(rates.measure.map(MEASURES))
@@ -209,7 +221,7 @@ def test_a_users_transcript_reruns_only_the_tables(folder, tmp_path):
     output = snakemake(
         copy, "results/concatenation.csv", *CONFIG, "--config", "gan={transcripts: mine.csv}"
     )
-    assert jobs_in(output) == ["gan_tables tables", "publish_gan_tables"]
+    assert jobs_in(output) == ["gan_tables"]
     first = result(copy, "concatenation.csv").iloc[0]
     assert (first.transcript, first.words, first.labelled_by) == ("rag year", 2, "user-labelled")
 
@@ -283,11 +295,7 @@ def test_the_figures_name_their_data(folder, lacking):
 def test_the_report_works_with_one_study(folder, tmp_path, left_out, sections):
     copy = shutil.copytree(folder, tmp_path / "copy")
     output = snakemake(copy, *CONFIG, "--config", f"{left_out}=null")
-    assert {job.split()[0].removeprefix("publish_") for job in jobs_in(output)} == {
-        "claims",
-        "methods",
-        "report",
-    }
+    assert jobs_in(output) == ["claims", "methods", "report"]
     assert (copy / "results/report.html").read_text().count("<h2") == sections
     assert (copy / "results/figure1.pdf").exists() == (left_out == "gan")
     assert (copy / "results/concatenation.pdf").exists() == (left_out == "apc")
