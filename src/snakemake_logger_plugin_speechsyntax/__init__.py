@@ -52,5 +52,5 @@ class LogHandler(LogHandlerBase):
 
 def _described(job: dict[str, Any]) -> dict[str, Any]:
     resources = {name: value for name, value in job["resources"].items() if name[0] != "_"}
-    facts = {name: job[name] for name in ("output", "threads", "local")}
+    facts = {name: job[name] for name in ("output", "threads")}
     return {"rule": job["rule_name"], **facts, "resources": resources}

@@ -17,7 +17,7 @@ def load_model(path: str | os.PathLike[str]) -> TrainedApc:
     given = Path(path)
     checkpoint = given / "model.pt" if given.is_dir() else given
     nearest = checkpoint.resolve().parents[:2]
-    folder = next((own for own in nearest if (own / RECORD).exists()), None)
+    folder = next((parent for parent in nearest if (parent / RECORD).exists()), None)
     if not (checkpoint.is_file() and folder and stored_record(folder)["stage"] == "train_apc"):
         raise UserError(
             f"{given}: is not a trained APC. Give a file of results/models/apc/, a finished folder "

@@ -98,8 +98,8 @@ def _config(arguments: argparse.Namespace) -> tuple[Config, list[Path]]:
 
     files = [Path("config.yaml"), *arguments.configfile]
     if arguments.directory:
-        own = arguments.directory / "config.yaml"
-        files = [file.resolve() for file in (own if own.exists() else files[0], *files[1:])]
+        there = arguments.directory / "config.yaml"
+        files = [file.resolve() for file in (there if there.exists() else files[0], *files[1:])]
         os.chdir(arguments.directory)
     return load_config(merged(files), files), files
 

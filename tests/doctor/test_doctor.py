@@ -131,7 +131,6 @@ def test_the_doctor_asks_slurm_for_what_snakemake_would(tmp_path, monkeypatch):
         "default-resources": ["mem_mb=4000", "runtime=12h", "slurm_account='lab'"],
         "set-resources": {
             "train_apc": {"gpu": 1, "gpu_model": "'a100'", "mem_mb": "4000*attempt"},
-            "claims": {"slurm_partition": "'typo'"},  # a local rule
         },
     }
     (tmp_path / "profile").mkdir()
@@ -142,21 +141,6 @@ def test_the_doctor_asks_slurm_for_what_snakemake_would(tmp_path, monkeypatch):
     (training,) = of_rule(found, "train_apc")
     asked = " ".join(jobs.flags_for(training))
     assert re.fullmatch(r"--account=lab --time=720 --mem=4000 --gpus=a100:1 --cpus\S+=64", asked)
-
-    monkeypatch.setattr(jobs, "_refusal", lambda command: "--partition=typo" in command)
-    for local, verdicts in ((run.local_rules(), {"ok"}), ((), {"ok", "PROBLEM"})):
-        assert {one.verdict for one in jobs.check_requests(found, local, tmp_path)} == verdicts
-
-
-def test_a_users_local_rules_are_known_in_both_forms(tmp_path):
-    (tmp_path / "Snakefile").write_text(
-        "localrules: first,\n    second\n"
-        "rule sent:\n    output: 'a'\n\n"
-        "rule third:\n    output: 'b'\n\n    localrule: True\n"
-    )
-    local = jobs.DryRun(tmp_path / "Snakefile").local_rules()
-    assert {"first", "second", "third", "download", "report"} <= local
-    assert not {"sent", "accuracy", "features", "train_apc"} & local
 
 
 @pytest.mark.workflow
@@ -187,7 +171,7 @@ def test_a_finished_run_has_nothing_to_train(work):
     ran = speechsyntax("doctor", "results/figure9.pdf", cwd=work.folder)
     assert ran.returncode == 1 and re.search("It makes .*results/figure1.pdf", ran.stderr)
     ran = speechsyntax("doctor", "results/concatenation.pdf", cwd=work.folder)
-    assert ran.returncode == 1 and "needs the gan study" in ran.stderr
+    assert ran.returncode == 1 and "does not make results/concatenation.pdf" in ran.stderr
     assert "Traceback" not in ran.stderr and results() == before
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from speechsyntax.config.schema import Compute
-from speechsyntax.store.code import edits_to, shipped
+from speechsyntax.store.code import fingerprint, shipped, text_digest
 from speechsyntax.store.finished import Finished, keep_provenance
 from speechsyntax.store.job import run_job
 from speechsyntax.store.layout import KEPT_PROVENANCE, RECIPES, note_on
@@ -130,4 +130,22 @@ def test_unforced_half_a_training_is_never_resumed_on_other_data():
 
 def test_the_shipped_fingerprints_are_those_of_the_code():
     """If not: `python -m speechsyntax.store.code`, unless the edit is an experiment of yours."""
-    assert len(shipped()) > 20 and edits_to(shipped()) == {}
+    assert len(shipped()) > 20
+    assert shipped() == {file: [text_digest(file), fingerprint(file)] for file in shipped()}
+
+
+@pytest.mark.parametrize(
+    ("edited", "counts"),
+    [
+        ('"""Why."""\nx = f(\n    1,  # one\n)\n', False),
+        ("x = f(1.0)", True),
+        ("x = f(True)", True),
+        ("x = f(1, [])", True),
+        ("x = g(1)", True),
+    ],
+)
+def test_only_what_the_code_does_counts_as_an_edit(tmp_path, edited, counts):
+    (tmp_path / "before.py").write_text("x = f(1)")
+    (tmp_path / "after.py").write_text(edited)
+    before, after = (fingerprint(tmp_path / name) for name in ("before.py", "after.py"))
+    assert (before != after) == counts

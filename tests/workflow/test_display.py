@@ -160,7 +160,7 @@ def test_a_dry_run_fits_on_a_screen_and_can_list_its_jobs(snakemake, tmp_path):
     jobs = [json.loads(line) for line in (tmp_path / "jobs").read_text().splitlines()]
     assert [job["rule"] for job in jobs] == ["train_apc", "train_apc", "tables", "figure1", "all"]
     assert jobs[0]["threads"] == 2 and jobs[0]["resources"]["gpu"] == 1
-    assert jobs[3]["output"][0] == "results/figure1.pdf" and "local" in jobs[3]
+    assert jobs[3]["output"][0] == "results/figure1.pdf"
 
 
 @pytest.mark.workflow

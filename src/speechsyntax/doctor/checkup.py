@@ -25,7 +25,7 @@ def checkup(config: Config, run: DryRun, profile: Path, seconds: float) -> Itera
         return
     if cluster_answers():
         jobs = run.jobs("--profile", profile)
-        yield from check_requests(jobs, run.local_rules(), profile)
+        yield from check_requests(jobs, profile)
     else:
         jobs = run.jobs()
         yield Finding("note", "SLURM", "no cluster answers here, so the profile is not checked")

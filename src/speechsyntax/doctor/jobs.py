@@ -1,20 +1,18 @@
 """The jobs that Snakemake would run, and whether SLURM would take them. Nothing is submitted."""
 
 import json
-import re
 import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from speechsyntax.config.errors import UserError, some_of
 from speechsyntax.doctor import Finding
-from speechsyntax.store.layout import WORKSPACE
 
 FLAGS = {
     "slurm_account": "--account",
@@ -55,43 +53,28 @@ class DryRun:
                 command += ["--configfile", *self.configfiles]
             ran = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
             lines = [json.loads(line) for line in file]
-        said = ran.stdout.decode(errors="replace")
-        if self.targets and (unknown := re.search(r"No rule to produce (.+) \(if you", said)):
-            outputs = [file for job in replace(self, targets=()).jobs("-F") for file in job.output]
-            figures = sorted(file for file in outputs if file.endswith((".pdf", ".html")))
-            raise UserError(
-                f"This config does not make {unknown[1]}. It makes {some_of(figures, 12)}."
-            )
-        if ran.returncode:
-            raise UserError(f"Snakemake cannot plan this run:\n{_cause_in(said)}")
-        return [Job(*(line[name] for name in Job._fields)) for line in lines]
-
-    def local_rules(self) -> set[str]:
-        """Those that run on the login node. A dry run does not tell, so the rules are read."""
-        files = [self.snakefile, *(WORKSPACE / "workflow" / "rules").glob("*.smk")]
-        text = "\n".join(file.read_text("utf-8") for file in files)
-        marked = re.findall(r"^rule (\w+):.*\n(?:\n| .*\n)*? +localrule: *True", text, re.M)
-        listed = re.findall(r"^localrules:.*(?:\n +.*)*", text, re.M)
-        return {*marked, *re.findall(r"\w+", " ".join(listed))}
-
-
-def _cause_in(said: str) -> str:
-    """Without Snakemake's greetings and usage, or the frames of a traceback."""
-    said = re.sub(r"(?ms).*^(Traceback |usage: )[^\n]*\n( [^\n]*\n)*", "", said)
-    return re.sub(
-        r"(?m)^(Using .*profile|Assuming unrestricted|Building DAG).*\n", "", said
-    ).strip()
+        if not ran.returncode:
+            return [Job(**line) for line in lines]
+        if self.targets:
+            made = [file for job in replace(self, targets=()).jobs("-F") for file in job.output]
+            figures = sorted(file for file in made if file.endswith((".pdf", ".html")))
+            if unknown := [target for target in self.targets if str(target) not in made]:
+                raise UserError(
+                    f"This config does not make {unknown[0]}. It makes {some_of(figures, 12)}."
+                )
+        last_lines = "\n".join(ran.stdout.decode(errors="replace").strip().splitlines()[-4:])
+        raise UserError(f"Snakemake cannot plan this run:\n{last_lines}")
 
 
 def cluster_answers() -> bool:
     return all(map(shutil.which, ("sbatch", "sinfo"))) and not _refusal(["sinfo"])
 
 
-def check_requests(jobs: Sequence[Job], local: Collection[str], profile: Path) -> Iterator[Finding]:
+def check_requests(jobs: Sequence[Job], profile: Path) -> Iterator[Finding]:
     """A finding for each different request."""
     asking: dict[tuple[str, ...], set[str]] = {}
     for job in sorted(jobs, key=lambda job: job.rule):
-        if job.output and job.rule not in local:
+        if job.output:
             asking.setdefault(tuple(flags_for(job)), set()).add(job.rule)
     for flags, rules in asking.items():
         request = f"{shlex.join(flags)}, for {some_of(sorted(rules), 2)}"

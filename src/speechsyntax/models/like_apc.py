@@ -46,9 +46,10 @@ class LikeApc:
             yield section, f"takes its {', '.join(unset)} from apc, which is off. Give them here."
 
     def size_in_words(self, config: Config, network: str = "LSTM") -> str:
-        own, seeds = self.training_in(config), len(self.seeds_in(config))
-        steps = f", at most {own.max_steps:,} steps" if own.max_steps else ""
+        training, seeds = self.training_in(config), len(self.seeds_in(config))
+        steps = f", at most {training.max_steps:,} steps" if training.max_steps else ""
         return (
-            f"{own.layers}×{own.hidden} {network}, batches of {own.batch_size}, learning rate "
-            f"{own.learning_rate:g}{steps}, {seeds} seed{'s' * (seeds > 1)}"
+            f"{training.layers}×{training.hidden} {network}, batches of {training.batch_size}, "
+            f"learning rate {training.learning_rate:g}{steps}, "
+            f"{seeds} {'seeds' if seeds > 1 else 'seed'}"
         )

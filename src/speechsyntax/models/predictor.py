@@ -47,16 +47,16 @@ def score_errors(
     scores = np.zeros(len(stimuli.utterances))
     profiles = np.zeros((len(scores), PROFILE_BINS), np.float32)
     for rows, chunk in stimuli.in_chunks(scoring):
-        for row, own in zip(rows, errors_of(chunk), strict=True):
-            if not len(own):
+        for row, errors in zip(rows, errors_of(chunk), strict=True):
+            if not len(errors):
                 raise UserError(
                     f"{stimuli.name_of(row)} has no more than n = {n} frames, so it "
                     "has no score. Lower the model's n, or raise scoring.trim_silence_db."
                 )
-            total = own.sum(dtype=np.float64)
-            scores[row] = -total / len(own) if scoring.reduction == "mean" else -total
+            total = errors.sum(dtype=np.float64)
+            scores[row] = -total / len(errors) if scoring.reduction == "mean" else -total
             if profile:
-                profiles[row] = binned(own)
+                profiles[row] = binned(errors)
     stimuli.write_scores(scores, folder)
     if profile:
         np.save(folder / "profiles.npy", profiles[stimuli.rows])

@@ -26,11 +26,13 @@ def trained_in(config: Config) -> list[tuple[Family[Any], Any]]:
 
 
 def descriptions(config: Config) -> dict[str, Described]:
-    return {f.name: f.described(own, config) for f, own in trained_in(config) if f.described}
+    return {
+        f.name: f.described(settings, config) for f, settings in trained_in(config) if f.described
+    }
 
 
 def further_learners(config: Config) -> dict[str, Described]:
-    return {name: own for name, own in descriptions(config).items() if name != apc.FAMILY.name}
+    return {name: words for name, words in descriptions(config).items() if name != apc.FAMILY.name}
 
 
 def beyond_the_paper(config: Config) -> list[str]:

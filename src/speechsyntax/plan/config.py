@@ -133,7 +133,7 @@ def _corpus_faults(key: str, corpus: Corpus, source: str) -> Faults:
     if len(corpus.hours) > MAX_SIZES or any(size_in_hours(size) <= 0 for size in corpus.hours):
         yield f"{key}.hours", f"should list at most {MAX_SIZES} sizes, each above 0."
     for name, default in vars(Corpus()).items():
-        kinds = [kind for kind, own in FORMATS.items() if name in own.settings]
+        kinds = [kind for kind, form in FORMATS.items() if name in form.settings]
         if kinds and corpus.kind not in kinds and getattr(corpus, name) != default:
             yield f"{key}.{name}", f"applies only to a corpus of kind {' or '.join(kinds)}."
     if corpus.trimming.min_seconds > corpus.trimming.max_seconds:
@@ -177,7 +177,7 @@ def _benchmark_faults(config: Config) -> Faults:
         yield "benchmark.tasks", "the lexical task needs BabySLM's own audio. Give benchmark.path."
     labels = set_labels(config)
     given = [label for files in benchmark.outside_scores.values() for label in files]
-    if not (trained_in(config) or config.scorers or any("syntactic-" in own for own in given)):
+    if not (trained_in(config) or config.scorers or any("syntactic-" in label for label in given)):
         yield "benchmark.outside_scores", "needs a score file for a syntactic set."
     for name, files in benchmark.outside_scores.items():
         for label, file in files.items():
@@ -188,18 +188,21 @@ def _benchmark_faults(config: Config) -> Faults:
 
 
 def _column_faults(key: str, table: Path, columns: Sequence[str]) -> Faults:
-    """Or a misspelt column would be found only after every training."""
+    """Check the columns now, or a misspelt one would be found only after every training."""
     from speechsyntax.stimuli.pairs import read_pairs  # pandas, which few plans need
     from speechsyntax.stimuli.recorded import READ, read_recorded
 
-    own = (
+    present = (
         list(read_recorded(table).columns[len(READ) :])
         if is_recorded(table)
         else read_pairs(table).own_columns
     )
     for column in columns:
-        if column.strip().lower() not in own:
-            yield key, f"{table} has no column {column!r}. Its own are: {', '.join(own) or 'none'}."
+        if column.strip().lower() not in present:
+            yield (
+                key,
+                f"{table} has no column {column!r}. Its own are: {', '.join(present) or 'none'}.",
+            )
 
 
 def _variant_faults(config: Config) -> Faults:

@@ -46,10 +46,8 @@ def plan_corpus(
 ) -> PlannedCorpus:
     corpus = config.corpora[name]
     own = own_corpus(name, corpus, Path(corpus.path), stimuli) if corpus.path else None
-    reading, exclude = (
-        Reading.of(own.settings if own else corpus),
-        own.exclude if own else corpus.exclude,
-    )
+    reading = Reading.of(own.settings if own else corpus)
+    exclude = own.exclude if own else corpus.exclude
     shards = [
         plan_features(f"{name}-{shard.number:03d}", reading, shard, config.features, exclude)
         for shard in _shards(config, corpus, own)
@@ -100,7 +98,7 @@ def plan_split(name: str, shards: list[Step], exclude: list[str], validation_sha
 
 
 def refuse_one_speech_as_two(corpora: Mapping[str, PlannedCorpus]) -> None:
-    """Or child-directed speech would be compared with itself, under the name of overheard."""
+    """Refuse two corpora that are one, or child-directed speech would be compared with itself."""
     seen: dict[str, str] = {}
     for name, corpus in corpora.items():
         shards = corpus.split.needs["shards"]

@@ -42,7 +42,7 @@ def own_corpus(name: str, corpus: Corpus, root: Path, benchmarks: Iterable[Step]
     patterns = [p for p in corpus.exclude if not _is_inside_or_above(p, results)]
     check_exclusions(name, patterns, names)
 
-    wanted = [own.files for own in recordings if not is_excluded(own.name, corpus.exclude)]
+    wanted = [one.files for one in recordings if not is_excluded(one.name, corpus.exclude)]
     dropped: dict[tuple[str, ...], str] = {}
     kind = FORMATS[corpus.kind]
     if kind.may_hold_copies:
@@ -62,7 +62,7 @@ def own_corpus(name: str, corpus: Corpus, root: Path, benchmarks: Iterable[Step]
     return OwnCorpus(
         settled or corpus,
         recordings,
-        [p for p in corpus.exclude if any(is_excluded(own.name, [p]) for own in recordings)],
+        [p for p in corpus.exclude if any(is_excluded(one.name, [p]) for one in recordings)],
         dict(Counter([*fates.values(), *(reason for _, reason in left_out)])),
     )
 

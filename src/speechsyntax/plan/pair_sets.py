@@ -47,17 +47,17 @@ def plan_stimuli(config: Config) -> list[Step]:
     benchmark, steps = config.benchmark, []
     found = find_gold_files(Path(benchmark.path)) if benchmark.path else []
     for (task, name), label in zip(sets_in(config), set_labels(config), strict=True):
-        own = Path(benchmark.pairs[name]) if name in benchmark.pairs else None
+        given = Path(benchmark.pairs[name]) if name in benchmark.pairs else None
         source: Step | None = None
         inputs = None
-        if own and own.is_dir() and not _is_published(own):
-            inputs = _with_its_audio(only_gold_in(own))
-        elif benchmark.path and not own:
+        if given and given.is_dir() and not _is_published(given):
+            inputs = _with_its_audio(only_gold_in(given))
+        elif benchmark.path and not given:
             only_set = len(benchmark.splits) == 1
             inputs = _with_its_audio(gold_for(Path(benchmark.path), found, task, name, only_set))
-        elif own and is_recorded(own):
-            source = _plan_recorded(name, own)
-        elif own or config.source == "demo":
+        elif given and is_recorded(given):
+            source = _plan_recorded(name, given)
+        elif given or config.source == "demo":
             source = _plan_voicing(config, name)
         else:
             source = plan_download(label, babyslm_archive(task, name))
@@ -123,7 +123,7 @@ def _plan_recorded(name: str, table: Path) -> Step:
     from speechsyntax.stimuli.recorded import files_of, read_recorded
 
     audio = {
-        f"audio/{own}": [str(file)] for own, file in files_of(table, read_recorded(table)).items()
+        f"audio/{cell}": [str(file)] for cell, file in files_of(table, read_recorded(table)).items()
     }
     return Step("recorded_pairs", name, files=InputFiles({"table": [str(table)], **audio}))
 

@@ -21,15 +21,17 @@ Probed = tuple[Scorer, Step]
 def plan_probes(config: Config, probes: Probes, speech: Speech) -> Iterator[Manifest]:
     studies = _probed_studies(speech.studies(config))
     probed = [
-        (place, *own) for place, study in enumerate(studies) for own in _states(study, probes)
+        (place, *one) for place, study in enumerate(studies) for one in _states(study, probes)
     ]
     names = {scorer.name for _, scorer, _ in probed if scorer.role == Role.LEARNER}
     if not names:
         return
     corpora, sets = speech.corpora(config), [study.stimuli.settings["split"] for study in studies]
-    ours = [f"{name}: {own.size}." for name, own in descriptions(config).items() if name in names]
+    ours = [
+        f"{name}: {words.size}." for name, words in descriptions(config).items() if name in names
+    ]
     theirs = [
-        f"{name}: pretrained {encoder_in_words(own)}." for name, own in probes.encoders.items()
+        f"{name}: pretrained {encoder_in_words(model)}." for name, model in probes.encoders.items()
     ]
     stimuli, splits = [study.stimuli for study in studies], [c.split for c in corpora.values()]
     facts = ProbeStudy(

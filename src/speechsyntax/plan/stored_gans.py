@@ -29,8 +29,8 @@ class StoredGan:
     def __init__(self, path: str) -> None:
         # One in this workspace's store goes by the name that the store has for it.
         folder = Path(path).resolve()
-        own = STORE / "train_gan" / folder.name
-        self.folder = own if own.resolve() == folder else folder
+        here = STORE / "train_gan" / folder.name
+        self.folder = here if here.resolve() == folder else folder
 
     @cached_property
     def record(self) -> Record:

@@ -45,14 +45,11 @@ def plan_twins(config: Config, twins: Twins) -> Iterator[Manifest]:
     on_both = [*_models(study, twins), *by_text]
     contrasts = [
         Contrast(scorer.name, scorer, replace(scorer, corpus=OPPOSITE), TWIN)
-        for scorer in dict.fromkeys(own.scorer.pooled for own in on_both)
+        for scorer in dict.fromkeys(one.scorer.pooled for one in on_both)
         if scorer.corpus == LANGUAGE
     ]
-    nulls = [
-        Contrast(_as_null(own.first).name, own.first, _as_null(own.first), OTHER_SEEDS)
-        for own in contrasts
-        if own.first.role == Role.LEARNER
-    ]
+    learners = [contrast.first for contrast in contrasts if contrast.first.role == Role.LEARNER]
+    nulls = [Contrast(one.name + NULL, one, _as_null(one), OTHER_SEEDS) for one in learners]
     scored = [*on_both, *_other_seeds(study, twins)]
 
     described = descriptions(_for_twins(config, twins))

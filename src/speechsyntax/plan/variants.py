@@ -45,7 +45,8 @@ def _changes(before: Any, after: Any, key: str = "") -> Iterator[str]:
     from speechsyntax.report.sharing import shared_settings
 
     if key.endswith(".speakers"):  # their labels may be people's names
-        yield from [f"other {key}"] * (before != after)
+        if before != after:
+            yield f"other {key}"
     elif isinstance(before, dict) and isinstance(after, dict):
         for name in before | after:
             yield from _changes(before.get(name), after.get(name), f"{key}.{name}".lstrip("."))

@@ -4,6 +4,7 @@
 key, so an upgrade retrains nothing. After changing one for everybody, run this module.
 """
 
+import ast
 from collections.abc import Iterable
 from functools import cache
 
@@ -15,19 +16,36 @@ EDITED_CODE = "edited_code"  # among a step's settings
 
 
 @cache
-def fingerprint(file: str) -> str:
-    """Comment lines, blank lines and line endings do not count."""
-    lines = (line.rstrip() for line in (PACKAGE / file).read_text("utf-8-sig").splitlines())
-    return digest([line for line in lines if line and not line.lstrip().startswith("#")])[:16]
+def text_digest(file: str) -> str:
+    return digest((PACKAGE / file).read_text("utf-8-sig"))[:16]
 
 
 @cache
-def shipped() -> dict[str, str]:
+def fingerprint(file: str) -> str:
+    """Of what a Python file does. Its comments, docstrings and layout do not count."""
+    return digest(_meaning(ast.parse((PACKAGE / file).read_bytes())))[:16]
+
+
+def _meaning(node: object) -> object:
+    """Unlike `ast.dump`, it leaves out empty fields, which differ between versions of Python."""
+    if isinstance(node, list):
+        texts = [n for n in node if isinstance(n, ast.Expr) and isinstance(n.value, ast.Constant)]
+        return [_meaning(inner) for inner in node if inner not in texts]
+    if not isinstance(node, ast.AST):
+        return repr(node)
+    fields = {name: _meaning(v) for name, v in ast.iter_fields(node) if v not in (None, [])}
+    return [type(node).__name__, fields]
+
+
+@cache
+def shipped() -> dict[str, list[str]]:
     return read_json(SHIPPED)
 
 
 def edits_to(files: Iterable[str]) -> dict[str, str]:
-    return {file: fingerprint(file) for file in files if fingerprint(file) != shipped().get(file)}
+    # The text is compared first, so that no new Python can make an unedited file look edited.
+    changed = [file for file in files if text_digest(file) not in shipped().get(file, ())]
+    return {f: fingerprint(f) for f in changed if fingerprint(f) not in shipped().get(f, ())}
 
 
 @cache
@@ -35,8 +53,10 @@ def package_fingerprint(*left_out: str) -> str:
     """Of all the code and templates, but for some of the package's folders."""
     paths = [*PACKAGE.rglob("[!.]*.py"), *PACKAGE.rglob("[!.]*.jinja")]
     files = [path.relative_to(PACKAGE) for path in paths]
-    return digest({str(f): fingerprint(str(f)) for f in files if f.parts[0] not in left_out})
+    return digest({str(f): text_digest(str(f)) for f in files if f.parts[0] not in left_out})
 
 
 if __name__ == "__main__":
-    write_json(SHIPPED, {file: fingerprint(file) for file in sorted(shipped())})
+    write_json(
+        SHIPPED, {file: [text_digest(file), fingerprint(file)] for file in sorted(shipped())}
+    )

@@ -50,9 +50,9 @@ def _identical(sized: list[Group]) -> list[Group]:
     states = list(map(state_of, paths))
     record = SEEN_INPUTS / "copies" / f"{digest([sized, states])[:20]}.json"
     if not record.exists():
-        sampled = [group for own in sized for group in _groups(own, _middle)]
+        sampled = [group for alike in sized for group in _groups(alike, _middle)]
         write_json(
-            record, {"groups": [group for own in sampled for group in _groups(own, _hashes)]}
+            record, {"groups": [group for alike in sampled for group in _groups(alike, _hashes)]}
         )
     return [[tuple(files) for files in group] for group in read_json(record)["groups"]]
 

@@ -1,19 +1,32 @@
 """Which steps are finished. Dates play no part, so copying a store reruns nothing.
 
-A job's provenance has a hash of what it made, `content`, and that of each step that it needed,
-`made_from`. A step is finished if it is done, and those steps still hold the same.
+A job's provenance has its `content`, and that of each step that it needed, `made_from`. A step is
+finished if it is done, and those steps still hold the same. The content is `sha256`, the hash of
+its files. But data that was removed and put back keeps the content that it had, since another
+machine may round it otherwise, and that must cost no training.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from speechsyntax.io.files import read_json, write_json
-from speechsyntax.store.layout import DONE, KEPT_PROVENANCE, is_training, note_on
+from speechsyntax.io.files import digest, read_json, tree_digest, write_json
+from speechsyntax.store.layout import (
+    DONE,
+    KEPT_PROVENANCE,
+    RECORD,
+    is_training,
+    note_on,
+    products_in,
+)
+from speechsyntax.store.recipes import needs_in
 from speechsyntax.store.steps import Step
-from speechsyntax.store.trainings import note_data
+from speechsyntax.store.trainings import keeps_its_model, note_data
 
 UNHASHED = ""  # the content of what was stored before jobs noted theirs
+BEING_MADE = "being made"
 
 
 def provenance_of(folder: Path) -> dict[str, Any]:
@@ -28,7 +41,16 @@ def content_of(folder: Path) -> str:
     return provenance_of(folder).get("content", UNHASHED)
 
 
-def is_made_from(provenance: dict[str, Any], contents: dict[str, str]) -> bool:
+def hash_of(folder: Path) -> str:
+    return provenance_of(folder).get("sha256", UNHASHED)
+
+
+def hash_products(folder: Path) -> str:
+    products = [path for path in products_in(folder) if not path.name.startswith("earlier-")]
+    return digest({path.name: tree_digest(path) for path in products})
+
+
+def _is_made_from(provenance: dict[str, Any], contents: dict[str, str]) -> bool:
     made_from = provenance.get("made_from", {})
     return all(made_from.get(need, UNHASHED) == content for need, content in contents.items())
 
@@ -37,7 +59,7 @@ class Finished:
     def __init__(self, is_forced: Callable[[Step], bool] = lambda step: False) -> None:
         self.is_forced = is_forced
         self._stands: dict[Path, bool] = {}
-        self._contents: dict[Path, str] = {}
+        self._content_of = cache(content_of)
 
     def __call__(self, step: Step) -> bool:
         return step.done.exists() and not step.afresh and self.stands(step)
@@ -49,18 +71,44 @@ class Finished:
             is_redone = self.is_forced(step) or (
                 is_training(step.folder) and not step.done.exists()
             )
-            needs = {str(need.folder): self.content(need.folder) for need in step.all_needs}
+            needs = {str(need.folder): self._content_of(need.folder) for need in step.all_needs}
             self._stands[step.folder] = (
                 not is_redone
                 and all(map(self.stands, step.all_needs))
-                and is_made_from(provenance_of(step.folder), needs)
+                and _is_made_from(provenance_of(step.folder), needs)
             )
         return self._stands[step.folder]
 
-    def content(self, folder: Path) -> str:
-        if folder not in self._contents:
-            self._contents[folder] = content_of(folder)
-        return self._contents[folder]
+
+@contextmanager
+def making(folder: Path, record: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Around a job's work. It gives the provenance to fill in, and then marks the step as done."""
+    earlier, kept = provenance_of(folder), note_on(folder, KEPT_PROVENANCE)
+    was_removed = earlier.pop("was_removed", False) or not (folder / RECORD).exists()
+    made_from = {str(need): content_of(need) for need in needs_in(record)}
+    needs_changed = bool(earlier) and not _is_made_from(earlier, made_from)
+    write_json(folder / RECORD, record)
+    if is_training(folder):
+        stays_the_same = keeps_its_model(folder, needs_changed)
+    else:
+        stays_the_same = was_removed and not needs_changed
+    stays_the_same &= bool(earlier) and earlier.get("content") != BEING_MADE
+    # If the job is stopped, this says whether what followed from it still stands.
+    meanwhile = {"was_removed": True} if stays_the_same else {"content": BEING_MADE}
+    write_json(kept, earlier | meanwhile | {"made_from": made_from})
+
+    provenance: dict[str, Any] = {}
+    yield provenance
+
+    if stays_the_same and is_training(folder):
+        provenance = earlier  # it was not today's code that trained it
+    else:
+        provenance["sha256"] = hash_products(folder)
+        provenance["content"] = (
+            earlier.get("content", UNHASHED) if stays_the_same else provenance["sha256"]
+        )
+    for path in (kept, folder / DONE):
+        write_json(path, provenance | {"made_from": made_from})
 
 
 def keep_provenance(steps: Iterable[Step]) -> None:

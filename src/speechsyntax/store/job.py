@@ -26,31 +26,18 @@ from typing import Any, TypeVar, get_type_hints
 from speechsyntax.config.errors import MissingFromStoreError, UserError
 from speechsyntax.config.schema import Compute
 from speechsyntax.io import machine
-from speechsyntax.io.files import digest, read_json, tree_digest, write_json
+from speechsyntax.io.files import read_json
 from speechsyntax.io.progress import routine
 from speechsyntax.store.code import EDITED_CODE, edits_to
-from speechsyntax.store.finished import UNHASHED, content_of, is_made_from, provenance_of
+from speechsyntax.store.finished import making
 from speechsyntax.store.input_files import InputFiles
-from speechsyntax.store.layout import (
-    DONE,
-    KEPT_PROVENANCE,
-    LOCK,
-    LOG,
-    RECORD,
-    STORE,
-    is_training,
-    note_on,
-    products_in,
-)
+from speechsyntax.store.layout import LOCK, LOG, STORE, products_in
 from speechsyntax.store.provenance import software
-from speechsyntax.store.recipes import needs_in
 from speechsyntax.store.records import typed
-from speechsyntax.store.trainings import keeps_its_model
 
 log = logging.getLogger(__name__)
 Main = TypeVar("Main", bound=Callable[..., Any])
 Arguments = dict[str, Any]
-BEING_MADE = "being made"  # as its content, so that what followed from it is not finished
 
 
 def job(main: Main) -> Main:
@@ -117,51 +104,26 @@ def _make(
     if unpassed := record["needs"].keys() - inputs.keys():
         raise UserError(f"Its rule must pass on the input {', '.join(sorted(unpassed))}.")
 
-    def confirmed_files() -> dict[str, str]:
-        """Before and after the work, since the user's files may change meanwhile."""
-        files = InputFiles(recipe["files"]) if recipe["files"] else None
-        return (
-            {"input_sha256": files.confirm(recipe["files_key"]), **files.identity} if files else {}
-        )
-
-    earlier, kept = provenance_of(folder), note_on(folder, KEPT_PROVENANCE)
-    made_from = {str(need): content_of(need) for need in needs_in(record)}
-    needs_changed = bool(earlier) and not is_made_from(earlier, made_from)
-    was_removed = earlier.get("was_removed") or not (folder / RECORD).exists()
-    write_json(folder / RECORD, record)
-    # What is only put back counts as the same, though another machine may round it otherwise.
-    if is_training(folder):
-        is_same = keeps_its_model(folder, needs_changed)
-    else:
-        is_same = was_removed and not needs_changed
-    is_same = is_same and bool(earlier) and earlier.get("content") != BEING_MADE
-    meanwhile = {"was_removed": True} if is_same else {"content": BEING_MADE}
-    write_json(kept, earlier | meanwhile | {"made_from": made_from})
-    for path in () if resumes else products_in(folder):
-        shutil.rmtree(path) if path.is_dir() else path.unlink()
-
     # Snakemake tells a job its threads by this variable.
     threads = min(int(os.environ.get("OMP_NUM_THREADS", 1)), machine.usable_cores())
     compute = replace(Compute(**recipe["compute"]), threads=threads)
-    offered = {"out": folder, "files": recipe["files"], "compute": compute, "threads": threads}
-    offered["afresh"] = recipe["afresh"]
+    offered = {"out": folder, "compute": compute, "threads": threads}
+    offered |= {"files": recipe["files"], "afresh": recipe["afresh"]}
     routine.info("threads %d, GPU %s", threads, os.environ.get("CUDA_VISIBLE_DEVICES") or "none")
-    confirmed_files()
-    make(settings | inputs, offered)
-
-    provenance = {**confirmed_files(), "fixes": recipe["fixes"], **_costs(started), **software()}
-    if is_same and is_training(folder):  # it was not today's code that trained it
-        provenance |= earlier
-        provenance.pop("was_removed", None)
-    provenance["content"] = earlier.get("content", UNHASHED) if is_same else content_in(folder)
-    provenance["made_from"] = made_from
-    write_json(kept, provenance)
-    write_json(folder / DONE, provenance)
+    with making(folder, record) as provenance:
+        for path in () if resumes else products_in(folder):
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        _confirmed_files(recipe)
+        make(settings | inputs, offered)
+        provenance |= _confirmed_files(recipe)  # again, since they may have changed meanwhile
+        provenance |= {"fixes": recipe["fixes"], **_costs(started), **software()}
 
 
-def content_in(folder: Path) -> str:
-    products = [path for path in products_in(folder) if not path.name.startswith("earlier-")]
-    return digest({path.name: tree_digest(path) for path in products})
+def _confirmed_files(recipe: Mapping[str, Any]) -> dict[str, str]:
+    if not recipe["files"]:
+        return {}
+    files = InputFiles(recipe["files"])
+    return {"input_sha256": files.confirm(recipe["files_key"]), **files.identity}
 
 
 def _costs(started: float) -> dict[str, Any]:

@@ -13,8 +13,8 @@ from typing import Any, get_origin, get_type_hints
 
 from speechsyntax.config.errors import UserError, some_of
 from speechsyntax.io.files import read_json, tree_digest, write_json
-from speechsyntax.store.finished import Finished, content_of
-from speechsyntax.store.job import Main, alone_in, content_in, explain_error
+from speechsyntax.store.finished import Finished, hash_of, hash_products
+from speechsyntax.store.job import Main, alone_in, explain_error
 from speechsyntax.store.layout import DONE, EARLIER, PROVENANCE, RESULTS, STORE
 from speechsyntax.store.manifests import Manifest, written_digest
 from speechsyntax.store.provenance import software, trace
@@ -68,7 +68,7 @@ def _origins(inputs: Collection[Path]) -> dict[str, dict[str, Any]]:
     folders = [path.parent for path in inputs if path.name == DONE]
     origins: dict[str, dict[str, Any]] = {
         "manifests": {p.stem: written_digest(p) for p in inputs if p.parent == PROVENANCE},
-        "contents": {str(folder): content_of(folder) for folder in folders},
+        "contents": {str(folder): hash_of(folder) for folder in folders},
         "steps": trace(*folders),
     }
     for _, record in _records():
@@ -91,7 +91,7 @@ class Made:
     record: Path
     files: list[Path]
     manifests: dict[str, str] | None  # each one's digest. None if an earlier release made it
-    contents: dict[str, str]
+    contents: dict[str, str]  # the hash of each stored step that it read
     is_edited: bool
 
 
@@ -123,12 +123,8 @@ class Outdated:
     ) -> None:
         recorded = {file for result in made for file in result.files}
         foreign = [path for path in outputs if path.exists() and path not in recorded]
-        remade = {
-            Path(folder)
-            for result in made
-            for folder, content in result.contents.items()
-            if finished.content(Path(folder)) != content
-        }
+        read = {pair for result in made for pair in result.contents.items()}
+        remade = {Path(folder) for folder, content in read if hash_of(Path(folder)) != content}
         self.manifests = {
             name
             for name, manifest in manifests.items()
@@ -152,7 +148,7 @@ class Outdated:
 
 def move_results_that_differ(folder: Path) -> None:
     """For a step that was just made afresh: no plan could tell whether it would come out so."""
-    content = content_in(folder)
+    content = hash_products(folder)
     with alone_in(STORE):
         differing = [r for r in made_results() if r.contents.get(str(folder), content) != content]
         move_to_earlier([path for result in differing for path in (*result.files, result.record)])

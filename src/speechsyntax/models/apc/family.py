@@ -60,7 +60,7 @@ def _with_controls(apc: Apc, study: Study, corpus: str, n: int, seed: int) -> It
             scorer,
             "score_apc",
             needs={"stimuli": study.stimuli, **needs},
-            defined_in=(MODEL_FILE, *SCORING_CODE),
+            defined_in=(MODEL_FILE, "models/apc/score.py", *SCORING_CODE),
             scorer=scorer.name,
             profile=study.wants_profiles,
             scoring=study.config.scoring,

@@ -169,11 +169,12 @@ def described(units: Units, config: Config) -> Described:
         source = (
             f"{'the last layer' if units.layer is None else f'layer {units.layer}'} of {source}"
         )
+    merged = ", with repeats merged" if units.merge_repeats else ""
     what = (
         f"a language model over {units.count} k-means units of {source}, one every "
-        f"{_quantising(units, config).unit_ms} ms{', with repeats merged' * units.merge_repeats}"
+        f"{_quantising(units, config).unit_ms} ms{merged}"
     )
-    kept = "; its rivals keep these units" * (units.source != LOG_MEL)
+    kept = "" if units.source == LOG_MEL else "; its rivals keep these units"
     return Described(what, units.size_in_words(config) + kept)
 
 

@@ -57,7 +57,7 @@ class Source:
             return (self._layer_of(self.encoder.states(samples)) for samples in chunk)
         if self.learned:
             place = -1 if self.layer is None else self.layer - 1  # ours have no layer 0
-            return (own[place] for own in self.learned.states(chunk))
+            return (layers[place] for layers in self.learned.states(chunk))
         return (normalised(frames, *self.scale) for frames in chunk)
 
     def _layer_of(self, layers: list[np.ndarray]) -> np.ndarray:

@@ -30,21 +30,21 @@ def write_corpus(
 
     A stopped job keeps its centres and its finished shards, while the hash `made_from` is the same.
     """
-    own_shards = f"units-{made_from[:10]}"
-    if (folder / "split.json").exists() or not (folder / own_shards).exists():
+    shards = f"units-{made_from[:10]}"
+    if (folder / "split.json").exists() or not (folder / shards).exists():
         (folder / "split.json").unlink(missing_ok=True)
         for outdated in folder.glob("units-*"):
             shutil.rmtree(outdated)
         sample = sample_of(data.train.index, FITTED_VECTORS * settings.unit_ms // hop_ms)
-        found = (own for rows in _by_shard(sample) for _, own in vectors(sample[rows]))
+        found = (states for rows in _by_shard(sample) for _, states in vectors(sample[rows]))
         np.save(folder / CENTRES, fit_centres(found, settings.count, seed))
-        (folder / own_shards).mkdir()
+        (folder / shards).mkdir()
     centres = np.load(folder / CENTRES)
 
     index = np.concatenate([data.validation.index, data.train.index])
     by_shard, names = _by_shard(index), []
     for number, rows in enumerate(with_progress(by_shard, "shards")):
-        names.append(f"{own_shards}/{number:03d}")
+        names.append(f"{shards}/{number:03d}")
         shard = folder / names[-1]
         if not (shard / "frames.json").exists():
             write_units(vectors(index[rows]), len(rows), centres, settings, shard)
@@ -72,8 +72,8 @@ def write_units(
 ) -> None:
     index = np.zeros(utterances, INDEX)
     with ShardWriter(folder, 1, "<u2") as writer:
-        for row, own in vectors:
-            units = units_of(own, centres, settings.merge_repeats)
+        for row, found in vectors:
+            units = units_of(found, centres, settings.merge_repeats)
             index[row] = 0, writer.add(units), len(units)
         np.save(folder / "index.npy", index)
 
