@@ -131,7 +131,7 @@ def test_unforced_half_a_training_is_never_resumed_on_other_data():
 def test_the_shipped_fingerprints_are_those_of_the_code():
     """If not: `python -m speechsyntax.store.code`, unless the edit is an experiment of yours."""
     assert len(shipped()) > 20
-    assert shipped() == {file: [text_digest(file), fingerprint(file)] for file in shipped()}
+    assert shipped() == {file: f"{text_digest(file)} {fingerprint(file)}" for file in shipped()}
 
 
 @pytest.mark.parametrize(

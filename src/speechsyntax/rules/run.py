@@ -80,9 +80,6 @@ class Run:
 
 def _as_in_a_rule(resource: Any) -> Any:
     """A profile's value may be an expression, such as `4000 * attempt`."""
-
-    def evaluated(wildcards: Any, input: Any, attempt: int, threads: int, rulename: str) -> Any:
-        known = {"input": input, "attempt": attempt, "threads": threads, "rulename": rulename}
-        return resource.evaluate(wildcards, **known).value
-
-    return evaluated if resource.is_evaluable() else resource.value
+    if resource.is_evaluable():
+        return lambda wildcards, **of_job: resource.evaluate(wildcards, **of_job).value
+    return resource.value

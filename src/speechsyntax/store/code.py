@@ -38,14 +38,14 @@ def _meaning(node: object) -> object:
 
 
 @cache
-def shipped() -> dict[str, list[str]]:
+def shipped() -> dict[str, str]:
     return read_json(SHIPPED)
 
 
 def edits_to(files: Iterable[str]) -> dict[str, str]:
     # The text is compared first, so that no new Python can make an unedited file look edited.
-    changed = [file for file in files if text_digest(file) not in shipped().get(file, ())]
-    return {f: fingerprint(f) for f in changed if fingerprint(f) not in shipped().get(f, ())}
+    changed = [file for file in files if text_digest(file) not in shipped().get(file, "")]
+    return {f: fingerprint(f) for f in changed if fingerprint(f) not in shipped().get(f, "")}
 
 
 @cache
@@ -57,6 +57,4 @@ def package_fingerprint(*left_out: str) -> str:
 
 
 if __name__ == "__main__":
-    write_json(
-        SHIPPED, {file: [text_digest(file), fingerprint(file)] for file in sorted(shipped())}
-    )
+    write_json(SHIPPED, {file: f"{text_digest(file)} {fingerprint(file)}" for file in shipped()})
