@@ -49,12 +49,12 @@ def validated(
         faults += [_explained(error, kind) for error in invalid.errors()]
     if faults:
         # A variant inherits the rest of the config's faults, and once is enough to say them.
-        own = [
+        distinct = [
             (key, cause)
             for key, cause in faults
             if not key.startswith("variants.") or (key.split(".", 2)[-1], cause) not in faults
         ]
-        listed = "".join(f"\n  {key}: {cause}" for key, cause in own)
+        listed = "".join(f"\n  {key}: {cause}" for key, cause in distinct)
         raise UserError(f"The config needs fixing; config.yaml explains every setting.{listed}")
     return config
 
@@ -73,9 +73,9 @@ def merged(files: Sequence[Path]) -> dict[str, Any]:
 def with_empty_sections(
     raw: Mapping[str, Any], overlays: Sequence[Path], typed: Mapping[str, Any]
 ) -> dict[str, Any]:
-    """`cpc: {}` turns a section on, but Snakemake keeps a null that it is laid over."""
+    """Restore each `cpc: {}`. It turns a section on, but Snakemake keeps the null under it."""
     asked = _overlaid(merged(overlays), dict(typed))
-    return {key: {} if own is None and asked.get(key) == {} else own for key, own in raw.items()}
+    return {**raw, **{key: {} for key in raw if raw[key] is None and asked.get(key) == {}}}
 
 
 def _overlaid(lower: Any, upper: Any) -> Any:
@@ -88,7 +88,7 @@ def _with_whole_variants(raw: Mapping[str, Any]) -> Mapping[str, Any]:
     if not isinstance(overlays := raw.get("variants"), dict):
         return raw
     rest = {key: value for key, value in raw.items() if key != "variants"}
-    return rest | {"variants": {name: _overlaid(rest, own) for name, own in overlays.items()}}
+    return rest | {"variants": {name: _overlaid(rest, over) for name, over in overlays.items()}}
 
 
 def _config_with(sections: Mapping[str, type]) -> type:

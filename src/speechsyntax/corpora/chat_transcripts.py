@@ -60,7 +60,7 @@ def read_chat(path: Path, trimming: Trimming, has_media: bool = True) -> list[Se
 
 
 def _last_word(role: str) -> str:
-    """In `MOT Ann Lee Mother`, the parser takes only one word as the name."""
+    """The role itself. In `MOT Ann Lee Mother`, the parser takes only one word as the name."""
     return role.split()[-1] if role.strip() else ""
 
 

@@ -45,8 +45,8 @@ class Inventory:
         excluded = {f for f in self.files if is_excluded(name_of(f), exclude)} if exclude else set()
         self.leave_out((f for f in excluded if f.lower().endswith(FURTHER_SUFFIXES)), EXCLUDED)
         wanted = [file for file in self.files if file not in excluded]
-        own = {link for link in listing.links if is_made_for_another_purpose(_target(root / link))}
-        self.leave_out((file for file in wanted if _is_pipelines(file, own)), MADE_BY_PIPELINE)
+        made = {link for link in listing.links if is_made_for_another_purpose(_target(root / link))}
+        self.leave_out((file for file in wanted if _is_pipelines(file, made)), MADE_BY_PIPELINE)
         for gold in (file for file in listing.others if file.lower().endswith("gold.csv")):
             self.leave_out(stimuli_among(wanted, root, gold), STIMULUS)
 
@@ -103,7 +103,7 @@ def name_of(file: str) -> str:
 
 
 def composed(name: str) -> str:
-    """macOS stores an accent apart from its letter, and other systems together."""
+    """With each accent joined to its letter. macOS stores them apart, and others together."""
     return unicodedata.normalize("NFC", name)
 
 

@@ -56,7 +56,7 @@ def preview(path: Path, corpus: Corpus) -> None:
 def _fates(segment: Segment) -> list[str]:
     if segment.reason:
         return [f"dropped, {segment.reason} ({segment.role})"]
-    return ["kept", *["kept, of which overlapping a child"] * segment.overlaps_child]
+    return ["kept", "kept, of which overlapping a child"] if segment.overlaps_child else ["kept"]
 
 
 def _readings(path: Path, corpus: Corpus, broken: list[str]) -> Readings:
@@ -83,12 +83,14 @@ def _annotated(
         except BrokenFileError as error:
             broken.append(str(error))
             continue
-        others += [printable(name)] * (found is None)
-        for recording, spans in (found or {}).items():
+        if found is None:
+            others.append(printable(name))
+            continue
+        for recording, spans in found.items():
             key = Path(name).parent, parts_of(recording or Path(name).stem)
             recordings[key].setdefault(root / name, []).extend(spans)
             addressees[name] |= {span.addressee for span in spans}
-            shown[key] = recording if len(found or ()) > 1 else name
+            shown[key] = recording if len(found) > 1 else name
     if len(others) == len(names):
         wanted = f"{FORMATS['chat'].looks_for} or {FORMATS['segments'].looks_for}"
         raise UserError(f"{path}: holds no {wanted}. Check the path, and a table's header.")

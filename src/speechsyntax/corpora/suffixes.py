@@ -31,4 +31,4 @@ def one_of_each(files: list[str]) -> list[str]:
         stem = SUFFIXES.sub("", file)
         # hello.au.wav is a conversion only if hello.au is there. Otherwise "au" is of its name.
         formats[SUFFIXES.sub("", stem) if stem in listed else stem].append(file)
-    return [min(own, key=lambda file: (preference(file), len(file))) for own in formats.values()]
+    return [min(same, key=lambda file: (preference(file), len(file))) for same in formats.values()]

@@ -24,7 +24,7 @@ def clips_in(shard: Path, files: Files, offsets: np.ndarray) -> Iterator[np.ndar
     table, _ = load_segments(shard)
     spans = table[table.reason == ""].set_index("offset").loc[offsets]
     media = {name: Path(paths[-1]) for name, paths in recordings}
-    for name, own in spans.groupby("recording", sort=False):
+    for name, rows in spans.groupby("recording", sort=False):
         cutter = Cutter(stream_audio(media[str(name)]))
-        for start, end in zip(own.start_ms, own.end_ms, strict=True):
+        for start, end in zip(rows.start_ms, rows.end_ms, strict=True):
             yield cutter.cut(start * PER_MS, end * PER_MS)

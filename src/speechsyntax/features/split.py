@@ -67,12 +67,12 @@ def split_corpus(
 
 def _joined(name: str, shards: list[Path], exclude: Sequence[str]) -> pd.DataFrame:
     tables, problems = zip(*map(load_segments, shards), strict=True)
-    broken = {file: cause for own in problems for file, cause in own.items()}
+    broken = {file: cause for of_shard in problems for file, cause in of_shard.items()}
     _refuse_broken(name, {f: cause for f, cause in broken.items() if not is_excluded(f, exclude)})
-    table = pd.concat([own.assign(shard=n) for n, own in enumerate(tables)], ignore_index=True)
+    table = pd.concat([rows.assign(shard=n) for n, rows in enumerate(tables)], ignore_index=True)
     names = table.recording.unique().tolist()
     check_exclusions(name, exclude, names)
-    left_out = table.recording.isin([own for own in names if is_excluded(own, exclude)])
+    left_out = table.recording.isin([file for file in names if is_excluded(file, exclude)])
     table.loc[left_out & table.reason.isin(["", BROKEN]), "reason"] = "excluded"
     return table
 

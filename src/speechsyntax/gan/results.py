@@ -31,7 +31,7 @@ def gan_tables(
     """All outputs, and the tables by name. `typed` are files of people's transcripts."""
     outputs = pd.concat(map(heard_in, runs), ignore_index=True)
     real = pd.DataFrame(_real_rows(experiments), columns=["experiment", "clip", "group", "said"])
-    vocabularies = {name: own.settings.words for name, own in experiments.items()}
+    vocabularies = {name: folders.settings.words for name, folders in experiments.items()}
     answers = read_answers(typed, outputs, real, vocabularies)
     outputs = with_user_transcripts(outputs, answers)
     outputs["words"] = [len(words_in(transcript)) for transcript in outputs.transcript]
@@ -42,26 +42,26 @@ def gan_tables(
         "concatenation_controls": outputs[~trained][[*COLUMNS, "condition", *LAST_COLUMNS]],
     }
     parts = {
-        name: _stored_tables(own, [run for run in runs if run.experiment == name])
+        name: _stored_tables(folders, [run for run in runs if run.experiment == name])
         | _measured_tables(
-            own.settings,
+            folders.settings,
             outputs[outputs.experiment == name],
             real[real.experiment == name],
             answers[answers.is_blind],
         )
-        for name, own in experiments.items()
+        for name, folders in experiments.items()
     }
     for table in next(iter(parts.values())):
         gathered = pd.concat(
-            {name: own[table] for name, own in parts.items()}, names=["experiment"]
+            {name: part[table] for name, part in parts.items()}, names=["experiment"]
         )
         tables[table] = gathered.reset_index(0)
     return outputs, tables
 
 
 def _real_rows(experiments: Mapping[str, ExperimentFolders]) -> Iterator[tuple[str, ...]]:
-    for name, own in experiments.items():
-        for item in real_items(name, load_tokens(own.tokens / "tokens.npz"), own.settings):
+    for name, folders in experiments.items():
+        for item in real_items(name, load_tokens(folders.tokens / "tokens.npz"), folders.settings):
             yield name, item.clip, item.group, item.said
 
 
@@ -83,10 +83,10 @@ def _stored_tables(experiment: ExperimentFolders, runs: Sequence[Run]) -> Tables
         "calibration": first,
         "recogniser_calibration": read_result(second / "calibration.csv") if second else first[:0],
         "word_tokens": pd.concat(
-            _token_fates(own.items, experiment.left_out).assign(seed=own.seed) for own in runs
+            _token_fates(run.items, experiment.left_out).assign(seed=run.seed) for run in runs
         ),
         "gan_losses": pd.concat(
-            read_result(own.training / "losses.csv").assign(seed=own.seed) for own in runs
+            read_result(run.training / "losses.csv").assign(seed=run.seed) for run in runs
         ),
     }
 

@@ -171,7 +171,7 @@ def _channels(frame: av.AudioFrame) -> np.ndarray:
 
 
 def _blocks(container: InputContainer, path: Path) -> Iterator[Piece]:
-    """Codec frames last 25 ms; later steps are far cheaper on long blocks."""
+    """The codec's frames of 25 ms, joined into long blocks, on which later steps cost far less."""
 
     def joined(pieces: list[Piece]) -> Piece:
         samples = np.concatenate([piece.samples for piece in pieces], axis=1)
@@ -208,7 +208,7 @@ def _mono(block: Piece) -> Piece:
 
 
 def _cancels(channels: np.ndarray) -> bool:
-    """A miswired cable inverts one channel, and the plain mean then loses the speech."""
+    """Whether their mean loses the speech, as when a miswired cable inverts one channel."""
     if len(channels) == 1:
         return False
     summed = sum(channels[1:], start=channels[0])

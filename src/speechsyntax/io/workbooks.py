@@ -41,7 +41,7 @@ def sheets_in(path: Path) -> dict[str, dict[int, list[str]]]:
 
 def _refuse_large(path: Path) -> None:
     with zipfile.ZipFile(path) as archive:
-        size = sum(own.file_size for own in archive.infolist() if own.filename.endswith(".xml"))
+        size = sum(part.file_size for part in archive.infolist() if part.filename.endswith(".xml"))
     if size > MAX_UNPACKED_BYTES:
         raise UserError(
             f"{path}: unpacks to over 100 MB, the limit for a workbook. Save it as CSV."
@@ -61,7 +61,7 @@ def _rows(path: Path, sheet: Any) -> dict[int, list[str]]:
 
 
 def _refuse_uncomputed(path: Path, sheet: Any, rows: dict[int, list[str]]) -> None:
-    """A script can write a formula, but only a spreadsheet stores its value."""
+    """Refuse formulas without values. A script can write one, but does not work it out."""
     formulas = [cell for cell in sheet._cells.values() if cell.data_type == "f"]
     values = (rows.get(cell.row, [])[cell.column - 1 : cell.column] for cell in formulas)
     if formulas and not any(map(any, values)):
@@ -80,7 +80,7 @@ def _text(value: object) -> str:
 
 
 def _fill_down(rows: dict[int, list[str]], column: int, first: int, last: int) -> None:
-    """A condition that is merged over its rows belongs to each."""
+    """Copy a cell that is merged over several rows, such as a condition, into each."""
     top = rows.get(first, [])[column : column + 1]
     for number in range(first + 1, last + 1):
         if top and (row := rows.get(number)):

@@ -16,6 +16,7 @@ PEOPLE = [
     (("lord", "lords"), ("lady", "ladies")),
     (("grandpa", "grandpas"), ("grandma", "grandmas")),
 ]
+REFLEXIVES = ("himself", "herself")
 ANIMALS = [
     "rabbit", "tiger", "pony", "goat", "kitten", "monkey", "spider", "whale", "lion", "turtle",
     "frog", "owl", "bear", "pig", "camel", "parrot",
@@ -54,9 +55,9 @@ def _blocks() -> dict[str, list[list[Pair]]]:
 
     nouns = [(animal, "ponies" if animal == "pony" else f"{animal}s") for animal in ANIMALS]
     people = [
-        (forms, own)
+        (forms, reflexive)
         for couple in PEOPLE
-        for forms, own in zip(couple, ("himself", "herself"), strict=True)
+        for forms, reflexive in zip(couple, REFLEXIVES, strict=True)
     ]
     return {
         "adj_noun_order": [
@@ -66,12 +67,12 @@ def _blocks() -> dict[str, list[list[Pair]]]:
             [(f"The {n} {v}", f"The {v} {n}")] for n, v in product(ANIMALS, INTRANSITIVES)
         ],
         "anaphor_gender_agreement": [
-            crossed(f"The {{}} {verb[1]} {{}}", (he[0], she[0]), ("himself", "herself"))
+            crossed(f"The {{}} {verb[1]} {{}}", (he[0], she[0]), REFLEXIVES)
             for (he, she), verb in product(PEOPLE, TRANSITIVES)
         ],
         "anaphor_number_agreement": [
-            crossed(f"The {{}} {verb[2]} {{}}", forms, (own, "themselves"))
-            for (forms, own), verb in product(people, TRANSITIVES)
+            crossed(f"The {{}} {verb[2]} {{}}", forms, (reflexive, "themselves"))
+            for (forms, reflexive), verb in product(people, TRANSITIVES)
         ],
         "determiner_noun_agreement": [
             crossed(f"{{}} {adjective} {{}}", ("Each", "Many"), forms)
@@ -121,10 +122,10 @@ def read_aloud(chance: random.Random) -> str:
     def clause() -> str:
         pick = chance.choice
         couple, side = pick(PEOPLE), chance.randrange(2)
-        (one, many), own, verb = couple[side], ("himself", "herself")[side], pick(TRANSITIVES)
+        (one, many), reflexive, verb = couple[side], REFLEXIVES[side], pick(TRANSITIVES)
         return pick(
             [
-                f"the {pick(ADJECTIVES)} {one} {verb[2]} {own} again",
+                f"the {pick(ADJECTIVES)} {one} {verb[2]} {reflexive} again",
                 f"many {many} {verb[0]} themselves at night",
                 f"each {pick(ANIMALS)} {pick(INTRANSITIVES)} by the river",
                 f"the {many} {verb[0]} the {pick(ADJECTIVES)} {pick(ANIMALS)}",

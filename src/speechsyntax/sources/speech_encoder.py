@@ -63,7 +63,7 @@ class SpeechEncoder:
         return [layer[0].cpu().numpy() for layer in found.hidden_states]
 
     def _cut_whisper_to(self, samples: int) -> dict[str, Any]:
-        """It would pad to 30 s, which takes twenty times as long for a sentence."""
+        """Shorten its input to the clip. Padded to 30 s, a sentence takes twenty times as long."""
         assert self._positions is not None
         frames = self.encoder.config.max_source_positions = -(-samples // WHISPER_FRAME)
         self.encoder.embed_positions = torch.nn.Embedding.from_pretrained(self._positions[:frames])

@@ -32,7 +32,7 @@ def model_name(name_or_folder: str) -> str:
 
 def encoder_in_words(name_or_folder: str) -> str:
     name = model_name(name_or_folder)
-    return name + " (without its padding to 30 s)" * ("whisper" in name.lower())
+    return f"{name} (without its padding to 30 s)" if "whisper" in name.lower() else name
 
 
 def whole_model_faults(key: str, model: str, others: Sequence[str] = ()) -> Faults:

@@ -41,7 +41,7 @@ class Gold:
     def voices_in_words(self) -> str:
         count = self.trials.voice.nunique()
         kind = f"synthetic {self.synthesiser}" if self.synthesiser else "supplied"
-        return f"{count} {kind} voice{'s' * (count > 1)}"
+        return f"{count} {kind} {'voices' if count > 1 else 'voice'}"
 
     def own_by_trial(self) -> pd.DataFrame:
         """A column that differs within a pair becomes two, as `good_phones` and `bad_phones`."""
@@ -97,10 +97,8 @@ def gold_from(table: pd.DataFrame, path: Path) -> Gold:
         bad[[*key, "bad_line", "bad", "bad_text"]], on=key
     )
     trials["unit"] = trials["id"] if syntactic else trials.good_text
-    is_wavenet = rows.filename.str.contains("Wavenet").all()
-    synthesiser = (
-        table.synthesiser.iloc[0] if "synthesiser" in table else "WaveNet" * int(is_wavenet)
-    )
+    by_names = "WaveNet" if rows.filename.str.contains("Wavenet").all() else ""
+    synthesiser = table.synthesiser.iloc[0] if "synthesiser" in table else by_names
     if synthesiser not in ("", "Piper", "WaveNet"):  # it goes into captions, and may be a name
         synthesiser = "supplied"
     task: Task = "syntactic" if syntactic else "lexical"

@@ -34,11 +34,11 @@ def check_language(pairs: Pairs, voice: "Voice") -> None:
         f"the voice {voice.name} speaks {ours}, and not this pair's language. {way_out}.",
     )
     unstated = table[stated == ""]
-    texts = [("", unstated), *unstated.groupby("phenomenon")]
-    for phenomenon, own in texts:
-        if other := _clearly_other(own.grammatical, ours):
+    for phenomenon, rows in [("", unstated), *unstated.groupby("phenomenon")]:
+        if other := _clearly_other(rows.grammatical, ours):
+            which = f"the sentences of {phenomenon}" if phenomenon else "the sentences"
             raise UserError(
-                f"{pairs.path}: the sentences{f' of {phenomenon}' * bool(phenomenon)} seem to be "
+                f"{pairs.path}: {which} seem to be "
                 f"in the language '{other}', but the voice {voice.name} speaks '{ours}'. "
                 f"{way_out}. If the voice is right, add a column `language` that says {ours}."
             )

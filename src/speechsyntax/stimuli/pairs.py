@@ -55,7 +55,7 @@ def _typed(path: Path) -> pd.DataFrame:
         table = read_sheet(path)
     except NoHeaderError as error:
         zorro = " Or, as in Zorro's files, every line must end in a space and a full stop or '?'."
-        raise UserError(f"{error}{zorro * (path.suffix.lower() == ZORRO)}") from error
+        raise UserError(f"{error}{zorro if path.suffix.lower() == ZORRO else ''}") from error
     if names_recordings(table):
         raise UserError(
             f"{path}: names recordings, so there is nothing to voice. Give it in benchmark.pairs."

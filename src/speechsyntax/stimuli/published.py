@@ -36,8 +36,8 @@ def _blimp(path: Path, lines: dict[int, str]) -> pd.DataFrame:
                 f"{path}, line {number}: is not a JSON object with the texts "
                 f"{' and '.join(BLIMP_SIDES)}, as BLiMP's lines are. Mend it, or fetch it again."
             ) from error
-        own = {name.lower(): str(entry[name]) for name in BLIMP_COLUMNS if name in entry}
-        rows[number] = dict(zip(PAIRS, sentences, strict=True)) | {"uid": path.stem} | own
+        further = {name.lower(): str(entry[name]) for name in BLIMP_COLUMNS if name in entry}
+        rows[number] = dict(zip(PAIRS, sentences, strict=True)) | {"uid": path.stem} | further
     if not rows:
         raise UserError(f"{path}: is empty. Fetch it again.")
     return pd.DataFrame(rows.values(), list(rows), dtype=str).fillna("")

@@ -39,4 +39,4 @@ def with_phenomena(path: Path, table: pd.DataFrame) -> pd.DataFrame:
         phenomena.isin(["", OVERALL]),
         f"name the phenomenon in the column {column}, but not 'overall'.",
     )
-    return table.drop(columns=[column] * (column == "type")).assign(phenomenon=phenomena)
+    return table.drop(columns=["type"] if column == "type" else []).assign(phenomenon=phenomena)

@@ -74,18 +74,18 @@ def make_groups(
         return []
     groups = []
     for members in np.split(order, _group_starts(lengths[order], max_frames, layout)):
-        own = lengths[members]
-        slices = _slices(own, layout)
+        counts = lengths[members]
+        slices = _slices(counts, layout)
         running = np.repeat([rows for _, rows in slices], [steps for steps, _ in slices])
         step = np.repeat(np.arange(len(running)), running)
         row = np.arange(len(step)) - np.repeat(np.cumsum(running) - running, running)
-        by_row = np.pad(own, (0, slices[0][1] - len(own)))  # a tile may have rows to spare
+        by_row = np.pad(counts, (0, slices[0][1] - len(counts)))  # a tile may have rows to spare
         real = step < by_row[row]
         sources = np.where(real, (np.cumsum(by_row + n) - by_row - n)[row] + step, 0)
         arrays = np.concatenate([utterances[m] for m in members]), sources, np.flatnonzero(real)
         tensors = [torch.from_numpy(array) for array in arrays]
         frames, places, real_places = [t.pin_memory() if pinned else t for t in tensors]
-        groups.append(Group(members, own, frames, places, real_places, slices, layout, n))
+        groups.append(Group(members, counts, frames, places, real_places, slices, layout, n))
     return groups
 
 
@@ -204,8 +204,7 @@ def _batched_errors(
     for group in make_groups(utterances, n, max_frames, layout):
         errors = group_errors(model.eval(), group, dtype).cpu().numpy()
         in_order = errors[np.argsort(group.sources[group.real].numpy())]
-        for member, own in zip(
-            group.members, np.split(in_order, np.cumsum(group.lengths)[:-1]), strict=True
-        ):
-            found[member] = own
+        by_member = np.split(in_order, np.cumsum(group.lengths)[:-1])
+        for member, of_member in zip(group.members, by_member, strict=True):
+            found[member] = of_member
     return found

@@ -58,7 +58,7 @@ def computing_in(dtype: torch.dtype, device: torch.device) -> AbstractContextMan
 
 @contextmanager
 def tensor_cores(allowed: bool) -> Iterator[None]:
-    """They round float32 to 10 bits (TF32), which can flip a close pair."""
+    """Allow or forbid them. They round float32 to 10 bits (TF32), which can flip a close pair."""
     before = torch.backends.cudnn.allow_tf32
     torch.backends.cudnn.allow_tf32 = allowed
     try:
@@ -132,5 +132,5 @@ def choose_hardware(compute: Compute) -> Hardware:
 
 
 def scoring_device(compute: Compute) -> torch.device:
-    """Scores are always float32, because the two sentences of a pair are often close."""
+    """The device, set to float32, because the scores of a pair's two sentences are often close."""
     return choose_hardware(replace(compute, precision="float32")).device

@@ -148,7 +148,7 @@ def _write_losses(path: Path, history: History) -> None:
 
 @contextmanager
 def _noting_signals() -> Iterator[list[int]]:
-    """SLURM sends SIGTERM twice, so the handler only takes note and the loop saves."""
+    """Collect the signals to stop. SLURM sends SIGTERM twice, so the loop does the saving."""
     received: list[int] = []
     if threading.current_thread() is not threading.main_thread():
         yield received

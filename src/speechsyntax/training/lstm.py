@@ -24,7 +24,7 @@ def running_as(lstm: nn.LSTM, run: Callable[[Tensor], Tensor]) -> Iterator[None]
 
 
 def run_sliced(lstm: nn.LSTM, x: Tensor, slices: Slices) -> Tensor:
-    """oneDNN needs rectangles, so the state is carried from each slice to the next."""
+    """Run each slice from the state that the one before left, since oneDNN needs rectangles."""
     weights = [weight.to(x.dtype) for weight in lstm.parameters()]
     state = [x.new_zeros(lstm.num_layers, slices[0][1], lstm.hidden_size)] * 2
     outputs = []
@@ -36,7 +36,7 @@ def run_sliced(lstm: nn.LSTM, x: Tensor, slices: Slices) -> Tensor:
 
 
 def run_packed(lstm: nn.LSTM, x: Tensor, slices: Slices) -> Tensor:
-    """cuDNN takes the number of rows at each step."""
+    """Run all slices in one call, since cuDNN takes the number of rows at each step."""
     weights = [weight.to(x.dtype) for weight in lstm.parameters()]
     state = [x.new_zeros(lstm.num_layers, slices[0][1], lstm.hidden_size)] * 2
     steps, rows = torch.tensor(slices).T
@@ -64,7 +64,7 @@ def run_rectangle(
 
 
 def cudnn_takes(dtype: torch.dtype, device: torch.device) -> bool:
-    """Builds before cuDNN 9.13 silently run a bfloat16 LSTM step by step. Only trying tells."""
+    """Try an LSTM. Builds before cuDNN 9.13 silently run one in bfloat16 step by step."""
     lstm = nn.LSTM(8, 8, device="meta")
     weights = [torch.zeros_like(w, dtype=dtype, device=device) for w in lstm.parameters()]
     x = weights[0].new_zeros(1, 1, 8)

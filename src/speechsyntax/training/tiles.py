@@ -98,34 +98,34 @@ class _Replay(torch.autograd.Function):
         y = x.new_empty(len(x), recorded.lstm.hidden_size)
         ctx.sizes, ctx.kept, ctx.x_shape = [steps * rows for steps, rows in tiles], [], x.shape
         state = list(torch.zeros_like(recorded[tiles[0]].state))
-        for shape, own_x, own_y in zip(tiles, x.split(ctx.sizes), y.split(ctx.sizes), strict=True):
-            own = recorded[shape]
-            own.x.copy_(own_x.unflatten(0, shape))
-            _copy(own.state.unbind(), [part[:, : shape[1]] for part in state])
-            own.forward.replay()
-            own_y.copy_(own.y.flatten(0, 1))
-            state = own.final
-            ctx.kept.append((own, [activation.clone() for activation in own.activations]))
+        for shape, x_cut, y_cut in zip(tiles, x.split(ctx.sizes), y.split(ctx.sizes), strict=True):
+            tile = recorded[shape]
+            tile.x.copy_(x_cut.unflatten(0, shape))
+            _copy(tile.state.unbind(), [part[:, : shape[1]] for part in state])
+            tile.forward.replay()
+            y_cut.copy_(tile.y.flatten(0, 1))
+            state = tile.final
+            ctx.kept.append((tile, [activation.clone() for activation in tile.activations]))
         return y
 
     @staticmethod
     @torch.autograd.function.once_differentiable
     def backward(ctx: Any, dy: Tensor) -> tuple[Tensor | None, ...]:
         dx, last = dy.new_empty(ctx.x_shape), ctx.kept[-1][0]
-        dweights = [torch.zeros_like(own, dtype=torch.float32) for own in last.dweights]
+        dweights = [torch.zeros_like(part, dtype=torch.float32) for part in last.dweights]
         dstate: Sequence[Tensor] = torch.zeros_like(last.state).unbind()
-        for own_dx, own_dy in reversed(
+        for dx_cut, dy_cut in reversed(
             [*zip(dx.split(ctx.sizes), dy.split(ctx.sizes), strict=True)]
         ):
-            own, activations = ctx.kept.pop()
-            own.dfinal.zero_()  # for the utterances that end in this tile
-            _copy(own.dfinal[:, :, : dstate[0].shape[1]].unbind(), dstate)
-            own.dy.copy_(own_dy.reshape_as(own.dy))
-            _copy(own.activations, activations)
-            own.backward.replay()
-            own_dx.copy_(own.dx.flatten(0, 1))
-            dstate = own.dstate
-            for total, part in zip(dweights, own.dweights, strict=True):
+            tile, activations = ctx.kept.pop()
+            tile.dfinal.zero_()  # for the utterances that end in this tile
+            _copy(tile.dfinal[:, :, : dstate[0].shape[1]].unbind(), dstate)
+            tile.dy.copy_(dy_cut.reshape_as(tile.dy))
+            _copy(tile.activations, activations)
+            tile.backward.replay()
+            dx_cut.copy_(tile.dx.flatten(0, 1))
+            dstate = tile.dstate
+            for total, part in zip(dweights, tile.dweights, strict=True):
                 total += part
         return None, None, dx, *dweights
 

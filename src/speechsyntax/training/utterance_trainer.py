@@ -131,7 +131,7 @@ class UtteranceTrainer(Generic[Network]):
         for chunk in held_out.in_chunks(by_length, self.max_frames):
             utterances = self.prepared(chunk)
             errors = utterance_errors(self.network, utterances, self.n, dtype)
-            total += sum(float(own.sum()) for own in errors)
+            total += sum(float(by_frame.sum()) for by_frame in errors)
             trivial += sum(float(self.trivial_errors(x).sum()) for x in utterances)
             count += sum(map(len, errors))
         return {"validation_loss": total / count, self.trivial_loss: trivial / count}

@@ -39,9 +39,9 @@ def one_account(by_file: Mapping[Path, Sequence[Span]], roles: Mapping[str, str]
                 f"and {printable(str(second.path))}. Put one, or its folder, in `exclude`",
             )
     # An export may have lost the addressees.
-    accounts.sort(key=lambda own: (not any(s.addressee for s in own.spans), -len(own.spans)))
+    accounts.sort(key=lambda a: (not any(span.addressee for span in a.spans), -len(a.spans)))
     spans, known = [], set[tuple[int, int, str]]()
-    for own in accounts:
-        spans += [s for s in own.spans if (*s.times, roles[s.label] or s.label) not in known]
-        known |= own.claims
+    for account in accounts:
+        spans += [s for s in account.spans if (*s.times, roles[s.label] or s.label) not in known]
+        known |= account.claims
     return spans

@@ -23,7 +23,7 @@ def with_addressees(corpus: Corpus, root: Path, cells: Mapping[str, Iterable[str
     """With the codes that make its kind of speech. `cells` has those written in each file."""
     if corpus.addressees or corpus.speech not in ("child-directed", "overheard"):
         return corpus
-    used = {file: addressee_codes(",".join(own)) for file, own in cells.items()}
+    used = {file: addressee_codes(",".join(written)) for file, written in cells.items()}
     if not any(used.values()):
         note = f"no addressee is annotated, so all adults' speech is taken as {corpus.speech}"
         print(f"{root}: {note}.", file=sys.stderr)
@@ -34,7 +34,7 @@ def with_addressees(corpus: Corpus, root: Path, cells: Mapping[str, Iterable[str
 
 
 def _code_of_the_recorded_child(root: Path, used: Mapping[str, set[str]]) -> str:
-    """Only some corpora have T, and in those C is another child."""
+    """T where the corpus uses it, since C is then another child. Otherwise C."""
     with_t = [file for file, codes in used.items() if RECORDED_CHILD in codes]
     if not with_t:
         return CHILD
@@ -42,7 +42,7 @@ def _code_of_the_recorded_child(root: Path, used: Mapping[str, set[str]]) -> str
     by_folder: dict[str, set[str]] = defaultdict(set)
     for file in (*with_t, *without):
         by_folder[subcorpus_of(file)] |= used[file]
-    if len(without) > len(with_t) or any(RECORDED_CHILD not in own for own in by_folder.values()):
+    if len(without) > len(with_t) or any(RECORDED_CHILD not in seen for seen in by_folder.values()):
         raise UserError(
             f"{root}: the addressee C may be the recorded child or another, since T is used in "
             f"{some_of(with_t, 3)} but not in {some_of(without, 3)}. List the codes to keep, as in "

@@ -34,7 +34,7 @@ def survey(corpus: Corpus, root: Path) -> Survey:
     found.leave_out((file for file in files if is_imported(root / file)), IMPORTED)
     files = [file for file in files if file not in found.left_out]
     contents = dict(zip(files, remembered_contents([root / f for f in files]), strict=True))
-    found.leave_out((file for file, own in contents.items() if own is None), NOT_ANNOTATIONS)
+    found.leave_out((file for file, held in contents.items() if held is None), NOT_ANNOTATIONS)
 
     sounds = (
         Inventory(Path(corpus.media), AUDIO_SUFFIXES, corpus.exclude) if corpus.media else found
@@ -42,15 +42,15 @@ def survey(corpus: Corpus, root: Path) -> Survey:
     audio = [MediaFile(f, f"{sounds.root}/{f}") for f in sounds.files if _is_media(f)]
     media, recordings, addressees = Media(audio, files), [], {}
     annotations: dict[MediaFile, list[str]] = defaultdict(list)
-    for file, own in ((file, own) for file, own in contents.items() if own):
-        addressees[file] = own.addressees
-        names = {parts_of(name): name for name in own.recordings or [""]}
+    for file, held in ((file, held) for file, held in contents.items() if held):
+        addressees[file] = held.addressees
+        names = {parts_of(name): name for name in held.recordings or [""]}
         declared = Declared(names)
         for parts, name in names.items():
-            if not own.is_broken and (match := media.find(file, parts, declared)):
+            if not held.is_broken and (match := media.find(file, parts, declared)):
                 annotations[match].append(f"{root}/{file}")
             else:
-                label = f"{name}{IN}" * (len(names) > 1) + name_of(file)
+                label = f"{name}{IN}{name_of(file)}" if len(names) > 1 else name_of(file)
                 recordings.append(Recording(label, (f"{root}/{file}",)))
     recordings += [Recording(name_of(m.name), (*of, m.path)) for m, of in annotations.items()]
 
@@ -65,7 +65,8 @@ def segments(corpus: Corpus, recording: Recording) -> list[Segment]:
         found = segments_of({p: _spans_in(p, recording) for p in paths}, corpus, has_media)
     except BrokenFileError as error:
         name = printable(Path(str(error.path)).name)
-        raise BrokenFileError(error.path, f"{name}: " * has_media + error.cause) from error
+        cause = f"{name}: {error.cause}" if has_media else error.cause
+        raise BrokenFileError(error.path, cause) from error
     return found or [Segment(reason="annotation file without spans")]
 
 

@@ -39,11 +39,11 @@ class Declared:
             self._by_stem[name[-1]].append(name)
 
     def named_for(self, media: str) -> Parts | None:
-        own = parts_of(media)
-        endings = (own[place:] for place in range(len(own)))
+        parts = parts_of(media)
+        endings = (parts[place:] for place in range(len(parts)))
         if whole := next((ending for ending in endings if ending in self.names), None):
             return whole
-        shared = {name: _shared_ending(name, own) for name in self._by_stem[own[-1]]}
+        shared = {name: _shared_ending(name, parts) for name in self._by_stem[parts[-1]]}
         longest = max(shared.values(), default=0)
         best = [name for name, length in shared.items() if length == longest]
         return best[0] if len(best) == 1 else None
@@ -56,11 +56,11 @@ class Media:
             *folder, stem = parts_of(file.name)
             self._by_stem[stem].append(file)
             self._by_ending[(*_whose(folder)[-1:], stem)].append(file)
-        self._annotated = set(map(_own_name, annotations))
+        self._annotated = set(map(_namesake, annotations))
 
     def find(self, annotation: str, name: Parts, declared: Declared) -> MediaFile | None:
         """`name` is one of those that the file declares. None if no audio fits, or several do."""
-        *folder, stem = _own_name(annotation)
+        *folder, stem = _namesake(annotation)
         if len(declared.names) > 1:  # the job that reads the file must come to the same answer
             alike = self._alike(folder, name)
             return _best([m for m in alike if declared.named_for(m.path) == name], folder, name)
@@ -104,7 +104,7 @@ def _whose(folders: Sequence[str]) -> list[str]:
     return [folder for folder in folders if folder not in KINDS_OF_FOLDER]
 
 
-def _own_name(annotation: str) -> Parts:
+def _namesake(annotation: str) -> Parts:
     return parts_of(f"{annotation.rpartition('.')[0]}.wav")
 
 

@@ -33,11 +33,11 @@ MOST_LABELS_SHOWN = 20
 def segments_of(
     by_file: Mapping[Path, Sequence[Span]], corpus: Corpus, has_media: bool = True
 ) -> list[Segment]:
-    roles = _roles({span.label for own in by_file.values() for span in own}, corpus)
+    roles = _roles({span.label for listed in by_file.values() for span in listed}, corpus)
     spans = one_account(
         {
-            path: [span for span in own if roles[span.label] or not span.is_dependent]
-            for path, own in by_file.items()
+            path: [span for span in listed if roles[span.label] or not span.is_dependent]
+            for path, listed in by_file.items()
         },
         roles,
     )
@@ -88,13 +88,13 @@ def segments_of(
 
 def _roles(labels: set[str], corpus: Corpus) -> dict[str, str]:
     """Empty for an unknown label. One that is listed among the kept roles is its own role."""
-    own = {label.casefold(): role.casefold() for label, role in corpus.speakers.items()}
+    speakers = {label.casefold(): role.casefold() for label, role in corpus.speakers.items()}
     kept = kept_roles(corpus.trimming)
 
     def role(label: str) -> str:
-        if stated := own.get(label.casefold() or UNLABELLED):
+        if stated := speakers.get(label.casefold() or UNLABELLED):
             return ROLES.get(stated, stated)
-        return role_of(label) or label * (label.casefold() in kept)
+        return role_of(label) or (label if label.casefold() in kept else "")
 
     return {label: role(label) for label in labels}
 

@@ -28,8 +28,8 @@ def agreement_table(outputs: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFram
     columns = {TRANSCRIBER: "model_transcript", RECOGNISER: "recogniser_transcript"}
     models = {name: outputs[columns[name]] for name in listeners_of(outputs)}
     answers = answers[answers["clip"].isin(outputs.index)].set_index("clip")
-    people = {f"{PERSON}{name}": own.transcript for name, own in answers.groupby("person")}
-    heard = pd.DataFrame({n: own.map(words_in) for n, own in (people | models).items()})
+    people = {f"{PERSON}{name}": typed.transcript for name, typed in answers.groupby("person")}
+    heard = pd.DataFrame({n: texts.map(words_in) for n, texts in (people | models).items()})
     several = heard.map(len, na_action="ignore").assign(**{BURSTS: outputs.bursts}) > 1
 
     rows = []
@@ -57,9 +57,9 @@ def rates_by_ear(
     heard = with_word_measures(answers.merge(pd.concat([generated, real])), withheld)
     rows = [
         (person, group, *row)
-        for person, own in heard.groupby("person")
+        for person, typed in heard.groupby("person")
         for group in (*GROUPS.values(), *REAL_GROUPS.values())
-        for row in _rates_in(own[own.group == group])
+        for row in _rates_in(typed[typed.group == group])
     ]
     return pd.DataFrame(rows, columns=BY_EAR)
 

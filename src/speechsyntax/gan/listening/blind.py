@@ -36,7 +36,7 @@ def clip_name(*identity: object) -> str:
 
 
 def with_clips(outputs: pd.DataFrame) -> pd.DataFrame:
-    """The name holds the model's, so that no answer can pass to another model."""
+    """Name each clip. The name holds the model's, so that no answer can pass to another model."""
     keys = outputs[["experiment", "model", *OUTPUT_KEY]].itertuples(index=False)
     return outputs.assign(clip=[clip_name(*key) for key in keys])
 

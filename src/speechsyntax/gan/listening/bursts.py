@@ -28,7 +28,7 @@ def bursts(audio: np.ndarray) -> list[tuple[int, int]]:
     level = envelope(audio)
     sounding = np.flatnonzero(level >= FLOOR * level.max())
     stretches = np.split(sounding, np.flatnonzero(np.diff(sounding) > SHORTEST_PAUSE) + 1)
-    spans = [(int(own[0]), int(own[-1]) + 1) for own in stretches]
+    spans = [(int(stretch[0]), int(stretch[-1]) + 1) for stretch in stretches]
     return [(start, end) for start, end in spans if end - start >= SHORTEST_BURST]
 
 
@@ -41,13 +41,13 @@ class WordLengths(NamedTuple):
     @classmethod
     def of(cls, recordings: Iterable[Sequence[np.ndarray]]) -> "WordLengths":
         """From the recordings of each word, with room for a generator to be quicker or slower."""
-        spans = [[_span(audio) for audio in own] for own in recordings]
-        shortest, longest = np.transpose([np.percentile(own, [10, 90]) for own in spans])
+        spans = [[_span(audio) for audio in of_word] for of_word in recordings]
+        shortest, longest = np.transpose([np.percentile(of_word, [10, 90]) for of_word in spans])
         return cls(round(0.8 * shortest.min()), round(1.15 * longest.max()))
 
 
 def end_of_first_burst(audio: np.ndarray, words: WordLengths) -> int:
-    """Words may follow with no pause, so a burst too long for one ends where it is faintest."""
+    """A burst too long for one word ends where it is faintest: words may follow with no pause."""
     start, end = next(iter(bursts(audio)), (0, 0))
     if end - start <= words.longest:
         return end

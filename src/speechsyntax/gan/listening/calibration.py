@@ -47,7 +47,7 @@ def calibrate(
 def read_calibrations(tables: Mapping[str, Path], experiment: str) -> dict[str, pd.DataFrame]:
     """For each listener that the run has. `tables` are by their file names."""
     read = {listener: read_result(tables[file]) for listener, file in FILES.items()}
-    return {name: own[own.experiment == experiment] for name, own in read.items() if len(own)}
+    return {name: rows[rows.experiment == experiment] for name, rows in read.items() if len(rows)}
 
 
 def accuracy_on_words(calibration: pd.DataFrame) -> float:

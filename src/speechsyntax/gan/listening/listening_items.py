@@ -39,8 +39,8 @@ def split_tokens(tokens: list[Token]) -> tuple[list[Token], list[Token], str]:
     by_word = [[token for token in tokens if token.word == word] for word in sorted(words)]
     if min(map(len, by_word)) < 2:
         return tokens, tokens, "its own training recordings"
-    train = [token for own in by_word for place, token in enumerate(own) if place % 5]
-    return train, [token for own in by_word for token in own[::5]], "unheard recordings"
+    train = [token for takes in by_word for place, token in enumerate(takes) if place % 5]
+    return train, [token for takes in by_word for token in takes[::5]], "unheard recordings"
 
 
 class ItemMaker:
@@ -94,7 +94,7 @@ class ItemMaker:
         )
 
     def _buzz(self, length: int) -> np.ndarray:
-        """Transposed convolutions ring at multiples of the sampling rate over their strides."""
+        """Ringing like transposed convolutions', at multiples of the rate over their strides."""
         period = self.random.choice([4, 16, 64, 256, int(self.random.integers(40, 200))])
         return _peaked(np.resize(self.random.standard_normal(period), length))
 
@@ -124,7 +124,7 @@ class ItemMaker:
         return _peaked(varied) * 10 ** self.random.uniform(-0.6, 0)
 
     def _degraded(self, audio: np.ndarray) -> np.ndarray:
-        """A generator's speech is rough: it hisses, rings and clips."""
+        """Made as rough as a generator's speech, which hisses, rings and clips."""
         if self.random.random() < 0.4:
             envelope = np.convolve(np.abs(audio), np.ones(160) / 160, "same")
             audio = audio + envelope * self._noise(len(audio)) * self.random.uniform(0, 2)

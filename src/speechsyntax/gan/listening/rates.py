@@ -45,8 +45,8 @@ def by_seed(outputs: pd.DataFrame, measure: str) -> pd.DataFrame:
 
 
 def clusters_of(shown: pd.DataFrame) -> Clusters:
-    """Outputs that share a code's pattern, or a noise vector, are not independent."""
-    return Clusters([factor_of(shown.index.get_level_values(own)) for own in ("pattern", "sample")])
+    """By a code's pattern and by noise vector: outputs that share either are not independent."""
+    return Clusters([factor_of(shown.index.get_level_values(by)) for by in ("pattern", "sample")])
 
 
 def measures_in(outputs: pd.DataFrame) -> list[str]:
@@ -57,8 +57,8 @@ def rate_table(outputs: pd.DataFrame, experiment: Experiment) -> pd.DataFrame:
     """The transcriber's rates, and beside them the other readings'."""
 
     def rates(reading: Reading, *others: str) -> pd.DataFrame:
-        own = with_measures(reading.of(outputs), experiment.withheld)
-        return _rates(own.assign(several_bursts=own.bursts > 1), [*measures_in(own), *others])
+        heard = with_measures(reading.of(outputs), experiment.withheld)
+        return _rates(heard.assign(several_bursts=heard.bursts > 1), [*measures_in(heard), *others])
 
     table = rates(Reading(TRANSCRIBER), "several_bursts", "saturated")
     table["rate_with_saturated"] = rates(Reading(TRANSCRIBER, with_saturated=True)).rate
@@ -70,11 +70,11 @@ def rate_table(outputs: pd.DataFrame, experiment: Experiment) -> pd.DataFrame:
 
 
 def _rates(outputs: pd.DataFrame, measures: Sequence[str]) -> pd.DataFrame:
-    shown, rows = pd.concat({own: by_seed(outputs, own) for own in measures}, axis=1), []
-    for (condition, size), own in shown.groupby(["condition", "signed_size"]):
-        clusters = clusters_of(own)
+    shown, rows = pd.concat({name: by_seed(outputs, name) for name in measures}, axis=1), []
+    for (condition, size), group in shown.groupby(["condition", "signed_size"]):
+        clusters = clusters_of(group)
         for measure in measures:
-            values = own[measure].to_numpy().T
+            values = group[measure].to_numpy().T
             found = clusters.estimate(values)
             rows.append((condition, size, measure, values.size, found.mean, *found.interval()))
     columns = ["condition", "signed_size", "measure", "outputs", "rate", "low", "high"]
@@ -90,7 +90,7 @@ def purity_table(outputs: pd.DataFrame, experiment: Experiment) -> pd.DataFrame:
     """For the training codes, as they are and scaled up: the share of each transcript."""
     parts = []
     for size in (1.0, PURITY_SIZE):
-        own = training_outputs(outputs, experiment, size)
-        shares = own.groupby(["seed", "code"], sort=False).transcript.value_counts(normalize=True)
+        by_code = training_outputs(outputs, experiment, size).groupby(["seed", "code"], sort=False)
+        shares = by_code.transcript.value_counts(normalize=True)
         parts.append(shares.reset_index(name="share").assign(scale=size))
     return pd.concat(parts)[["scale", "code", "transcript", "share", "seed"]]

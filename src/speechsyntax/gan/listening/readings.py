@@ -30,4 +30,4 @@ def listeners_of(outputs: pd.DataFrame) -> list[str]:
 
 def readings_of(outputs: pd.DataFrame) -> list[Reading]:
     """The first is the one whose numbers are quoted."""
-    return [Reading(own, counts) for counts in (False, True) for own in listeners_of(outputs)]
+    return [Reading(name, counts) for counts in (False, True) for name in listeners_of(outputs)]

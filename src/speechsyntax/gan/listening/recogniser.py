@@ -48,8 +48,8 @@ class Recogniser:
             for start in range(0, len(clips), BATCH):
                 rows = list(clips)[start : start + BATCH]
                 guesses = self._guesses([clips[row] for row in rows])
-                for row, own in zip(rows, guesses, strict=True):
-                    transcripts[row] = self._transcript(own)
+                for row, of_row in zip(rows, guesses, strict=True):
+                    transcripts[row] = self._transcript(of_row)
         return transcripts
 
     @torch.no_grad()
@@ -59,8 +59,8 @@ class Recogniser:
 
     def _transcript(self, guesses: np.ndarray) -> str:
         heard = self.loop.decode(guesses)
-        is_clear = heard and all(own.misfit < WORST_MISFIT for own in heard)
-        return " ".join(own.word for own in heard) if is_clear else UNINTELLIGIBLE
+        is_clear = heard and all(found.misfit < WORST_MISFIT for found in heard)
+        return " ".join(found.word for found in heard) if is_clear else UNINTELLIGIBLE
 
 
 def _framed(audio: np.ndarray) -> np.ndarray:

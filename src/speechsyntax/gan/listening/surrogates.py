@@ -41,7 +41,8 @@ def write_surrogates(sweep: Path, words: WordLengths, folder: Path) -> None:
     for rows, outputs in outputs_by_file(sweep):
         counted.append(rows.assign(bursts=[len(bursts(audio)) for audio in outputs]))
         if rows.condition.iloc[0] == TRAINED:
-            replaced = [surrogate(*own, words) for own in zip(outputs, rows["sample"], strict=True)]
+            numbered = zip(outputs, rows["sample"], strict=True)
+            replaced = [surrogate(audio, sample, words) for audio, sample in numbered]
             name = f"{SURROGATE}/{Path(rows.audio.iloc[0]).name}"
             write_wav(folder / name, np.concatenate(replaced))
             made.append(rows.assign(condition=SURROGATE, audio=name))

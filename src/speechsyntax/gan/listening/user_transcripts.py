@@ -36,15 +36,15 @@ def read_answers(
         typed = typed[typed.transcript != ""]  # not listened to yet
         typed = typed.assign(transcript=typed.transcript.str.lower().str.split().str.join(" "))
         if set(EDITED) <= set(typed):
-            own = _edited(path, typed, outputs)
+            given = _edited(path, typed, outputs)
         else:
-            own = _blind(path, typed, experiment_of.index)
-        _check_words(path, own.transcript, own["clip"].map(experiment_of).map(vocabularies))
-        answers = pd.concat([answers, own[ANSWERS]])
+            given = _blind(path, typed, experiment_of.index)
+        _check_words(path, given.transcript, given["clip"].map(experiment_of).map(vocabularies))
+        answers = pd.concat([answers, given[ANSWERS]])
         kinds = answers.groupby(["person", "clip"]).transcript.transform("nunique")
         refuse_rows(
             path,
-            kinds.iloc[len(answers) - len(own) :] > 1,
+            kinds.iloc[len(answers) - len(given) :] > 1,
             "one person has two different transcripts of this clip, here or in a file listed "
             "earlier. Keep one.",
         )
@@ -101,8 +101,8 @@ def _edited(path: Path, typed: pd.DataFrame, outputs: pd.DataFrame) -> pd.DataFr
     # The rows that were left as they were are still the model's.
     still_marked = typed.get("labelled_by", pd.Series("", typed.index)) == MODEL_LABELLED
     as_it_was = typed.transcript == typed.get("model_transcript", found.transcript)
-    own = typed.assign(clip=found["clip"], person=str(path), is_blind=False)
-    return own[~(still_marked & as_it_was)]
+    edited = typed.assign(clip=found["clip"], person=str(path), is_blind=False)
+    return edited[~(still_marked & as_it_was)]
 
 
 def _check_words(path: Path, transcripts: pd.Series, vocabularies: pd.Series) -> None:

@@ -42,7 +42,7 @@ def transforms(reach: int) -> Transforms:
             rows.append((cos - sin, cos, 2 * (cos - sin)))
             rows.append((cos, sin - cos, -2 * sin))
             rows.append((-sin, cos + sin, -2 * cos))
-    of_signal, of_taps, back = (torch.stack(own).float() for own in zip(*rows, strict=True))
+    of_signal, of_taps, back = (torch.stack(part).float() for part in zip(*rows, strict=True))
     return Transforms(of_signal, of_taps[:, : 2 * reach + 1], back[:, :TILE].T / size)
 
 

@@ -25,8 +25,8 @@ def read_spans(path: Path) -> dict[str, list[Span]] | None:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise UserError("is over 200 MB, the limit for an annotation file. Split it")
-        suited = (own for own in READERS if path.name.lower().endswith(own.suffixes))
-        spans = next((found for own in suited if (found := own.read(path)) is not None), None)
+        suited = (reader for reader in READERS if path.name.lower().endswith(reader.suffixes))
+        spans = next((found for reader in suited if (found := reader.read(path)) is not None), None)
     except OSError as error:
         raise BrokenFileError(path, f"cannot be read ({error.strerror})") from error
     except UserError as error:

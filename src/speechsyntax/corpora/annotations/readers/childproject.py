@@ -35,13 +35,14 @@ def read(path: Path) -> list[Span] | None:
 
 def indexes_above(folder: Path) -> list[Path]:
     above = [folder.absolute(), *folder.absolute().parents]
-    return [own / name for own in above for name in INDEX if (own / name).is_file()]
+    return [parent / name for parent in above for name in INDEX if (parent / name).is_file()]
 
 
 def is_imported(path: Path) -> bool:
     """Whether it is one of a set's raw files, whose clock need not be the recording's."""
     return any(
-        own.name == "raw" and (own.parent / "converted").is_dir() for own in path.absolute().parents
+        folder.name == "raw" and (folder.parent / "converted").is_dir()
+        for folder in path.absolute().parents
     )
 
 

@@ -30,7 +30,9 @@ def read(path: Path) -> list[Span]:
 
 def _linked_media(eaf: Any) -> tuple[str, int]:
     """Its name, and the time in it at which the annotations' clock starts."""
-    linked = sorted(eaf.media_descriptors, key=lambda own: "audio" not in own.get("MIME_TYPE", ""))
+    linked = sorted(
+        eaf.media_descriptors, key=lambda link: "audio" not in link.get("MIME_TYPE", "")
+    )
     media = linked[0] if linked else {}
     address = media.get("RELATIVE_MEDIA_URL") or media.get("MEDIA_URL", "")
     return unquote(address), int(media.get("TIME_ORIGIN", 0))
@@ -42,13 +44,13 @@ def _intervals(eaf: Any, tier: str, origin_ms: int) -> list[Interval]:
         return None if value is None else milliseconds(value + origin_ms, 1)
 
     aligned, symbolic, _, _ = eaf.tiers[tier]
-    found = [own[:3] for own in aligned.values()]
+    found = [annotation[:3] for annotation in aligned.values()]
     found += [(*_slots_of(eaf, parent), text) for parent, text, _, _ in symbolic.values()]
     return [(time(start), time(end), text.strip()) for start, end, text in found]
 
 
 def _slots_of(eaf: Any, annotation: str) -> tuple[str, str]:
-    """Not pympi's own lookup, which fails under a dependent tier that has times of its own."""
+    """Its start and end. pympi's lookup fails under a dependent tier that has times of its own."""
     aligned, symbolic, _, _ = eaf.tiers[eaf.annotations[annotation]]
     if annotation in aligned:
         return aligned[annotation][:2]

@@ -25,7 +25,7 @@ def read(path: Path) -> list[Span]:
     try:
         text = stored.decode("utf-16" if is_wide else "utf-8-sig")
         parsed = parseTextgridStr(_in_short_form(text), includeEmptyIntervals=True)
-        tiers = [_tier(path, own) for own in parsed["tiers"] if own["class"] == INTERVAL_TIER]
+        tiers = [_tier(path, tier) for tier in parsed["tiers"] if tier["class"] == INTERVAL_TIER]
     except UnicodeError as error:
         raise BrokenFileError(path, f"is not UTF-8 or UTF-16 text. {WAY_OUT}") from error
     except (PraatioException, ValueError, LookupError, AttributeError) as error:
@@ -34,7 +34,7 @@ def read(path: Path) -> list[Span]:
 
 
 def _in_short_form(text: str) -> str:
-    """Of the long form, praatio reads -0.5 as 0.5, and cannot read 2e-05."""
+    """Its values alone. In the long form, praatio reads -0.5 as 0.5, and cannot read 2e-05."""
     _file_type, kind, *values = VALUE.findall(text)
     return "\n".join(['"ooTextFile short"', kind, "", *values, ""])
 
