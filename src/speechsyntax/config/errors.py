@@ -20,6 +20,12 @@ class MissingFromStoreError(UserError):
         super().__init__(f"{file}: is missing. Remove {step_folder} and run again.")
 
 
+def refuse_all(heading: str, faults: Sequence[str]) -> None:
+    """If there are any, give them in one message, a line for each."""
+    if faults:
+        raise UserError("\n  ".join([heading, *faults]))
+
+
 def some_of(names: Sequence[object], shown: int = 5) -> str:
     listed = ", ".join(map(str, names[:shown]))
     return listed if len(names) <= shown else f"{listed} and {len(names) - shown:,} more"

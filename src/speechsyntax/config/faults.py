@@ -9,9 +9,8 @@ Faults = Iterator[tuple[str, str]]
 
 
 def missing(key: str, path: str | None, folder: bool = True) -> Faults:
-    if path is not None and not (
-        path and (Path(path).is_dir() if folder else Path(path).is_file())
-    ):
+    exists = Path.is_dir if folder else Path.is_file
+    if path is not None and not (path and exists(Path(path))):
         where = "" if Path(path).is_absolute() else f" A relative path starts from {Path.cwd()}."
         yield key, f"there is no {'folder' if folder else 'file'} '{path}'.{where}"
 

@@ -49,12 +49,11 @@ def validated(
         faults += [_explained(error, kind) for error in invalid.errors()]
     if faults:
         # A variant inherits the rest of the config's faults, and once is enough to say them.
-        distinct = [
-            (key, cause)
+        listed = "".join(
+            f"\n  {key}: {cause}"
             for key, cause in faults
             if not key.startswith("variants.") or (key.split(".", 2)[-1], cause) not in faults
-        ]
-        listed = "".join(f"\n  {key}: {cause}" for key, cause in distinct)
+        )
         raise UserError(f"The config needs fixing; config.yaml explains every setting.{listed}")
     return config
 
@@ -145,10 +144,9 @@ def _explained(error: Mapping[str, Any], config: type) -> tuple[str, str]:
         section, dot, inner = str(place[-1]).partition(".")
         if dot and section in known:
             return key, f"is not a setting. Nest it, as in {section}: {{{inner}: …}}."
-        hint = (
-            f"Did you mean {close[0]}?" if close else f"The settings here are {', '.join(known)}."
-        )
-        return key, f"is not a setting. {hint}"
+        if close:
+            return key, f"is not a setting. Did you mean {close[0]}?"
+        return key, f"is not a setting. The settings here are {', '.join(known)}."
     if error["type"] == "missing":
         return key, "is needed."
     if error["type"] == "tuple_type":

@@ -127,9 +127,7 @@ def _target(link: Path) -> Path:
     return Path(os.path.realpath(link))  # `resolve` fails on a link to itself
 
 
-def _is_pipelines(file: str, own_links: set[str]) -> bool:
+def _is_pipelines(file: str, links: set[str]) -> bool:
     if f"{GAN_EXAMPLES}/" in file:
         return True
-    return bool(own_links) and not own_links.isdisjoint(
-        [file, *map(str, PurePosixPath(file).parents)]
-    )
+    return bool(links) and not links.isdisjoint([file, *map(str, PurePosixPath(file).parents)])

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from speechsyntax.config.errors import BrokenFileError, UserError, some_of
+from speechsyntax.config.errors import BrokenFileError, UserError, refuse_all, some_of
 from speechsyntax.config.schema import Corpus
 from speechsyntax.corpora.annotations.addressees import with_addressees
 from speechsyntax.corpora.annotations.corpus import NOT_ANNOTATIONS
@@ -49,8 +49,7 @@ def preview(path: Path, corpus: Corpus) -> None:
         write_table(pd.DataFrame(kept, columns=columns), sys.stdout)
     for fate in sorted(counts, key=lambda fate: (not fate.startswith("kept"), fate)):
         _say(f"{fate}: {counts[fate]:,} utterances, {milliseconds[fate] / 1000:,.1f} s")
-    if broken:
-        raise UserError("\n  ".join([f"{len(broken)} broken file(s):", *broken]))
+    refuse_all(f"{len(broken)} broken file(s):", broken)
 
 
 def _fates(segment: Segment) -> list[str]:

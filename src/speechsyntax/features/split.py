@@ -106,10 +106,7 @@ def _hours_of(utterances: pd.DataFrame) -> pd.Series:
 
 
 def _index_of(utterances: pd.DataFrame) -> np.ndarray:
-    index = np.zeros(len(utterances), INDEX)
-    for column in ("shard", "offset", "frames"):
-        index[column] = utterances[column]
-    return index
+    return np.array(utterances[["shard", "offset", "frames"]].to_records(index=False), INDEX)
 
 
 def _refuse_broken(name: str, problems: dict[str, str]) -> None:

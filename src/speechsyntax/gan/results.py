@@ -52,10 +52,8 @@ def gan_tables(
         for name, folders in experiments.items()
     }
     for table in next(iter(parts.values())):
-        gathered = pd.concat(
-            {name: part[table] for name, part in parts.items()}, names=["experiment"]
-        )
-        tables[table] = gathered.reset_index(0)
+        by_experiment = {name: part[table] for name, part in parts.items()}
+        tables[table] = pd.concat(by_experiment, names=["experiment"]).reset_index(0)
     return outputs, tables
 
 

@@ -45,13 +45,8 @@ def _blocks() -> dict[str, list[list[Pair]]]:
     """An agreement block is 2 × 2: each form is grammatical in one pair and not in the other."""
 
     def crossed(template: str, first: Pair, second: Pair) -> list[Pair]:
-        return [
-            (
-                template.format(first[side], second[side]),
-                template.format(first[side], second[1 - side]),
-            )
-            for side in (0, 1)
-        ]
+        (a, b), (with_a, with_b), fill = first, second, template.format
+        return [(fill(a, with_a), fill(a, with_b)), (fill(b, with_b), fill(b, with_a))]
 
     nouns = [(animal, "ponies" if animal == "pony" else f"{animal}s") for animal in ANIMALS]
     people = [

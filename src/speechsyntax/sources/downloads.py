@@ -87,8 +87,5 @@ def _members(archive: Path, url: str) -> Iterator[tuple[str, int, IO[bytes] | No
         with tarfile.open(archive, "r:gz") as tar:
             for member in tar:
                 if not member.isdir():
-                    yield (
-                        member.name,
-                        member.size,
-                        tar.extractfile(member) if member.isfile() else None,
-                    )
+                    content = tar.extractfile(member) if member.isfile() else None
+                    yield member.name, member.size, content

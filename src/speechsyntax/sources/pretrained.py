@@ -38,11 +38,11 @@ def model_files(voice: str | None, encoder: str | None, whole: str | None) -> di
     if voice:
         onnx = fetch_voice(voice)
         return {"voice.onnx": onnx, "voice.onnx.json": Path(f"{onnx}.json")}
-    if name := whole:
-        with _naming_failure(name):
+    if whole:
+        with _naming_failure(whole):
             fetched = snapshot_download(
-                name,
-                revision=REVISIONS.get(name),
+                whole,
+                revision=REVISIONS.get(whole),
                 allow_patterns=list(WHOLE_MODEL),
                 ignore_patterns="*/*",
             )

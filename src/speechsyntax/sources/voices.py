@@ -3,6 +3,7 @@
 import json
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +32,7 @@ class Voice:
         self.piper = PiperVoice(session=session, config=config)
         self.language: str = config.espeak_voice
         self.scripts = scripts_of_language(self.language)
-        self._readable: dict[str, bool] = {}
+        self._is_readable = cache(self._can_read)
 
     def phonemes(self, text: str) -> str:
         """In IPA: all that the voice's network is given."""
@@ -40,12 +41,7 @@ class Voice:
 
     def unreadable(self, text: str) -> str:
         """The first character that the voice would name, spell or pass to another language."""
-        for character in text:
-            if character not in self._readable:
-                self._readable[character] = self._can_read(character)
-            if not self._readable[character]:
-                return character
-        return ""
+        return next((character for character in text if not self._is_readable(character)), "")
 
     def cannot_read(self, character: str) -> str:
         return (

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from speechsyntax.config.errors import BrokenFileError, UserError, some_of
+from speechsyntax.config.errors import BrokenFileError, UserError, refuse_all, some_of
 from speechsyntax.config.schema import Features
 from speechsyntax.features.logmel import LogMel
 from speechsyntax.features.shards import INDEX, ShardWriter
@@ -45,8 +45,7 @@ def extract_stimuli(gold_file: Path, source: Path, settings: Features, folder: P
             if rows[-1] == len(index):
                 frames = log_mel(audio)
                 index.append((0, writer.add(frames), len(frames)))
-    if broken:
-        raise UserError("\n  ".join(["These stimuli are broken; replace them:", *broken]))
+    refuse_all("These stimuli are broken; replace them:", broken)
     np.save(folder / "index.npy", np.array(index, INDEX))
     write_json(folder / "names.json", {"names": names, "rows": rows})
     shutil.copyfile(gold_file, folder / "gold.csv")

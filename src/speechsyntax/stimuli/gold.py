@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from speechsyntax.config.schema import Task
+from speechsyntax.io.files import digest
 from speechsyntax.io.tables import read_table, refuse_rows, write_table
 
 SYNTACTIC = ("id", "filename", "voice", "type", "correct", "transcription")
@@ -67,12 +68,18 @@ def write_gold(gold: Gold, path: Path) -> None:
     write_table(table.assign(synthesiser=gold.synthesiser) if gold.synthesiser else table, path)
 
 
+def distinct_stems(stems: pd.Series) -> dict[str, str]:
+    """Stems that a file system could confuse get a hash of their label in the index."""
+    clashes = stems.str.lower().duplicated(keep=False) | (stems == "")
+    return {of: stem + (digest(of)[:10] if clashes[of] else "") for of, stem in stems.items()}
+
+
 def gold_from(table: pd.DataFrame, path: Path) -> Gold:
     syntactic = set(SYNTACTIC) <= set(table.columns)
     rows = table.assign(
         phenomenon=table["type"].str.lower() if syntactic else "lexical",
         text=table["transcription" if syntactic else "word"],
-        filename=_without_suffix(table.filename),
+        filename=table.filename.str.replace(r"(?i)\.wav$", "", regex=True),
         correct=pd.to_numeric(table.correct.str.lower().replace(TRUTH), errors="coerce"),
     )
     refuse_rows(path, ~rows.correct.isin([0, 1]), "'correct' must be 1 or 0.")
@@ -104,10 +111,6 @@ def gold_from(table: pd.DataFrame, path: Path) -> Gold:
     task: Task = "syntactic" if syntactic else "lexical"
     own_columns = table.drop(columns=list(SYNTACTIC if syntactic else LEXICAL))
     return Gold(task, trials.sort_values(key, ignore_index=True), synthesiser, own_columns)
-
-
-def _without_suffix(filenames: pd.Series) -> pd.Series:
-    return filenames.str.replace(r"(?i)\.wav$", "", regex=True)
 
 
 def _is_paired(rows: pd.DataFrame, key: list[str]) -> pd.Series:

@@ -2,17 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import pandas as pd
 import py3langid
 
 from speechsyntax.config.errors import UserError
 from speechsyntax.io.tables import refuse_rows
+from speechsyntax.sources.voices import Voice
 from speechsyntax.stimuli.pairs import Pairs
-
-if TYPE_CHECKING:
-    from speechsyntax.sources.voices import Voice
 
 CODE = re.compile(r"([a-z]{2,3})(?:[-_].*)?")
 SAME_LANGUAGE = {"cmn": "zh", "nb": "no"}  # from eSpeak's codes
@@ -22,7 +19,7 @@ CLEAR_LEAD = 25
 WORDS_JUDGED = 500
 
 
-def check_language(pairs: Pairs, voice: "Voice") -> None:
+def check_language(pairs: Pairs, voice: Voice) -> None:
     ours, table = _language(voice.language), pairs.table
     way_out = "Choose voices of its language, under benchmark.voices or with --voices"
     stated = table.get("language", pd.Series("", table.index)).map(_language)
@@ -38,9 +35,9 @@ def check_language(pairs: Pairs, voice: "Voice") -> None:
         if other := _clearly_other(rows.grammatical, ours):
             which = f"the sentences of {phenomenon}" if phenomenon else "the sentences"
             raise UserError(
-                f"{pairs.path}: {which} seem to be "
-                f"in the language '{other}', but the voice {voice.name} speaks '{ours}'. "
-                f"{way_out}. If the voice is right, add a column `language` that says {ours}."
+                f"{pairs.path}: {which} seem to be in the language '{other}', but the voice "
+                f"{voice.name} speaks '{ours}'. {way_out}. If the voice is right, add a column "
+                f"`language` that says {ours}."
             )
 
 

@@ -79,7 +79,7 @@ def _published_in(folder: Path) -> pd.DataFrame:
 
 def _numbered(table: pd.DataFrame) -> pd.DataFrame:
     own = table.drop(columns=["phenomenon", *PAIRS])
-    return _with_own(table.assign(id=range(1, len(table) + 1)), own)
+    return beside(table.assign(id=range(1, len(table) + 1))[list(READ)], own, taken=VOICED)
 
 
 def _pairs_of_gold(path: Path, table: pd.DataFrame) -> pd.DataFrame:
@@ -91,8 +91,4 @@ def _pairs_of_gold(path: Path, table: pd.DataFrame) -> pd.DataFrame:
     pairs = pairs.rename(columns={"good_text": PAIRS[0], "bad_text": PAIRS[1]})
     of_the_voice = ["synthesiser", "phonemes", "good_phonemes", "bad_phonemes"]
     own = gold.own_by_trial().drop(columns=of_the_voice, errors="ignore")
-    return _with_own(pairs, own).set_index(pairs.line)
-
-
-def _with_own(pairs: pd.DataFrame, own: pd.DataFrame) -> pd.DataFrame:
-    return beside(pairs[list(READ)], own, taken=VOICED)
+    return beside(pairs[list(READ)], own, taken=VOICED).set_index(pairs.line)

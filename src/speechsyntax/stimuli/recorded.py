@@ -7,13 +7,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from speechsyntax.config.errors import BrokenFileError, UserError
+from speechsyntax.config.errors import BrokenFileError, UserError, refuse_all
 from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES
 from speechsyntax.io.audio import read_audio
-from speechsyntax.io.files import digest
 from speechsyntax.io.tables import beside, refuse_rows, write_table
 from speechsyntax.io.wav import write_wav
-from speechsyntax.stimuli.gold import ITEM, SYNTACTIC, UNTRANSCRIBED
+from speechsyntax.stimuli.gold import ITEM, SYNTACTIC, UNTRANSCRIBED, distinct_stems
 from speechsyntax.stimuli.locate import MAX_STIMULUS_SECONDS
 from speechsyntax.stimuli.marks import as_spoken, refuse_swapped
 from speechsyntax.stimuli.sheets import AUDIO, PAIRS, SIDES, read_sheet, with_phenomena
@@ -74,10 +73,7 @@ def write_benchmark(path: Path, folder: Path) -> None:
             write_wav(folder / f"{names[name]}.wav", audio / max(1, np.abs(audio).max()))
         except BrokenFileError as error:
             broken.append(str(error))
-    if broken:
-        raise UserError(
-            "\n  ".join([f"{path}: these recordings are broken; replace them:", *broken])
-        )
+    refuse_all(f"{path}: these recordings are broken; replace them:", broken)
     sides = [
         pairs.assign(
             filename=pairs[audio].map(names),
@@ -109,9 +105,8 @@ def _with_audio_columns(path: Path, table: pd.DataFrame) -> pd.DataFrame:
             "Have just two, named good_audio and bad_audio."
         )
     names = {side[0]: ours for side, ours in zip(sides, AUDIO, strict=True)}
-    return table.drop(columns=[c for c in AUDIO if c in table and c not in names]).rename(
-        columns=names
-    )
+    unused = [column for column in AUDIO if column in table and column not in names]
+    return table.drop(columns=unused).rename(columns=names)
 
 
 def _sentences(path: Path, table: pd.DataFrame) -> dict[str, pd.Series]:
@@ -130,10 +125,7 @@ def _ids(pairs: pd.DataFrame, same: list[str]) -> pd.Series:
 
 
 def _plain_names(files: Mapping[str, Path]) -> dict[str, str]:
-    """For score files: the path without its suffix, as one word. A clash gets a hash."""
+    """For score files: the path without its suffix, as one word."""
     stems = pd.Series({name: name.rpartition(".")[0] or name for name in files})
     stems = stems.str.replace(r"[\s/\\.:,;\"']+", "_", regex=True).str.strip("_").str[-60:]
-    clashes = stems.str.lower().duplicated(keep=False) | (stems == "")
-    return {
-        name: stem + (digest(name)[:10] if clashes[name] else "") for name, stem in stems.items()
-    }
+    return distinct_stems(stems)

@@ -20,11 +20,6 @@ class Contents:
     is_broken: bool = False
 
 
-@dataclass(frozen=True)
-class _Remembered:
-    contents: list[Contents | None]
-
-
 def contents_of(path: Path) -> Contents | None:
     """None for a table of something else."""
     try:
@@ -43,5 +38,5 @@ def remembered_contents(paths: Sequence[Path]) -> list[Contents | None]:
     code = [file_digest(file) for file in sorted(Path(__file__).parent.rglob("*.py"))]
     record = SEEN_INPUTS / "annotations" / f"{digest([states, code])[:20]}.json"
     if not record.exists():
-        save_record(record, _Remembered([contents_of(path) for path in paths]))
-    return load_record(record, _Remembered).contents
+        save_record(record, {"contents": [contents_of(path) for path in paths]})
+    return load_record(record, dict[str, list[Contents | None]])["contents"]

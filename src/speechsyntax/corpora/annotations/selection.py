@@ -34,13 +34,11 @@ def segments_of(
     by_file: Mapping[Path, Sequence[Span]], corpus: Corpus, has_media: bool = True
 ) -> list[Segment]:
     roles = _roles({span.label for listed in by_file.values() for span in listed}, corpus)
-    spans = one_account(
-        {
-            path: [span for span in listed if roles[span.label] or not span.is_dependent]
-            for path, listed in by_file.items()
-        },
-        roles,
-    )
+    spoken = {
+        path: [span for span in listed if roles[span.label] or not span.is_dependent]
+        for path, listed in by_file.items()
+    }
+    spans = one_account(spoken, roles)
     kept, children = kept_roles(corpus.trimming), child_roles(corpus.trimming)
     wanted = {label for label, role in roles.items() if {role.casefold(), label.casefold()} & kept}
     if not wanted:
@@ -53,30 +51,26 @@ def segments_of(
     segments, child_spans, seen = [], [], set()
     for span in spans:
         role, (start, end) = roles[span.label], span.times
+        is_wanted = span.label in wanted
         is_wordless = is_transcribed and bool(span.text) and not _has_words(span.text)
         is_pause = span.text.casefold() in PAUSES
         if role.casefold() in children and not is_pause:
             child_spans.append((start, end))
         codes = addressee_codes(span.addressee)
-        reason = first_that_applies(
-            {
-                UNKNOWN_LABEL: not role,
-                "repeats the other labels": span.label.casefold() == ANY_SPEECH
-                and span.label not in wanted,
-                "role not kept": span.label not in wanted,
-                "not aligned": span.start_ms is None or span.end_ms is None,
-                "no speech": is_wordless or is_pause,
-                "addressee not annotated": bool(addressees) and not codes,
-                f"addressee {','.join(sorted(codes))[:20]}": bool(
-                    addressees and codes - addressees
-                ),
-                NO_MEDIA: not has_media,
-                "before the start of the media": start < 0,
-                **span_faults(start, end, corpus.trimming),
-                "repeated span": (start, end) in seen,
-            }
-        )
-        if not reason:
+        reasons = {
+            UNKNOWN_LABEL: not role,
+            "repeats the other labels": span.label.casefold() == ANY_SPEECH and not is_wanted,
+            "role not kept": not is_wanted,
+            "not aligned": span.start_ms is None or span.end_ms is None,
+            "no speech": is_wordless or is_pause,
+            "addressee not annotated": bool(addressees) and not codes,
+            f"addressee {','.join(sorted(codes))[:20]}": bool(addressees and codes - addressees),
+            NO_MEDIA: not has_media,
+            "before the start of the media": start < 0,
+            **span_faults(start, end, corpus.trimming),
+            "repeated span": (start, end) in seen,
+        }
+        if not (reason := first_that_applies(reasons)):
             seen.add((start, end))
         label = span.label or UNLABELLED
         segments.append(Segment(start, end, label, role or label, reason))

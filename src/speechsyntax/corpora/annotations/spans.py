@@ -29,7 +29,7 @@ class Span(NamedTuple):
 
 class Reader(NamedTuple):
     suffixes: tuple[str, ...]
-    read: Callable[[Path], list[Span] | None]  # None if the file is of another format
+    read: Callable[[Path], list[Span]]  # raises NoHeaderError for a table of another format
 
 
 def milliseconds(time: float, ms_in_a_unit: int) -> int:

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from speechsyntax.config.errors import BrokenFileError, UserError
+from speechsyntax.config.errors import BrokenFileError, UserError, refuse_all
 from speechsyntax.config.schema import SAMPLE_RATE
 from speechsyntax.corpora.inventory import DUPLICATE
 from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES
@@ -60,8 +60,7 @@ def read_tokens(
             else:
                 seen.add(place)
                 tokens.append(replace(token, audio=audio / np.abs(audio).max()))
-    if broken:
-        raise UserError("\n  ".join(["Replace or remove these word files:", *broken]))
+    refuse_all("Replace or remove these word files:", broken)
     if missing := sorted(set(words) - {token.word for token in tokens}):
         fates = [f"{count} {why}" for (word, why), count in dropped.items() if word in missing]
         causes = f" (dropped: {', '.join(fates)})" if fates else ""

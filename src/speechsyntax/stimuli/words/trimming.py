@@ -8,8 +8,7 @@ from scipy import signal
 from speechsyntax.config.schema import PER_MS, SAMPLE_RATE
 from speechsyntax.io.wav import to_pcm
 
-with warnings.catch_warnings():  # it looks for an ffmpeg program, which trimming does not need
-    warnings.simplefilter("ignore")
+with warnings.catch_warnings(action="ignore"):  # it looks for ffmpeg, which trimming does not need
     from pydub import AudioSegment
     from pydub.silence import detect_nonsilent
 

@@ -1,12 +1,13 @@
 """The annotation formats."""
 
 from collections import defaultdict
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
 from speechsyntax.config.errors import BrokenFileError, UserError
 from speechsyntax.corpora.annotations.spans import Reader, Span
-from speechsyntax.io.tables import MAX_BYTES
+from speechsyntax.io.tables import MAX_BYTES, EmptyTableError, NoHeaderError
 
 # Each is a file here, which defines READER.
 NAMES = [
@@ -25,14 +26,20 @@ def read_spans(path: Path) -> dict[str, list[Span]] | None:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise UserError("is over 200 MB, the limit for an annotation file. Split it")
-        suited = (reader for reader in READERS if path.name.lower().endswith(reader.suffixes))
-        spans = next((found for reader in suited if (found := reader.read(path)) is not None), None)
+        for reader in READERS:
+            if path.name.lower().endswith(reader.suffixes):
+                with suppress(NoHeaderError):  # another reader may know this table
+                    return _by_recording(reader.read(path))
+        return None
+    except EmptyTableError:
+        return {}
     except OSError as error:
         raise BrokenFileError(path, f"cannot be read ({error.strerror})") from error
     except UserError as error:
         raise BrokenFileError(path, str(error).removeprefix(str(path)).lstrip(":, ")) from error
-    if spans is None:
-        return None
+
+
+def _by_recording(spans: list[Span]) -> dict[str, list[Span]]:
     by_recording = defaultdict(list)
     for span in spans:
         by_recording[span.recording].append(span)

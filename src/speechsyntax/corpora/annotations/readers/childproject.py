@@ -15,13 +15,8 @@ INDEX = ("metadata/annotations.csv", "annotations.csv")
 RECORDINGS = "recordings/raw"
 
 
-def read(path: Path) -> list[Span] | None:
-    try:
-        table = read_table(path, TIMES)
-    except NoHeaderError:
-        return None
-    except EmptyTableError:
-        return []
+def read(path: Path) -> list[Span]:
+    table = read_table(path, TIMES)
     starts, ends = times_in_ms(path, table[TIMES], 1)
     rest = table.reindex(columns=["speaker_type", "transcription", "addressee"], fill_value="")
     said = rest.drop(columns="speaker_type").replace("NA", "")

@@ -5,7 +5,7 @@ from pathlib import Path
 from speechsyntax.config.errors import BrokenFileError
 from speechsyntax.corpora.annotations.spans import Reader, Span, check_unit
 from speechsyntax.corpora.annotations.times import times_in_ms
-from speechsyntax.io.tables import EmptyTableError, NoHeaderError, read_table, refuse_rows
+from speechsyntax.io.tables import read_table, refuse_rows
 
 NEEDED = ("file", "start", "end", "speaker")
 ENDINGS = ("", "_s", "_sec", "_seconds", "_time")  # as in "Start (s)"
@@ -17,14 +17,10 @@ OTHER_NAMES = {
 }
 
 
-def read(path: Path) -> list[Span] | None:
-    try:  # with any three, so that one misnamed column does not make it pass for another table
-        headers = [[name for name in NEEDED if name != lacking] for lacking in NEEDED]
-        table = read_table(path, *headers, other_names=OTHER_NAMES)
-    except NoHeaderError:
-        return None
-    except EmptyTableError:
-        return []
+def read(path: Path) -> list[Span]:
+    # Any three will do, so that one misnamed column does not make it pass for another table.
+    headers = [[name for name in NEEDED if name != lacking] for lacking in NEEDED]
+    table = read_table(path, *headers, other_names=OTHER_NAMES)
     if lacking := [name for name in NEEDED if name not in table]:
         raise BrokenFileError(path, f"lacks the column {lacking[0]}. It needs {', '.join(NEEDED)}")
     refuse_rows(path, table.file == "", "the file is not named. Fill it in.")
