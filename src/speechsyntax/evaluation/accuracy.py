@@ -57,12 +57,16 @@ class Design:
 
     def notes(self) -> Iterator[str]:
         """What the intervals take as given, and why any are wide."""
-        if frame := dict.fromkeys(word for own in self.samples.values() for word in own.frame):
+        if frame := dict.fromkeys(
+            word for sample in self.samples.values() for word in sample.frame
+        ):
             yield (
                 "These words stay in their place in every pair of a phenomenon, so they are its "
                 f"frame, and its result is about that frame: {quoted(list(frame))}."
             )
-        yield from (f"{name}: {own.caveat}." for name, own in self.samples.items() if own.caveat)
+        yield from (
+            f"{name}: {sample.caveat}." for name, sample in self.samples.items() if sample.caveat
+        )
 
     def unit_means(self, wins: np.ndarray) -> np.ndarray:
         """The mean within a unit and voice, then over voices. NaN trials are in unscored voices."""

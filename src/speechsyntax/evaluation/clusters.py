@@ -63,7 +63,7 @@ class Clusters:
                 for cluster in factor[unit]:
                     members[cluster].append(repeat)
             # Words that always come together are one cluster.
-            new = {tuple(own) for own in members.values() if 1 < len(own) < len(first)} - seen
+            new = {tuple(units) for units in members.values() if 1 < len(units) < len(first)} - seen
             seen |= new
             if new:
                 self._factors.append(

@@ -35,7 +35,7 @@ def contrasts_in(sets: Sequence[Outcomes]) -> Iterator[Contrast]:
             first, second = pair
             column, *others = first.differs_from(second) or [""]
             # A subset against a whole corpus would pass for equal hours.
-            sizes = {size_in_hours(own.axis(HOURS)) for own in pair}
+            sizes = {size_in_hours(scorer.axis(HOURS)) for scorer in pair}
             if column in COMPARED and not others and (column == "scorer" or len(sizes) == 1):
                 # The base comes first among the scorers, but a variant is measured against it.
                 yield Contrast(outcomes, *(pair[::-1] if column == VARIANT else pair), column)

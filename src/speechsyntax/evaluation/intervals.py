@@ -35,7 +35,7 @@ class Part(NamedTuple):
 def summed(parts: Sequence[Part]) -> Part:
     """With Satterthwaite's degrees of freedom."""
     variance = sum(part.variance for part in parts)
-    spread = sum(own**2 / freedom for own, freedom in parts)
+    spread = sum(part.variance**2 / part.degrees_of_freedom for part in parts)
     return Part(variance, variance**2 / spread if spread else sum(f for _, f in parts))
 
 
@@ -98,20 +98,20 @@ class Estimate:
         return effect if is_possible and not self.is_out_of_reach(null, direction) else math.inf
 
     def _wilson(self, t: float) -> tuple[float, float]:
-        """It reaches further towards 0.5, where outcomes vary more than they did here."""
-        pull = t**2 / self._worth_in_independent_units()
+        """Wilson's interval. It reaches further towards 0.5, where outcomes vary more."""
+        pull = t**2 / self._effective_sample_size()
         middle = (self.mean + pull / 2) / (1 + pull)
         half = math.sqrt(pull * self.mean * (1 - self.mean) + pull**2 / 4) / (1 + pull)
         return middle - half, middle + half
 
-    def _worth_in_independent_units(self) -> float:
+    def _effective_sample_size(self) -> float:
         share = (self.mean * self.units + 1) / (self.units + 2)
         return share * (1 - share) / self.standard_error**2
 
     def _error_at(self, null: float) -> float:
         if self.scale != Scale.SHARE:
             return self.standard_error
-        wilsons = math.sqrt(null * (1 - null) / self._worth_in_independent_units())
+        wilsons = math.sqrt(null * (1 - null) / self._effective_sample_size())
         return max(self.standard_error, wilsons)
 
     def _always_reached(self) -> tuple[float, float]:
@@ -121,8 +121,8 @@ class Estimate:
         lowest, highest = self.scale.value
         if self.clusters <= TOO_FEW:
             return lowest, highest
-        doubt = (highest - lowest) * (1 - 0.025 ** (1 / self.clusters))  # Clopper and Pearson's
-        return highest - doubt, lowest + doubt
+        slack = (highest - lowest) * (1 - 0.025 ** (1 / self.clusters))  # Clopper and Pearson's
+        return highest - slack, lowest + slack
 
     def is_out_of_reach(self, null: float, direction: int) -> bool:
         """Whether the clusters are so few that even a perfect score would leave `null` open."""
@@ -131,19 +131,20 @@ class Estimate:
 
 
 def sharing_seed_variance(estimates: Sequence[Estimate]) -> list[Estimate]:
-    """Separate trainings of one learner all show how far a seed moves it. Three seeds alone do not.
+    """Pools the seeds' variance over separate trainings of one learner.
 
-    An estimate that varies more than the rest keeps its own variance.
+    They all show how far a seed moves it, and three seeds alone do not. An estimate that varies
+    more than the rest keeps its own variance.
     """
-    parts = [own.seeds for own in estimates if own.seeds]
+    parts = [found.seeds for found in estimates if found.seeds]
     if not parts:
         return list(estimates)
     mean, freedom = np.mean([part.variance for part in parts]), sum(f for _, f in parts)
     return [
-        replace(own, seeds=Part(max(own.seeds.variance, float(mean)), freedom))
-        if own.seeds
-        else own
-        for own in estimates
+        replace(found, seeds=Part(max(found.seeds.variance, float(mean)), freedom))
+        if found.seeds
+        else found
+        for found in estimates
     ]
 
 

@@ -24,7 +24,7 @@ def write_items(
     """Each scorer comes with its set's place in `sets`. `all_scores` is in their order."""
     ours = [*WHO, "split", *TRIAL, *SCORES, *axes_of(scorer for _, scorer in scorers)]
     trials = [beside(gold.trials[list(TRIAL)], gold.own_by_trial(), taken=ours) for _, gold in sets]
-    columns = list(dict.fromkeys([*ours, *(column for own in trials for column in own)]))
+    columns = list(dict.fromkeys([*ours, *(column for table in trials for column in table)]))
     with path.open("w", encoding="utf-8", newline="") as file:
         write_table(pd.DataFrame(columns=columns), file)
         for (number, scorer), scores in zip(scorers, all_scores, strict=True):

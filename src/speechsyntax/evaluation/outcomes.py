@@ -36,18 +36,21 @@ class Outcomes:
 
     def pooled(self, role: Role | None = None) -> list[Scorer]:
         """The scorers, each once for all of its seeds."""
-        return list(dict.fromkeys(own.pooled for own in self.means if role in (None, own.role)))
+        return list(
+            dict.fromkeys(scorer.pooled for scorer in self.means if role in (None, scorer.role))
+        )
 
     def by_seed(self, *pooled: Scorer) -> np.ndarray:
         """(seeds, units), averaged over the scorers given."""
         seeds: dict[int | None, list[np.ndarray]] = {}
         for scorer, means in self.means.items():
-            seeds.setdefault(scorer.seed, []).extend([means] * pooled.count(scorer.pooled))
-        return np.array([np.mean(seeds[s], axis=0) for s in sorted(seeds, key=str) if seeds[s]])
+            for _ in range(pooled.count(scorer.pooled)):
+                seeds.setdefault(scorer.seed, []).append(means)
+        return np.array([np.mean(seeds[seed], axis=0) for seed in sorted(seeds, key=str)])
 
     @property
     def variants(self) -> list[str]:
-        return list(dict.fromkeys([BASE, *(str(own.axis(VARIANT) or BASE) for own in self.means)]))
+        return list(dict.fromkeys([BASE, *(str(s.axis(VARIANT) or BASE) for s in self.means)]))
 
     def of_variant(self, variant: str) -> "Outcomes":
         return self._only(VARIANT, lambda scorer: (scorer.axis(VARIANT) or BASE) == variant)
@@ -59,24 +62,24 @@ class Outcomes:
         return self._only(HOURS, lambda scorer: scorer.axis(HOURS) == largest[scorer.corpus])
 
     def _only(self, axis: str, is_wanted: Callable[[Scorer], bool]) -> "Outcomes":
-        own = copy.copy(self)
-        own.means, own.wins = (
+        subset = copy.copy(self)
+        subset.means, subset.wins = (
             {scorer.without(axis): values for scorer, values in of.items() if is_wanted(scorer)}
             for of in (self.means, self.wins)
         )
-        own.undertrained = [s.without(axis) for s in self.undertrained if is_wanted(s)]
-        return own
+        subset.undertrained = [s.without(axis) for s in self.undertrained if is_wanted(s)]
+        return subset
 
     def is_undertrained(self, pooled: Scorer) -> bool:
         """With any of its seeds."""
-        return any(own.pooled == pooled for own in self.undertrained)
+        return any(scorer.pooled == pooled for scorer in self.undertrained)
 
     def heard_alike(self, first: Scorer, second: Scorer) -> bool:
         """Whether the two scored the same voices."""
         return not (self._left_out(first) != self._left_out(second)).any()
 
     def _left_out(self, scorer: Scorer) -> np.ndarray:
-        """Only a score file can leave out voices, and that has no seeds to look through."""
+        """The trials that it did not score. Only a score file has any, and that has no seeds."""
         return np.isnan(self.wins.get(scorer, 0.0))
 
     def in_voices_of(self, learner: Scorer) -> "Outcomes":
@@ -84,13 +87,13 @@ class Outcomes:
         left_out = self._left_out(learner)
         if not left_out.any():
             return self
-        own = copy.copy(self)
-        own.means, own.wins = dict(self.means), dict(self.wins)
+        heard = copy.copy(self)
+        heard.means, heard.wins = dict(self.means), dict(self.wins)
         for scorer, wins in self.wins.items():
             shared = np.where(left_out, np.nan, wins)
             if scorer.is_control_of(learner) and not np.isnan(self.design.unit_means(shared)).any():
-                own.add(scorer, shared)
-        return own
+                heard.add(scorer, shared)
+        return heard
 
     def save(self, folder: Path) -> None:
         listed = _Listed(self.pair_set, list(self.wins), self.clusters, self.undertrained)
@@ -114,4 +117,4 @@ def save_sets(sets: Sequence[Outcomes], folder: Path) -> None:
 
 
 def load_sets(folder: Path) -> list[Outcomes]:
-    return [load_outcomes(own) for own in sorted(folder.glob("[0-9]*"))]
+    return [load_outcomes(place) for place in sorted(folder.glob("[0-9]*"))]

@@ -48,7 +48,7 @@ def open_questions(
 def without_undertrained(
     outcomes: Outcomes, points: Sequence[Scorer], judge: Callable[[Sequence[Scorer]], Verdict]
 ) -> Verdict:
-    """What a network prefers says nothing of its method until it has learned to predict."""
+    """Judges the trained points only: until it can predict, a network's liking says nothing."""
     trained = [point for point in points if not outcomes.is_undertrained(point)]
     if not trained:
         return judge(points).withheld(verdicts.UNDERTRAINED, WORSE_THAN_COPYING)
@@ -59,15 +59,15 @@ def without_undertrained(
 
 
 def _differs(rule: Rule, outcomes: Outcomes, phenomenon: str, points: Sequence[Scorer]) -> Verdict:
-    """Every point is judged, since a control may explain the furthest and not another."""
+    """Whether any point differs from chance. A control may explain the furthest and not another."""
     alone = [outcomes.design.estimate(outcomes.by_seed(point), phenomenon) for point in points]
     found = dict(zip(points, sharing_seed_variance(alone), strict=True))
     sides = {point: ABOVE if found[point].mean >= CHANCE else BELOW for point in points}
     rivals = {point: rivals_of(outcomes, [point], phenomenon, sides[point]) for point in points}
     for name in rivals[points[0]]:
-        leads = sharing_seed_variance([own[name].lead for own in rivals.values()])
-        for own, lead in zip(rivals.values(), leads, strict=True):
-            own[name] = own[name]._replace(lead=lead)
+        leads = sharing_seed_variance([rivals[point][name].lead for point in points])
+        for point, lead in zip(points, leads, strict=True):
+            rivals[point][name] = rivals[point][name]._replace(lead=lead)
 
     def at_point(verdict: Verdict, point: Scorer) -> Verdict:
         if verdict.verdict == verdicts.SUPPORTED and sides[point] == BELOW:
@@ -165,13 +165,15 @@ def rivals_of(
                 forms[rival.name][point].append(rival)
     rivals = {}
     for name, by_point in forms.items():
-        strongest = [max(own, key=lambda form: abs(effect(form))) for own in by_point.values()]
+        strongest = [
+            max(suiting, key=lambda form: abs(effect(form))) for suiting in by_point.values()
+        ]
         chosen_among, is_turned = max(map(len, by_point.values())), effect(*strongest) < 0
         theirs = outcomes.by_seed(*strongest)
         theirs = 1 - theirs if is_turned else theirs
         said = [FORMS.get(name.removeprefix(PLAIN), OTHER_FORMS)[is_turned]]
         if chosen_among > 1 or len(by_point) < len(points) or name not in matched:
-            said += [own.where for own in strongest]
+            said += [scorer.where for scorer in strongest]
         form = "; ".join(dict.fromkeys(filter(None, said)))
         ours = outcomes.by_seed(*by_point)
         lead = design.difference(direction * ours, direction * theirs, phenomenon)

@@ -15,7 +15,7 @@ from speechsyntax.stimuli.gold import Gold
 
 log = logging.getLogger(__name__)
 MAX_LINE = 1000
-OWN_LOSSES = ("train_loss", "validation_loss")  # any other loss is that of a trivial guess
+MODEL_LOSSES = ("train_loss", "validation_loss")  # any other loss is that of a trivial guess
 NUMBER = re.compile(
     r"[-+−]?(?:(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)", re.IGNORECASE
 )
@@ -81,7 +81,7 @@ def is_undertrained(folder: Path) -> bool:
     if not (folder / "losses.csv").exists():
         return False
     last = read_result(folder / "losses.csv").iloc[-1]
-    trivial = [name for name in last.index if name.endswith("_loss") and name not in OWN_LOSSES]
+    trivial = [name for name in last.index if name.endswith("_loss") and name not in MODEL_LOSSES]
     return "validation_loss" in last and any(last.validation_loss > last[name] for name in trivial)
 
 

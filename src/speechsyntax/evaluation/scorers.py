@@ -39,7 +39,7 @@ class Scorer:
         return replace(self, axes=tuple((dict(self.axes) | axes).items()))
 
     def without(self, axis: str) -> "Scorer":
-        return replace(self, axes=tuple(own for own in self.axes if own[0] != axis))
+        return replace(self, axes=tuple((name, at) for name, at in self.axes if name != axis))
 
     def axis(self, name: str) -> Value | None:
         return dict(self.axes).get(name)

@@ -68,7 +68,7 @@ def check_stimuli(folder: Path, clusters: Sequence[str] = ()) -> pd.DataFrame:
 
 
 def _separates(shares: np.ndarray) -> bool:
-    """It speaks of these very clips, so the pairs' shared words do not matter."""
+    """Whether a cue gives the answer away in these very clips, so shared words do not matter."""
     more, fewer = int((shares > CHANCE).sum()), int((shares < CHANCE).sum())
     distance = abs(shares.mean() - CHANCE)
     if distance < MARGIN:

@@ -83,6 +83,6 @@ def by_voice(outcomes: Outcomes, scorer: Scorer) -> pd.DataFrame:
     rows, voices = [], design.gold.trials.voice
     for voice in sorted(voices[~np.isnan(wins)].unique()):
         means = pd.Series(design.unit_means(np.where(voices == voice, wins, np.nan)))
-        rows += [(voice, name, means.iloc[own].mean()) for name, own in design.rows.items()]
+        rows += [(voice, name, means.iloc[units].mean()) for name, units in design.rows.items()]
     table = pd.DataFrame(rows, columns=["voice", "phenomenon", "accuracy"])
     return labelled(table, scorer, outcomes.pair_set)

@@ -50,7 +50,7 @@ class Verdict:
 
     @property
     def about(self) -> str:
-        """A few seeds can agree by luck, so they do not speak for all trainings."""
+        """Which models the verdict speaks for. A few seeds can agree by luck."""
         if self.seeds > TOO_FEW:
             return f"the learner in general, if these {self.seeds} seeds are typical of it"
         if self.seeds > 1:
@@ -173,7 +173,7 @@ class Rule:
         if not rivals:
             reason = "an effect, but no control ran, so a shortcut in the sound is not ruled out"
             return replace(alone, verdict=INCONCLUSIVE, reason=reason, would_help=CONTROLS_HELP)
-        leads = {n: Measured.of(n, own.lead, self.comparisons) for n, own in rivals.items()}
+        leads = {n: Measured.of(n, rival.lead, self.comparisons) for n, rival in rivals.items()}
         unbeaten = [name for name, lead in leads.items() if lead.low <= 0]
         explaining = [
             name
@@ -224,8 +224,10 @@ class Rule:
 
 def with_controls(verdict: Verdict, rivals: Mapping[str, Rival]) -> Verdict:
     controls = [
-        Measured.of(f"{name} ({own.form})" if own.form else name, own.found, own.chosen_among)
-        for name, own in rivals.items()
+        Measured.of(
+            f"{name} ({rival.form})" if rival.form else name, rival.found, rival.chosen_among
+        )
+        for name, rival in rivals.items()
     ]
     return replace(verdict, controls=tuple(controls))
 

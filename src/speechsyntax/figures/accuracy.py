@@ -36,11 +36,11 @@ def figure1(over_seeds: pd.DataFrame, about: About, style: Figures) -> list[SubF
     table, pages = main_rows(over_seeds), []
     table = table[table.role != Role.RIVAL]
     for shown in about.shown:
-        own = table[(table.split == shown.pair_set) & table.phenomenon.isin(shown.phenomena)]
+        rows = table[(table.split == shown.pair_set) & table.phenomenon.isin(shown.phenomena)]
         if about.has_apc:
-            pages += _on_one_scale(partial(_against_n, own, about, shown, style), own)
+            pages += _on_one_scale(partial(_against_n, rows, about, shown, style), rows)
         else:
-            pages += side_by_side(own, "role", shown.caption, style)
+            pages += side_by_side(rows, "role", shown.caption, style)
     return pages
 
 
@@ -50,7 +50,9 @@ def figure2(table: pd.DataFrame, about: About, style: Figures) -> list[SubFigure
 
 def _on_one_scale(draw: Callable[[list[str]], SubFigure], table: pd.DataFrame) -> list[SubFigure]:
     """A page for each few phenomena."""
-    pages = [draw(own) for own in in_pages(in_paper_order(table.phenomenon), LINES_ON_A_PAGE)]
+    pages = [
+        draw(phenomena) for phenomena in in_pages(in_paper_order(table.phenomenon), LINES_ON_A_PAGE)
+    ]
     lows, highs = zip(*(page.axes[0].get_ylim() for page in pages), strict=True)
     for page in pages:
         page.axes[0].set_ylim(min(lows), max(highs))
@@ -71,15 +73,15 @@ def _against_n(
     for place, phenomenon in enumerate(phenomena):
         dodge, look = place - (len(phenomena) - 1) / 2, _look(place, phenomenon, labels[place])
         for axes, corpus in zip(panels, about.corpora, strict=False):
-            own = apc[(apc.corpus == corpus) & (apc.phenomenon == phenomenon)]
-            _with_bars(axes, own.n + dodge * span * 0.008, own, look)
-            axes.set(xticks=own.n, xlim=limits, xlabel="n (frames predicted ahead)")
+            rows = apc[(apc.corpus == corpus) & (apc.phenomenon == phenomenon)]
+            _with_bars(axes, rows.n + dodge * span * 0.008, rows, look)
+            axes.set(xticks=rows.n, xlim=limits, xlabel="n (frames predicted ahead)")
         if models:
-            own = outside[outside.phenomenon == phenomenon]
+            rows = outside[outside.phenomenon == phenomenon]
             _with_bars(
                 panels[-1],
-                own.name.map(models.index) + dodge * 0.1,
-                own,
+                rows.name.map(models.index) + dodge * 0.1,
+                rows,
                 look | {"linestyle": "", "label": None},
             )
     if models:
@@ -98,11 +100,11 @@ def _against_step(
     page, panels = _panels(about, about.shown[0], style, note, lines)
     for axes, corpus in zip(panels, about.corpora, strict=True):
         for place, phenomenon in enumerate(phenomena):
-            own = table[(table.corpus == corpus) & (table.phenomenon == phenomenon)]
+            rows = table[(table.corpus == corpus) & (table.phenomenon == phenomenon)]
             look = _look(place, phenomenon, labels[place])
-            axes.plot(own.step, own.accuracy, markevery=max(1, len(own) // 10), **look)
+            axes.plot(rows.step, rows.accuracy, markevery=max(1, len(rows) // 10), **look)
             axes.fill_between(
-                own.step, own.low, own.high, color=look["color"], alpha=0.1, linewidth=0
+                rows.step, rows.low, rows.high, color=look["color"], alpha=0.1, linewidth=0
             )
         axes.set_xlabel("Training step")
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
@@ -130,7 +132,7 @@ def _panels(
     about: About, shown: Shown, style: Figures, note: str, legend_lines: int, models: int = 0
 ) -> tuple[SubFigure, list[Axes]]:
     page = new_page(style, 2.8 + 0.15 * legend_lines, f"{shown.caption} {note}")
-    widths = [1.0] * len(about.corpora) + [0.1 + 0.15 * models] * bool(models)
+    widths = [1.0] * len(about.corpora) + ([0.1 + 0.15 * models] if models else [])
     panels = list(page.subplots(1, len(widths), sharey=True, squeeze=False, width_ratios=widths)[0])
     for axes, (name, corpus) in zip(panels, about.corpora.items(), strict=False):
         axes.set_title(f"{name}\n{corpus.caption}")

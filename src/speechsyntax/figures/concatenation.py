@@ -34,7 +34,7 @@ from speechsyntax.gan.listening.transcripts import (
 )
 from speechsyntax.io.tables import read_result, write_table
 from speechsyntax.io.wav import write_wav
-from speechsyntax.papers.begus_lu_wang.about import GanAbout
+from speechsyntax.papers.begus_lu_wang.about import GanAbout, kind_of_gan
 from speechsyntax.papers.begus_lu_wang.examples import choose_examples
 
 MEASURES = {
@@ -71,8 +71,8 @@ def concatenation_figure(
     read = [read_result(tables[name]) for name in ("code_words.csv", "concatenation_rates.csv")]
     pages, listed = [], []
     for name, experiment in about.experiments.items():
-        own, purity, rates = (table[table.experiment == name] for table in (outputs, *read))
-        caption = _caption(about, name, own, read_calibrations(tables, name))
+        heard, purity, rates = (table[table.experiment == name] for table in (outputs, *read))
+        caption = _caption(about, name, heard, read_calibrations(tables, name))
         pages.append(new_page(style, 8.6, caption))
         top, middle, bottom = stacked(pages[-1], [1.05, 1.65, 1.1])
         seeds = about.seeds[name]
@@ -84,7 +84,7 @@ def concatenation_figure(
         bottom.suptitle(
             "Examples, each from the code that gives its kind most often", weight="bold"
         )
-        examples = choose_examples(own, experiment)
+        examples = choose_examples(heard, experiment)
         examples["file"] = [f"{name}-{place + 1}.wav" for place in range(len(examples))]
         panels = bottom.subplots(
             2, len(examples), sharex=True, sharey="row", squeeze=False, height_ratios=[1, 2.5]
@@ -101,10 +101,10 @@ def concatenation_figure(
 
 def _title(example: Any, seeds: int) -> str:
     lines = [
-        f"{example.code}{f', seed {example.seed}' * (seeds > 1)}",
+        f"{example.code}, seed {example.seed}" if seeds > 1 else example.code,
         f"{example.transcript} ({example.times} of {example.of})",
         example.recogniser_transcript and f"{RECOGNISER}: {example.recogniser_transcript}",
-        "saturated, as every output is" * example.saturated,
+        "saturated, as every output is" if example.saturated else "",
     ]
     return "\n".join(filter(None, lines))
 
@@ -114,14 +114,13 @@ def _caption(
 ) -> str:
     experiment, seeds = about.experiments[name], len(about.seeds[name])
     typed = (outputs.labelled_by == USER_LABELLED).sum()
-    model = "fiwGAN" if experiment.code == "binary" else "ciwGAN"
     tested_on = calibrations[TRANSCRIBER].tested_on.iloc[0]
     accuracies = [
-        f"{accuracy_on_words(own):.2f} for the {who}" for who, own in calibrations.items()
+        f"{accuracy_on_words(table):.2f} for the {who}" for who, table in calibrations.items()
     ]
     return (
-        f"{model} of width {about.width}, trained for {experiment.steps:,} steps on "
-        f"{about.data}: {', '.join(experiment.words)}. Transcripts are model-labelled"
+        f"{kind_of_gan(experiment)} of width {about.width}, trained for {experiment.steps:,} steps "
+        f"on {about.data}: {', '.join(experiment.words)}. Transcripts are model-labelled"
         f"{f', but for {typed:,} that people typed in the transcriber’s place' if typed else ''}. "
         f"They are the transcriber's unless marked. On {tested_on}, "
         f"the accuracy for one to three words is {' and '.join(accuracies)}. A surrogate keeps an "
@@ -137,8 +136,8 @@ def _draw_purity(part: SubFigure, purity: pd.DataFrame) -> None:
     purity = purity.assign(
         transcript=purity.transcript.where(purity.transcript.isin(common), "(other)")
     )
-    for axes, (scale, own) in zip(part.subplots(1, 2), purity.groupby("scale"), strict=True):
-        shares = own.pivot_table("share", "code", "transcript", "sum", fill_value=0)
+    for axes, (scale, rows) in zip(part.subplots(1, 2), purity.groupby("scale"), strict=True):
+        shares = rows.pivot_table("share", "code", "transcript", "sum", fill_value=0)
         codes = sorted(shares.index, reverse=True)
         shares = shares.reindex(codes, columns=sorted(purity.transcript.unique()), fill_value=0)
         labels = shares.map(lambda share: f"{share:.2f}" if share else "")
@@ -154,7 +153,7 @@ def _draw_purity(part: SubFigure, purity: pd.DataFrame) -> None:
 
 
 def _draw_rates(part: SubFigure, rates: pd.DataFrame) -> None:
-    heard = [own for own in WORD_MEASURES if (rates.measure == own).any()]
+    heard = [name for name in WORD_MEASURES if (rates.measure == name).any()]
     grid = part.subplots(len(ROWS), len(heard) + 1, sharex=True, sharey="col")
     for panels, (listener, (prefix, unheard)) in zip(grid, ROWS.items(), strict=True):
         for axes, measure in zip(panels, heard, strict=False):
@@ -168,8 +167,9 @@ def _draw_rates(part: SubFigure, rates: pd.DataFrame) -> None:
 
     sizes = sorted(rates.signed_size.unique())
     labels = [f"{size:g}".replace("-", "−") for size in sizes]
+    is_crowded = len(sizes) * len(heard) > 18
     for axes, measure in zip(grid[-1], [*heard, "saturated"], strict=True):
-        axes.set_xticks(range(len(sizes)), labels, rotation=90 * (len(sizes) * len(heard) > 18))
+        axes.set_xticks(range(len(sizes)), labels, rotation=90 if is_crowded else 0)
         highest = rates[rates.measure == measure].filter(like="high").max(axis=None)
         top = 1 if measure in ("intelligible", "saturated") else max(0.2, highest)
         axes.set(ylim=(-0.03 * top, 1.03 * top), xlabel="Sign and size")
@@ -179,11 +179,11 @@ def _draw_rates(part: SubFigure, rates: pd.DataFrame) -> None:
 def _draw_rate(axes: Axes, rates: pd.DataFrame, measure: str, prefix: str) -> None:
     sizes = sorted(rates.signed_size.unique())
     for place, (condition, label) in enumerate(CONDITIONS.items()):
-        own = rates[(rates.measure == measure) & (rates.condition == condition)]
-        x, colour = np.searchsorted(sizes, own.signed_size) + (place - 1.5) * 0.13, COLOURS[place]
-        axes.vlines(x, own[f"{prefix}low"], own[f"{prefix}high"], color=colour, linewidth=0.7)
-        for side in (own.signed_size < 0, own.signed_size > 0):
-            y, line = own[f"{prefix}rate"][side], MARKERS[place] + "-"
+        rows = rates[(rates.measure == measure) & (rates.condition == condition)]
+        x, colour = np.searchsorted(sizes, rows.signed_size) + (place - 1.5) * 0.13, COLOURS[place]
+        axes.vlines(x, rows[f"{prefix}low"], rows[f"{prefix}high"], color=colour, linewidth=0.7)
+        for side in (rows.signed_size < 0, rows.signed_size > 0):
+            y, line = rows[f"{prefix}rate"][side], MARKERS[place] + "-"
             axes.plot(x[side], y, line, color=colour, markersize=2.5, linewidth=1, label=label)
     axes.axvline(len(sizes) / 2 - 0.5, color="0.8", linewidth=0.7)
     axes.set_title(MEASURES[measure])

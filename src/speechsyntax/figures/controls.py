@@ -49,17 +49,17 @@ def controls_figure(
     n = preferred_n if (profiles.n == preferred_n).any() else profiles.n.min()
     pages = []
     for shown in about.shown:
-        own = table[table.split == shown.pair_set]
+        rows = table[table.split == shown.pair_set]
         gaps = profiles[(profiles.split == shown.pair_set) & (profiles.n == n)]
         if about.has_apc:
-            own = own.assign(scorer=names_in(own, without=["corpus", "n"]))
+            rows = rows.assign(scorer=names_in(rows, without=["corpus", "n"]))
             pages += [
-                _page(own, gaps, corpus, phenomena, shown, style)
+                _page(rows, gaps, corpus, phenomena, shown, style)
                 for corpus in about.corpora
-                for phenomena in in_pages(in_paper_order(own.phenomenon), PANELS_ON_A_PAGE)
+                for phenomena in in_pages(in_paper_order(rows.phenomenon), PANELS_ON_A_PAGE)
             ]
         else:
-            pages += side_by_side(own, "role", shown.caption, style)
+            pages += side_by_side(rows, "role", shown.caption, style)
     return pages
 
 
@@ -90,8 +90,8 @@ def _page(
     for axes, phenomenon in zip(panels, phenomena, strict=True):
         mark_chance(axes)
         axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
-        own = table[(table.phenomenon == phenomenon) & (table.corpus.fillna(corpus) == corpus)]
-        _draw(axes, own, scorers, "n", "accuracy")
+        rows = table[(table.phenomenon == phenomenon) & (table.corpus.fillna(corpus) == corpus)]
+        _draw(axes, rows, scorers, "n", "accuracy")
     shared_legend(upper, panels, 3)
 
     if syntactic:
@@ -101,28 +101,30 @@ def _page(
             panels_for(lower, syntactic, style, *labels), syntactic, strict=True
         ):
             mark_chance(axes, 0)
-            own = profiles[(profiles.phenomenon == phenomenon) & (profiles.corpus == corpus)]
-            _draw(axes, own, scorers, "position", "gap")
+            rows = profiles[(profiles.phenomenon == phenomenon) & (profiles.corpus == corpus)]
+            _draw(axes, rows, scorers, "position", "gap")
     return page
 
 
 def _draw(axes: Axes, rows: pd.DataFrame, scorers: list[str], x: str, y: str) -> None:
     for place, scorer in enumerate(scorers):
-        own, label = rows[rows.scorer == scorer], NAMES.get(scorer, scorer)
+        points, label = rows[rows.scorer == scorer], NAMES.get(scorer, scorer)
         colour = COLOURS[(place - 1) % len(COLOURS)] if place else "black"
-        if own.empty:
+        if points.empty:
             continue
-        if own[x].isna().all():  # it has no n
-            axes.axhline(own[y].iloc[0], color=colour, linestyle="--", linewidth=1, label=label)
+        if points[x].isna().all():  # it has no n
+            axes.axhline(points[y].iloc[0], color=colour, linestyle="--", linewidth=1, label=label)
             continue
-        size = 0 if x == "position" else 5 if len(own) == 1 else 2.5
+        size = 0 if x == "position" else 5 if len(points) == 1 else 2.5
         look: dict[str, Any] = {
             "marker": MARKERS[place % len(MARKERS)],
             "markersize": size,
             "linewidth": 0.9 if place else 1.5,
         }
-        axes.plot(own[x], own[y], color=colour, label=label, zorder=2 if place else 3, **look)
-        if not place and len(own) > 1:
-            axes.fill_between(own[x], own.low, own.high, color=colour, alpha=0.12, linewidth=0)
+        axes.plot(points[x], points[y], color=colour, label=label, zorder=2 if place else 3, **look)
+        if not place and len(points) > 1:
+            axes.fill_between(
+                points[x], points.low, points.high, color=colour, alpha=0.12, linewidth=0
+            )
         elif not place:
-            axes.vlines(own[x], own.low, own.high, color=colour, alpha=0.12, linewidth=12)
+            axes.vlines(points[x], points.low, points.high, color=colour, alpha=0.12, linewidth=12)

@@ -12,7 +12,7 @@ from matplotlib.text import Text
 from noto_cjk_sans_otc import FONT_PATH as CJK_FONT
 
 log = logging.getLogger(__name__)
-OWN_FONT = "DejaVu Sans"
+DEFAULT_FONT = "DejaVu Sans"
 
 
 def give_every_letter_a_font(figure: Figure) -> None:
@@ -29,7 +29,7 @@ def give_every_letter_a_font(figure: Figure) -> None:
 
 def uses_other_fonts(figure: Figure) -> bool:
     families = {family for text in figure.findobj(Text) for family in text.get_fontfamily()}
-    return bool(families - {"sans-serif", OWN_FONT})
+    return bool(families - {"sans-serif", DEFAULT_FONT})
 
 
 @cache
@@ -62,6 +62,6 @@ def _family_with(letter: str) -> str:
 
 @cache
 def _candidates() -> list[str]:
-    """Not Matplotlib's list, which misses the fonts installed since it was made."""
+    """The fonts to try, in order. Matplotlib's list misses those installed since it was made."""
     installed = sorted(font_manager.findSystemFonts(), key=lambda p: ("Sans" not in p, len(p), p))
-    return [str(font_manager.findfont(OWN_FONT)), str(CJK_FONT), *installed]
+    return [str(font_manager.findfont(DEFAULT_FONT)), str(CJK_FONT), *installed]

@@ -26,7 +26,7 @@ def learners_figure(
     style: Figures,
 ) -> list[SubFigure]:
     table = main_rows(over_seeds)
-    notes = [f"{name}: {own.what} ({own.size})." for name, own in further.items()]
+    notes = [f"{name}: {family.what} ({family.size})." for name, family in further.items()]
     if about.has_apc:
         trained = table.n[table.scorer == "apc"]
         n = preferred_n if (trained == preferred_n).any() else trained.min()
@@ -37,16 +37,17 @@ def learners_figure(
     if ceiling is not None:
         heard = ceiling.dropna(subset="accuracy")
         table = pd.concat([table, heard.assign(role=str(Role.CEILING))])[table.columns]
-        notes += [CEILING_NOTE] * len(heard[:1])
+        if not heard.empty:
+            notes.append(CEILING_NOTE)
 
     pages = []
     for shown in about.shown:
         of_set = table[(table.split == shown.pair_set) & table.phenomenon.isin(shown.phenomena)]
         for corpus in about.corpora or [""]:
-            own = of_set[of_set.corpus.fillna(corpus) == corpus].assign(corpus=None)
+            rows = of_set[of_set.corpus.fillna(corpus) == corpus].assign(corpus=None)
             caption = " ".join([shown.caption, *notes])
             title = f"Trained on {corpus}" if corpus else ""
-            pages += in_given_order(own, "role", caption, style, title)
+            pages += in_given_order(rows, "role", caption, style, title)
     return pages
 
 

@@ -55,19 +55,19 @@ class Curves:
         self.losses = base_rows(losses)
         sets = by_set(outcomes)
         self.curves = {
-            own.pair_set: self._curves(sets[own.pair_set].of_variant(BASE))
-            for own in self.about.shown
+            shown.pair_set: self._curves(sets[shown.pair_set].of_variant(BASE))
+            for shown in self.about.shown
         }
 
     @property
     def table(self) -> pd.DataFrame:
-        curves = [curve for own in self.curves.values() for curve in own.items()]
+        curves = [curve for of_set in self.curves.values() for curve in of_set.items()]
         columns = [*WHO[:-1], HOURS, "steps", "undertrained", "seeds", *MEASURES]
         return joined([rows for _, rows in curves], [*columns, *axes_of(s for s, _ in curves)])
 
     def _curves(self, outcomes: Outcomes) -> dict[Scorer, pd.DataFrame]:
         points: dict[Scorer, list[pd.DataFrame]] = {}
-        for scorer in sorted(outcomes.pooled(), key=lambda own: size_in_hours(own.axis(HOURS))):
+        for scorer in sorted(outcomes.pooled(), key=lambda s: size_in_hours(s.axis(HOURS))):
             means, curve = outcomes.by_seed(scorer), scorer.without(HOURS)
             rows = labelled(outcomes.design.table(means), curve, outcomes.pair_set).assign(
                 hours=self._hours(scorer),
@@ -97,10 +97,10 @@ class Curves:
         pages: list[SubFigure] = []
         for shown in self.about.shown:
             curves = self.curves[shown.pair_set]
-            learners = [own for own in curves if own.role == Role.LEARNER and own.corpus]
-            learners.sort(key=lambda own: (own.axis("n") != first_n, own.name, own.axes))
-            for model in dict.fromkeys((own.name, own.axes) for own in learners):
-                on_each = [own for own in learners if (own.name, own.axes) == model]
+            learners = [s for s in curves if s.role == Role.LEARNER and s.corpus]
+            learners.sort(key=lambda s: (s.axis("n") != first_n, s.name, s.axes))
+            for model in dict.fromkeys((s.name, s.axes) for s in learners):
+                on_each = [s for s in learners if (s.name, s.axes) == model]
                 pages += self._pages_of(on_each, shown, style)
         return pages
 
@@ -114,13 +114,13 @@ class Curves:
             lines = [Line(str(s.corpus), curves[s], i, True) for i, s in enumerate(learners)]
             caption = self._caption(learners, shown)
             yield from _pages(f"{model}: each corpus", lines, caption, shown, style)
-        for learner in (own for own in learners if curves[own].hours.nunique() > 1 or own is first):
-            controls = [own for own in curves if own.is_control_of(learner)]
-            names = list(dict.fromkeys([*CONTROLS, *(own.name for own in controls)]))
+        for learner in (s for s in learners if curves[s].hours.nunique() > 1 or s is first):
+            controls = [scorer for scorer in curves if scorer.is_control_of(learner)]
+            names = list(dict.fromkeys([*CONTROLS, *(scorer.name for scorer in controls)]))
             lines = [Line(NAMES.get(learner.name, learner.name), curves[learner], -1, True)]
             lines += [
-                Line(_name_beside(own, learner), curves[own], names.index(own.name), False)
-                for own in controls
+                Line(_name_beside(scorer, learner), curves[scorer], names.index(scorer.name), False)
+                for scorer in controls
             ]
             note = EITHER_WAY if controls else ""
             caption = f"{self._caption([learner], shown)} {note}"
@@ -129,16 +129,17 @@ class Curves:
             )
 
     def _caption(self, learners: list[Scorer], shown: Shown) -> str:
-        curves = {str(own.corpus): self.curves[shown.pair_set][own] for own in learners}
+        curves = {str(s.corpus): self.curves[shown.pair_set][s] for s in learners}
         heard = "; ".join(f"{name}: {self.about.corpora[name].caption}" for name in curves)
         model = self.about.apc if learners[0].name == "apc" else "Models"
-        held = {name: self._held_equal(name, own.steps.dropna()) for name, own in curves.items()}
+        held = {name: self._held_equal(name, rows.steps.dropna()) for name, rows in curves.items()}
         each = " ".join(f"In {name}: {said}" for name, said in held.items())
         training = each if len({*held.values()}) > 1 else next(iter(held.values()))
         rows = pd.concat(curves.values())
+        crosses = CROSSES if rows.undertrained.any() else ""
         return (
             f"{model} trained on nested subsets of {heard}. {training} Scored on {shown.stimuli}. "
-            f"Bands: {interval_note(rows)}{CROSSES * bool(rows.undertrained.any())}"
+            f"Bands: {interval_note(rows)}{crosses}"
         )
 
     def _held_equal(self, corpus: str, steps: pd.Series) -> str:
@@ -157,8 +158,8 @@ class Curves:
 
 
 def _name_beside(control: Scorer, learner: Scorer) -> str:
-    own = [f"{axis} = {value}" for axis, value in control.axes if learner.axis(axis) is None]
-    return ", ".join([NAMES.get(control.name, control.name), *own])
+    further = [f"{axis} = {value}" for axis, value in control.axes if learner.axis(axis) is None]
+    return ", ".join([NAMES.get(control.name, control.name), *further])
 
 
 def _pages(

@@ -16,8 +16,8 @@ def apc_losses(losses: pd.DataFrame, caption: str, style: Figures) -> SubFigure:
     colours = dict(zip(ns, seaborn.color_palette("viridis", len(ns)), strict=True))
     panels = page.subplots(1, losses.corpus.nunique(), sharey=True, squeeze=False)[0]
     lines = {}
-    for axes, (corpus, own) in zip(panels, losses.groupby("corpus"), strict=True):
-        for (n, _), run in own.groupby(["n", "seed"]):
+    for axes, (corpus, runs) in zip(panels, losses.groupby("corpus"), strict=True):
+        for (n, _), run in runs.groupby(["n", "seed"]):
             (lines[f"n = {n}"],) = axes.plot(run.step, run.validation_loss, color=colours[n])
             axes.plot(
                 run.step,

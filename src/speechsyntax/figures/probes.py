@@ -36,13 +36,13 @@ PANELS_ON_A_PAGE, MODELS_ON_A_PAGE = 9, 4
 def probes_figure(table: pd.DataFrame, study: ProbeStudy, style: Figures) -> list[SubFigure]:
     table, pages = table.assign(model=names_in(table[["scorer", "corpus", "n", "role"]])), []
     for pair_set in study.pair_sets:
-        own = table[table.split == pair_set.name]
-        caption = _caption(own, study)
-        learners = list(own.model[own.role == Role.LEARNER].unique())
+        rows = table[table.split == pair_set.name]
+        caption = _caption(rows, study)
+        learners = list(rows.model[rows.role == Role.LEARNER].unique())
         pages += [
-            _page(own, models, phenomena, caption, style)
+            _page(rows, models, phenomena, caption, style)
             for models in in_pages(learners, MODELS_ON_A_PAGE)
-            for phenomena in in_pages(in_paper_order(own.phenomenon), PANELS_ON_A_PAGE)
+            for phenomena in in_pages(in_paper_order(rows.phenomenon), PANELS_ON_A_PAGE)
         ]
     return pages
 

@@ -38,13 +38,15 @@ def in_given_order(
     table: pd.DataFrame, by: str, caption: str, style: Figures, title: str = ""
 ) -> list[SubFigure]:
     table = table.assign(name=names_in(table, without=[by]))
-    phenomena = in_paper_order(table.phenomenon) + [OVERALL] * (OVERALL in set(table.phenomenon))
+    phenomena = in_paper_order(table.phenomenon)
+    if OVERALL in set(table.phenomenon):
+        phenomena.append(OVERALL)
     marks_in_a_row = table.groupby("name")[by].nunique().max()
     caption = f"{caption} Bars: {interval_note(table)}"
     return [
-        _page(table, by, names, own, marks_in_a_row, caption, title, style)
+        _page(table, by, names, panels, marks_in_a_row, caption, title, style)
         for names in in_pages(list(table.name.unique()), max(1, MARKS_IN_A_PANEL // marks_in_a_row))
-        for own in in_pages(phenomena, PANELS_ON_A_PAGE)
+        for panels in in_pages(phenomena, PANELS_ON_A_PAGE)
     ]
 
 
@@ -72,12 +74,12 @@ def _page(
     groups, table = list(table[by].unique()), table[table.name.isin(names)]
     for axes, phenomenon in zip(panels, phenomena, strict=False):
         for place, group in enumerate(groups):
-            own = table[(table.phenomenon == phenomenon) & (table[by] == group)]
-            dodge = (place - (len(groups) - 1) / 2) * 0.8 / len(groups) * (marks_in_a_row > 1)
-            y = [names.index(name) + dodge for name in own.name]
+            marks = table[(table.phenomenon == phenomenon) & (table[by] == group)]
+            dodge = (place - (len(groups) - 1) / 2) * 0.8 / len(groups) if marks_in_a_row > 1 else 0
+            y = [names.index(name) + dodge for name in marks.name]
             colour, marker = COLOURS[place % len(COLOURS)], MARKERS[place % len(MARKERS)]
-            axes.hlines(y, own.low, own.high, color=colour, linewidth=0.8)
-            axes.plot(own.accuracy, y, marker, color=colour, markersize=3.5, label=group)
+            axes.hlines(y, marks.low, marks.high, color=colour, linewidth=0.8)
+            axes.plot(marks.accuracy, y, marker, color=colour, markersize=3.5, label=group)
         axes.axvline(0.5, color="0.15", linewidth=0.7, linestyle=":", zorder=0, label="Chance")
         axes.set_title(title_of(phenomenon, characters_across(style, columns + 1) - 2))
         axes.set(xlim=limits, xlabel="Accuracy")

@@ -125,7 +125,7 @@ def names_in(table: pd.DataFrame, without: Collection[str] = ()) -> pd.Series:
 def interval_note(table: pd.DataFrame) -> str:
     if (seeds := table.seeds.max()) > 1:
         learners = table[table.role == Role.LEARNER] if "role" in table else table
-        at_most = "up to " * bool(learners.seeds.min() < seeds)
+        at_most = "up to " if learners.seeds.min() < seeds else ""
         return f"95% intervals over words and {at_most}{seeds:g} seeds."
     return "95% intervals over words; one seed."
 
@@ -136,7 +136,7 @@ def mark_chance(axes: Axes, level: float = 0.5) -> None:
 
 def shared_legend(page: SubFigure, axes: Sequence[Axes], columns: int) -> None:
     # Not Matplotlib's own search, which passes over a label that starts with an underscore.
-    drawn = {str(line.get_label()): line for own in axes for line in own.lines}
+    drawn = {str(line.get_label()): line for panel in axes for line in panel.lines}
     entries = {label: line for label, line in drawn.items() if not UNLABELLED.fullmatch(label)}
     labels = sorted(entries, key=lambda label: label == "Chance")
     page.legend(

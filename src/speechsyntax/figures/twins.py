@@ -70,7 +70,7 @@ def _looks(scorers: list[str]) -> Looks:
 def _explain(axes: Axes, cell: CellAbout, characters: int) -> None:
     axes.set_axis_off()
     is_control = (cell.rule, cell.test) == cells.POSITIVE_CONTROL
-    test = f"Tested on {TESTS[cell.test]}" + " (positive control)" * is_control
+    test = f"Tested on {TESTS[cell.test]}" + (" (positive control)" if is_control else "")
     example = f"language: “{cell.in_language}”\ntwin: “{cell.in_twin}”"
     title = axes.text(0, 1, cell.rule.capitalize(), weight="bold", va="top")
     below: dict[str, Any] = {

@@ -14,6 +14,6 @@ def variants_figure(table: pd.DataFrame, about: About, style: Figures) -> list[S
     changes = " ".join(f"{name}: {change}." for name, change in about.variants.items())
     pages = []
     for shown in about.shown:
-        own = learners[learners.split == shown.pair_set]
-        pages += side_by_side(own, VARIANT, f"{BASE}: {shown.caption} {changes}", style)
+        rows = learners[learners.split == shown.pair_set]
+        pages += side_by_side(rows, VARIANT, f"{BASE}: {shown.caption} {changes}", style)
     return pages

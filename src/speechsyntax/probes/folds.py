@@ -39,9 +39,9 @@ def folds_of(design: Design, phenomenon: str) -> Folds | None:
     family = families_of(pairs)
     common = _common_words(pairs, family)
     content = [{*good, *bad}.difference(common) for good, bad in pairs]
-    content = [own | {family[word] for word in own} for own in content]
-    stems = _stems({word for own in content for word in own})
-    words = [own | {stems[word] for word in of} for own, of in zip(sentences, content, strict=True)]
+    content = [held | {family[word] for word in held} for held in content]
+    stems = _stems({word for held in content for word in held})
+    words = [said | {stems[w] for w in held} for said, held in zip(sentences, content, strict=True)]
     is_transcribed = design.gold.is_transcribed
     tries = {WORDS: words, SENTENCES: sentences} if is_transcribed else {CLIPS: sentences}
     for held_out, marks in tries.items():
@@ -59,8 +59,8 @@ def disjoint_folds(marks: Sequence[Collection[Hashable]], taught_share: float) -
     # Sorted, so that the folds do not depend on the order of a set.
     cells = [
         (row, numbers.setdefault(mark, len(numbers)))
-        for row, own in enumerate(marks)
-        for mark in sorted(own, key=repr)
+        for row, of_pair in enumerate(marks)
+        for mark in sorted(of_pair, key=repr)
     ]
     has = sparse.csr_array((np.ones(len(cells)), tuple(np.transpose(cells))))
     waiting = np.ones(len(marks), bool)
@@ -106,9 +106,9 @@ def _sentences(design: Design, rows: np.ndarray) -> list[set[Hashable]]:
     for unit, good, bad in zip(design.unit_of_trial, trials.good, trials.bad, strict=True):
         if unit in marks:
             marks[unit] |= {("clip", good), ("clip", bad)}
-    for unit, own in marks.items():
-        own |= {("sentence", *words) for words in design.words_of_unit[unit] if words}
-        own |= {("label", n, x) for n, of in enumerate(design.shared_columns) for x in of[unit]}
+    for unit, found in marks.items():
+        found |= {("sentence", *words) for words in design.words_of_unit[unit] if words}
+        found |= {("label", n, x) for n, of in enumerate(design.shared_columns) for x in of[unit]}
     return list(marks.values())
 
 
@@ -117,6 +117,6 @@ def _stems(words: Collection[str]) -> dict[str, str]:
     stems: dict[str, str] = {}
     for word in sorted(words, key=len):
         shorter = [word[:-cut] for cut in range(1, LONGEST_ENDING + 1)]
-        known = [own for own in shorter if len(own) >= SHORTEST_STEM and own in stems]
+        known = [stem for stem in shorter if len(stem) >= SHORTEST_STEM and stem in stems]
         stems[word] = stems[known[-1]] if known else word
     return stems

@@ -19,16 +19,18 @@ def of_stimuli(stimuli: Stimuli, scoring: Scoring, learned: Learned | None) -> l
     for rows, chunk in stimuli.in_chunks(scoring):
         together = max(1, PADDED_FRAMES // max(map(len, chunk)))
         for start in range(0, len(chunk), together):
-            own, own_rows = chunk[start : start + together], rows[start : start + together]
-            states = learned.states(own) if learned else [frames[None] for frames in own]
-            means.update(zip(own_rows.tolist(), (x.mean(1) for x in states), strict=True))
+            clips, clip_rows = chunk[start : start + together], rows[start : start + together]
+            states = learned.states(clips) if learned else [frames[None] for frames in clips]
+            means.update(zip(clip_rows.tolist(), (x.mean(1) for x in states), strict=True))
     return [means[row] for row in range(len(means))]
 
 
 def save_states(
     by_row: Iterable[Sequence[np.ndarray] | np.ndarray], first_layer: int, folder: Path
 ) -> None:
-    layers = {str(n): np.stack(own) for n, own in enumerate(zip(*by_row, strict=True), first_layer)}
-    if not all(np.isfinite(own).all() for own in layers.values()):
+    layers = {
+        str(n): np.stack(states) for n, states in enumerate(zip(*by_row, strict=True), first_layer)
+    }
+    if not all(np.isfinite(states).all() for states in layers.values()):
         raise UserError("A layer's state is NaN or infinite, so it cannot be probed.")
     np.savez(folder / "states.npz", allow_pickle=False, **layers)

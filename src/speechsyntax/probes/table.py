@@ -44,7 +44,7 @@ class ProbedPairs:
 
     def probe(self, scorer: Scorer, states: Path) -> None:
         routine.info("probing %s", scorer.in_words)
-        folds = [fold for own in self.folds.values() if own for fold in own.folds]
+        folds = [fold for parting in self.folds.values() if parting for fold in parting.folds]
         with np.load(states / "states.npz") as layers, threadpool_limits(1):
             for layer, means in layers.items():
                 wins = probe_wins(
@@ -53,11 +53,12 @@ class ProbedPairs:
                 self.outcomes.add(scorer.at(layer=int(layer)), wins)
 
     def table(self) -> pd.DataFrame:
-        probed = [name for name, own in self.folds.items() if own]
-        probed += [OVERALL] * (len(probed) == len(self.folds))
+        probed = [name for name, folds in self.folds.items() if folds]
+        if len(probed) == len(self.folds):
+            probed.append(OVERALL)
         scorers, rows = self.outcomes.pooled(), []
         for scorer in scorers:
-            tries = len(probed) * sum(own.name == scorer.name for own in scorers)
+            tries = len(probed) * sum(other.name == scorer.name for other in scorers)
             for name in self.design.rows:
                 row = scorer.labels | self._facts(scorer, name)
                 rows.append(row | (self._measures(scorer, name, tries) if name in probed else {}))
@@ -108,5 +109,5 @@ class ProbedPairs:
 
 
 def cross_validated(found: Estimate) -> Estimate:
-    """Two pairs that agree by luck each teach the other's probe, so that luck counts twice."""
+    """Doubles the items' variance: two pairs that agree by luck each teach the other's probe."""
     return replace(found, items=found.items._replace(variance=2 * found.items.variance))

@@ -64,11 +64,11 @@ def audit(
     for file in files:
         scores |= dict.fromkeys(file.scorers, read_trials(file.path, gold))
         if file.run and is_undertrained(file.path.parent):
-            outcomes.undertrained += [own for own in file.scorers if own.role == Role.LEARNER]
+            outcomes.undertrained += [s for s in file.scorers if s.role == Role.LEARNER]
     if audio:
         scores |= _corpus_free_controls(gold_file, gold, audio)
-    for scorer, own in scores.items():
-        outcomes.add(scorer, own.wins)
+    for scorer, found in scores.items():
+        outcomes.add(scorer, found.wins)
 
     pairs = outcomes.design.pairs.get(OVERALL) or outcomes.design.pairs[gold.task]
     caption = f"Scored on {pairs:,} pairs, in {gold.voices_in_words}."
@@ -94,7 +94,7 @@ def audit(
         "found": list(on_syntax(claims)),
         "controls": _rivals(scores),
         "examples": list(examples_of(gold, "")),
-        "references": bibtex(["lavechin2023babyslm"] * (gold.synthesiser == "WaveNet")),
+        "references": bibtex(["lavechin2023babyslm"] if gold.synthesiser == "WaveNet" else []),
         # The set is named after a folder, and the page shows no part of a path.
         "claims": [replace(claim, found=replace(claim.found, split="")) for claim in claims],
         "differences": differences.assign(shared=_shared_in(differences)),
@@ -135,8 +135,8 @@ def _check_out(out: Path, inputs: Sequence[Path]) -> None:
         raise UserError(f"{lost[0]}: would be written over. Give --out another folder.")
     page = out / "report.html"
     is_earlier_audit = page.is_file() and b"<p>An audit of " in page.read_bytes()
-    if not is_earlier_audit and (own := [name for name in WRITES if (out / name).exists()]):
-        raise UserError(f"{out / own[0]}: is not from an audit. Give --out another folder.")
+    if not is_earlier_audit and (there := [name for name in WRITES if (out / name).exists()]):
+        raise UserError(f"{out / there[0]}: is not from an audit. Give --out another folder.")
 
 
 def _corpus_free_controls(gold_file: Path, gold: Gold, audio: Path) -> Scores:
@@ -182,8 +182,8 @@ def _limits(scores: Scores, gold: Gold) -> Iterator[str]:
     yield "That the model heard these sentences in training, or was chosen for doing well on them."
     yield "That another training would do otherwise: each verdict says which models it is about."
     voices = gold.trials.voice.nunique()
-    for scorer, own in scores.items():
-        if absent := voices - gold.trials.voice[~np.isnan(own.wins)].nunique():
+    for scorer, found in scores.items():
+        if absent := voices - gold.trials.voice[~np.isnan(found.wins)].nunique():
             yield (
                 f"That {scorer.name} would do otherwise in the voices that it left out: "
                 f"{absent} of {voices}."

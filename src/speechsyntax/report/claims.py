@@ -58,8 +58,8 @@ def claims_on_gans(results: Mapping[str, Path]) -> Iterator[Claim]:
     gans = load_record(results["gan.json"], GanStudy).about
     outputs = pd.read_parquet(results["gan_outputs.parquet"])
     for name, experiment in gans.experiments.items():
-        own, calibrated = outputs[outputs.experiment == name], read_calibrations(results, name)
-        yield from gan_claims(name, experiment, own, calibrated, scope(gans.departures[name]))
+        rows, calibrated = outputs[outputs.experiment == name], read_calibrations(results, name)
+        yield from gan_claims(name, experiment, rows, calibrated, scope(gans.departures[name]))
 
 
 def unless_confounded(claim: Claim, check: pd.DataFrame, pair_set: str) -> Claim:
@@ -106,7 +106,7 @@ def _row(claim: Claim) -> dict[str, object]:
     row = vars(claim) | vars(found)
     row |= {
         "evidence_of_syntax": claim.shows_syntax,
-        "controls": "; ".join(f"{own.name} {own.value:.3f}" for own in found.controls),
+        "controls": "; ".join(f"{control.name} {control.value:.3f}" for control in found.controls),
         "ceiling": claim.ceiling.value if claim.ceiling else ceiling,
         "frame": " ".join(found.frame),
     }

@@ -34,7 +34,7 @@ def examples_of(gold: Gold, pair_set: str, clips: Clips | None = None) -> Iterat
     files = audio_in(Path(clips.folder)) if clips and Path(clips.folder).is_dir() else {}
 
     def sentence(text: str, name: str) -> Sentence:
-        below = (path for own, path in files.items() if own.endswith(f"/{name}"))
+        below = (path for found, path in files.items() if found.endswith(f"/{name}"))
         if not (file := files.get(name) or next(below, None)):
             return Sentence(text)
         if clips and clips.is_ours:

@@ -9,8 +9,8 @@ from speechsyntax.evaluation.questions import MARGIN
 from speechsyntax.evaluation.scorers import Role
 from speechsyntax.io.tables import read_result
 from speechsyntax.models.apc.settings import Apc
-from speechsyntax.models.family import REVERSED, UNTRAINED
-from speechsyntax.papers.begus_lu_wang.about import GanAbout, GanStudy
+from speechsyntax.models.family import REVERSED, UNTRAINED, Described
+from speechsyntax.papers.begus_lu_wang.about import GanAbout, GanStudy, kind_of_gan
 from speechsyntax.papers.kando_miyao.about import About
 from speechsyntax.papers.kando_miyao.setup import CorpusUsed
 from speechsyntax.probes.folds import CLIPS, SENTENCES, WORDS
@@ -47,6 +47,9 @@ class Paragraph:
     def cite(self, *keys: str) -> str:
         self.cited |= dict.fromkeys(keys)
         return f" [{'; '.join(keys)}]" if keys else ""
+
+    def learner(self, described: Described) -> str:
+        return described.what + self.cite(*described.references)
 
     def model(self, name: str) -> str:
         return name + self.cite(*(k for part, keys in MODELS.items() if part in name for k in keys))
@@ -85,7 +88,7 @@ def _pairs(text: Paragraph, used: Used, about: About) -> Iterator[str]:
             f"{name} ({_speech(text, corpus)}; epochs: {used.epochs[name]})"
             for name, corpus in about.corpora.items()
         ]
-        yield f"Models were trained on {'each of ' * (len(corpora) > 1)}{listed(corpora)}."
+        yield f"Models were trained on {'each of ' if len(corpora) > 1 else ''}{listed(corpora)}."
         for name, sizes in used.hours.items():
             amounts = listed([str(size) if size == WHOLE else f"{size:g} h" for size in sizes])
             yield (
@@ -94,12 +97,12 @@ def _pairs(text: Paragraph, used: Used, about: About) -> Iterator[str]:
             )
     if used.apc:
         yield from _apc(text, used.apc, used)
-    for name, own in used.learners.items():
-        yield f"As {name}, we trained {own.what}{text.cite(*own.references)} ({own.size})."
+    for name, learner in used.learners.items():
+        yield f"As {name}, we trained {text.learner(learner)} ({learner.size})."
     if used.learners:
         yield f"Such a model's score was minus the {used.scoring.reduction} of its loss on a clip."
     if others := [name for name in about.learners if name not in ("apc", *used.learners)]:
-        yield f"We {'also ' * bool(used.apc)}tested {listed(others)}."
+        yield f"We {'also ' if used.apc else ''}tested {listed(others)}."
     yield f"The stimuli were {listed(about.stimuli)}."
     if about.papers_sets:
         babyslm = f"BabySLM{text.cite('lavechin2023babyslm')}"
@@ -131,10 +134,10 @@ def _probes(text: Paragraph, encoders: list[str], probes: Path) -> Iterator[str]
     table = read_result(probes)
     ours = table[(table.role == Role.LEARNER) & table.corpus.notna()]
     names = [
-        name + f" (n = {listed([f'{n:g}' for n in own.n.unique()])})" * bool(own.n.notna().all())
-        for name, own in ours.groupby("scorer", sort=False)
+        f"{name} (n = {listed([f'{n:g}' for n in ns.unique()])})" if ns.notna().all() else name
+        for name, ns in ours.groupby("scorer", sort=False).n
     ]
-    held_out = [own for own in (WORDS, SENTENCES, CLIPS) if own in set(table.held_out)]
+    held_out = [kind for kind in (WORDS, SENTENCES, CLIPS) if kind in set(table.held_out)]
     yield (
         f"Each layer of {listed([*names, *map(text.model, encoders)])} was probed with a ridge "
         "classifier on its mean state, and had to lead the log-mels and the untrained network."
@@ -165,7 +168,7 @@ def _speech(text: Paragraph, corpus: CorpusUsed) -> str:
 def _apc(text: Paragraph, apc: Apc, used: Used) -> Iterator[str]:
     yield (
         f"Following Kando & Miyao{text.cite('kando-miyao')}, an APC model"
-        f"{text.cite('chung2019apc')} of {apc.layers} LSTM layer{'s' * (apc.layers > 1)} of "
+        f"{text.cite('chung2019apc')} of {apc.layers} LSTM layer{'s' if apc.layers > 1 else ''} of "
         f"{apc.hidden} units predicted the frame n ahead, for n = "
         f"{listed([str(n) for n in apc.n])}, with {_seeds(apc.seeds)} each."
     )
@@ -188,7 +191,7 @@ def _ceiling(text: Paragraph, ceiling: Ceiling, table: Path) -> Iterator[str]:
 
 
 def _twins(text: Paragraph, twins: Twins, about: TwinsAbout) -> Iterator[str]:
-    learners = "; ".join(own.what + text.cite(*own.references) for own in about.learners.values())
+    learners = "; ".join(map(text.learner, about.learners.values()))
     yield (
         f"We also made two languages from the same {words_needed(twins.class_size)} words, with "
         f"opposite rules of order and agreement, as {about.data}. On each we trained {learners}. "
@@ -203,11 +206,11 @@ def _seeds(seeds: tuple[int, ...]) -> str:
 
 def _gans(text: Paragraph, gan: Gan, about: GanAbout) -> Iterator[str]:
     experiments = [
-        f"a {'fiwGAN' if own.code == 'binary' else 'ciwGAN'} with {own.code_size} code entries on "
-        f"{listed(own.words)}{', alone and in pairs' * own.pairs}"
-        + (f", but never {listed(own.withheld)} together" if own.withheld else "")
-        + f", for {own.steps:,} steps and with {_seeds(about.seeds[name])}"
-        for name, own in about.experiments.items()
+        f"a {kind_of_gan(experiment)} with {experiment.code_size} code entries on "
+        f"{listed(experiment.words)}{', alone and in pairs' if experiment.pairs else ''}"
+        + (f", but never {listed(experiment.withheld)} together" if experiment.withheld else "")
+        + f", for {experiment.steps:,} steps and with {_seeds(about.seeds[name])}"
+        for name, experiment in about.experiments.items()
     ]
     source = text.cite("garofolo1993timit") if "TIMIT" in about.data else ""
     yield (

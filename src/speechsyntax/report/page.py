@@ -53,7 +53,7 @@ def _content(
         "claims": claims,
         "found": [*summary.on_syntax(claims), *summary.on_papers(claims)],
         "data": [],
-        "doubts": [],
+        "caveats": [],
         "figures": {name.removesuffix("_pages"): _pages(pngs) for name, pngs in pictures.items()},
         "methods": read_text(results["methods.txt"]),
         "references": read_text(results["references.bib"]),
@@ -67,15 +67,15 @@ def _content(
         content["ceiling"] = None if ceiling is None else ceiling.drop(columns="scorer")
         content["check"] = _check(check)
         content["data"] += summary.data_of_pairs(about)
-        content["doubts"] += summary.caveats_on_pairs(about, over_seeds)
-        content["doubts"] += [summary.on_ceiling(ceiling), *summary.on_stimuli(check)]
+        content["caveats"] += summary.caveats_on_pairs(about, over_seeds)
+        content["caveats"] += [summary.on_ceiling(ceiling), *summary.on_stimuli(check)]
     if "twins.csv" in results:
         twins = load_record(results["twins_about.json"], TwinsAbout)
         rows = read_result(results["twins.csv"])
         content["twins"] = _twins(twins, rows, read_result(results["twins_learners.csv"]))
         content["found"] += summary.on_twins(rows)
         content["data"].append(f"The twin languages are {twins.data}.")
-        content["doubts"].append(
+        content["caveats"].append(
             f"The twins have a test that each learner must pass. {twins.positive_control}"
         )
     if "probes.csv" in results:
@@ -86,7 +86,7 @@ def _content(
         gans = load_record(results["gan.json"], GanStudy).about
         content["gan"] = _gan(results, gans, style, pseudonym)
         content["data"].append(f"The GANs were trained on {gans.data}.")
-        content["doubts"] += summary.caveats_on_gans(gans)
+        content["caveats"] += summary.caveats_on_gans(gans)
     return content
 
 
@@ -140,7 +140,7 @@ def _by_corpus(table2: pd.DataFrame, about: About) -> dict[str, pd.DataFrame]:
     columns = [f"{pair_set}{end}" for pair_set in about.phenomena for end in ends]
     return {
         corpus: table2[["n"]].assign(
-            **{own: table2[f"{corpus}_{own}"] for own in columns if f"{corpus}_{own}" in table2}
+            **{name: table2[f"{corpus}_{name}"] for name in columns if f"{corpus}_{name}" in table2}
         )
         for corpus in about.corpora
     }
@@ -186,7 +186,7 @@ def _gan(
 
 def _by_ear(rates: pd.DataFrame) -> pd.DataFrame:
     """A column for each measure, which holds the rate and its interval."""
-    cells = [f"{own.rate:.2f} [{own.low:.2f},\u00a0{own.high:.2f}]" for own in rates.itertuples()]
+    cells = [f"{row.rate:.2f} [{row.low:.2f},\u00a0{row.high:.2f}]" for row in rates.itertuples()]
     rows = ["experiment", "person", "group", "clips"]
     named = rates.assign(cell=cells, measure=rates.measure.replace(MEASURES).str.lower())
     return named.pivot_table("cell", rows, "measure", "first", sort=False).reset_index()

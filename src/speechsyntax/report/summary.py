@@ -23,9 +23,9 @@ MOST_MODELS, MOST_NAMED = 6, 4
 
 def on_syntax(claims: Sequence[Claim]) -> Iterator[str]:
     """A few sentences for each model."""
-    by_model = _grouped((own for own in claims if own.is_about_syntax), lambda own: own.subject)
+    by_model = _grouped((c for c in claims if c.is_about_syntax), lambda c: c.subject)
     # A find is never among those that are left out.
-    models = sorted(by_model, key=lambda name: not any(own.shows_syntax for own in by_model[name]))
+    models = sorted(by_model, key=lambda name: not any(c.shows_syntax for c in by_model[name]))
     for model in models[:MOST_MODELS]:
         yield _on_one_model(model, by_model[model])
     if len(models) > MOST_MODELS:
@@ -33,11 +33,11 @@ def on_syntax(claims: Sequence[Claim]) -> Iterator[str]:
 
 
 def _on_one_model(model: str, claims: list[Claim]) -> str:
-    if all(own.found.verdict == verdicts.UNDERTRAINED for own in claims):
+    if all(claim.found.verdict == verdicts.UNDERTRAINED for claim in claims):
         return f"{model} is undertrained, so it shows nothing about syntax either way."
     by_outcome = {
-        sentence: _phenomena([claim.found.phenomenon for claim in own])
-        for sentence, own in _grouped(claims, _outcome).items()
+        sentence: _phenomena([claim.found.phenomenon for claim in group])
+        for sentence, group in _grouped(claims, _outcome).items()
     }
     found = by_outcome.pop("", "")
     opening = f"shows evidence of syntax in {found}" if found else "shows no evidence of syntax"
@@ -63,26 +63,28 @@ def _outcome(claim: Claim) -> str:
 
 
 def on_papers(claims: Sequence[Claim]) -> Iterator[str]:
-    for source, own in _grouped(claims, lambda claim: claim.source).items():
+    for source, group in _grouped(claims, lambda claim: claim.source).items():
         if source != "controls":
-            counts = Counter(claim.found.verdict for claim in own)
+            counts = Counter(claim.found.verdict for claim in group)
             kinds = listed([f"{counts[kind]} {kind}" for kind in verdicts.KINDS if counts[kind]])
-            held = [f"“{c.claim}” ({c.run})" for c in own if c.found.verdict == verdicts.SUPPORTED]
+            held = [
+                f"“{c.claim}” ({c.run})" for c in group if c.found.verdict == verdicts.SUPPORTED
+            ]
             named = f" Supported: {some_of(held, MOST_NAMED)}." if held else ""
             yield f"The claims of {source} come out as {kinds}.{named}"
 
 
 def on_twins(rows: pd.DataFrame) -> Iterator[str]:
     for name in learners_in(rows.scorer):
-        own = rows[rows.scorer == name]
-        shown = [f"{row.rule} ({row.test})" for row in own[own.low > 0].itertuples()]
-        found = f"{len(shown)} of {len(own)} tests" + (f": {listed(shown)}" if shown else "")
+        tests = rows[rows.scorer == name]
+        shown = [f"{row.rule} ({row.test})" for row in tests[tests.low > 0].itertuples()]
+        found = f"{len(shown)} of {len(tests)} tests" + (f": {listed(shown)}" if shown else "")
         yield f"In made-up twin languages, {title_of(name)} picked up the planted rule in {found}."
 
 
 def on_probes(table: pd.DataFrame) -> Iterator[str]:
-    for name, own in table.dropna(subset="counts").groupby("scorer", sort=False):
-        found = own.phenomenon[own.counts.astype(bool) & (own.phenomenon != OVERALL)].tolist()
+    for name, rows in table.dropna(subset="counts").groupby("scorer", sort=False):
+        found = rows.phenomenon[rows.counts.astype(bool) & (rows.phenomenon != OVERALL)].tolist()
         yield (
             f"A probe reads {_phenomena(found)} out of some layer of {name}, beyond both baselines."
             if found
@@ -151,7 +153,7 @@ def caveats_on_gans(about: GanAbout) -> Iterator[str]:
     scale = ", not at the paper's data or scale" if any(about.departures.values()) else ""
     fewest = min(map(len, about.seeds.values()))
     times = "once" if fewest == 1 else f"with {fewest} seeds"
-    least = "at least " * any(len(seeds) > fewest for seeds in about.seeds.values())
+    least = "at least " if any(len(seeds) > fewest for seeds in about.seeds.values()) else ""
     yield (
         f"Each GAN was trained {least}{times}{scale}. What it says is model-labelled, unless you "
         "typed it."

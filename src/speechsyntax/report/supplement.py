@@ -99,7 +99,7 @@ def _scored_by(step: Path, sets: Mapping[Path, _Set]) -> _Set:
     if step.parent.name == "score_ceiling":  # it hears the audio, and needs no stimuli
         settings = stored_record(step)["settings"]
         wanted = settings["task"], settings["split"]
-        return next(own for own in sets.values() if (own.gold.task, own.name) == wanted)
+        return next(pairs for pairs in sets.values() if (pairs.gold.task, pairs.name) == wanted)
     waiting = [step]
     while waiting[0] not in sets:
         waiting += needs_in(stored_record(waiting.pop(0)))

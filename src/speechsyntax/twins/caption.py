@@ -28,7 +28,7 @@ def about_twins(
         "follows its own rule, and 0 that the rule it heard made no difference. "
         f"Data: {data}; {len(lexicon.words)} words, tested in takes that were not heard"
         + (f", except for {single_takes} with only one take. " if single_takes else ". ")
-        + f"Learners: {'; '.join(own.what for own in learners.values())}. "
+        + f"Learners: {'; '.join(learner.what for learner in learners.values())}. "
         + f"Training: {training}. 95% intervals over words"
         + (f" and {seeds} seeds. " if seeds > 1 else "; one seed. ")
         + control
@@ -49,9 +49,9 @@ def _positive_control(table: pd.DataFrame) -> str:
     differences = {
         title_of(name): found[*cells.POSITIVE_CONTROL, name] for name in learners_in(table.scorer)
     }
-    listed = ", ".join(f"{own:.3f} for {name}" for name, own in differences.items())
+    listed = ", ".join(f"{value:.3f} for {name}" for name, value in differences.items())
     numbers = f"the difference must be {bar} or more, and is {listed}."
-    if failed := [name for name, own in differences.items() if own < bar]:
+    if failed := [name for name, value in differences.items() if value < bar]:
         return (
             f"The positive control FAILED for {' and '.join(failed)}: {numbers} So there, a "
             "difference near 0 in another test says nothing of that rule. Raise twins.steps, or "

@@ -59,14 +59,15 @@ def leads(outcomes: Outcomes, contrasts: Sequence[Contrast], data: str) -> pd.Da
     """For each two learners, the later one's difference minus the earlier one's, pair by pair."""
     # The share of pairs in which a model follows its own language: (1 + the difference) / 2.
     following = {
-        own.name: (outcomes.by_seed(own.first) + 1 - outcomes.by_seed(own.second)) / 2
-        for own in contrasts
-        if own.first.role == Role.LEARNER and own.compared_with == TWIN
+        contrast.name: (outcomes.by_seed(contrast.first) + 1 - outcomes.by_seed(contrast.second))
+        / 2
+        for contrast in contrasts
+        if contrast.first.role == Role.LEARNER and contrast.compared_with == TWIN
     }
     rows = []
     for cell, (other, name) in product(CELLS, combinations(following, 2)):
         half = outcomes.design.difference(following[name], following[other], cell.phenomenon)
-        lead = [2 * own for own in (half.mean, *half.interval())]
+        lead = [2 * value for value in (half.mean, *half.interval())]
         rows.append((*cell, name, other, *lead, half.p_value(0)))
     table = pd.DataFrame(rows, columns=LEADS)
     return table.assign(p_holm=adjusted(table, ["scorer", "over"]), data=data)
@@ -76,6 +77,6 @@ def drop_reasons(lexicon: Lexicon, takes: Path, left_out: LeftOut) -> pd.DataFra
     read = read_table(takes / "takes.csv", FATE_COLUMNS).astype({"recordings": int})
     table = pd.DataFrame([*read.itertuples(index=False), *left_out], columns=list(FATE_COLUMNS))
     table = table.groupby(["word", "fate"], as_index=False).sum()
-    classes = {name_of(word): own for word, own in lexicon.class_of_each().items()}
+    classes = {name_of(word): kind for word, kind in lexicon.class_of_each().items()}
     table.insert(1, "class", table.word.map(classes).fillna("unused"))
     return table.sort_values(["class", "word"], kind="stable")

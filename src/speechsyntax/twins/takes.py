@@ -32,10 +32,10 @@ class Takes:
         self.training: Clips = {}
         self.tests: Clips = {}
         self.fates: Fates = Counter()
-        for word, own in clips.items():
-            held_out = max(1, int(TEST_SHARE * len(own)))
-            self.training[word], self.tests[word] = own[:-held_out] or own, own[-held_out:]
-            shares = {TRAINING: len(own) - held_out, TESTS: held_out} if own[1:] else {BOTH: 1}
+        for word, takes in clips.items():
+            held_out = max(1, int(TEST_SHARE * len(takes)))
+            self.training[word], self.tests[word] = takes[:-held_out] or takes, takes[-held_out:]
+            shares = {TRAINING: len(takes) - held_out, TESTS: held_out} if takes[1:] else {BOTH: 1}
             self.fates.update({(word, fate): count for fate, count in shares.items()})
 
 

@@ -34,6 +34,10 @@ class Listening:
     clips: int  # of each group
 
 
+def kind_of_gan(experiment: Experiment) -> str:
+    return "fiwGAN" if experiment.code == "binary" else "ciwGAN"
+
+
 def gan_departures(gan: Gan, experiment: Experiment, data: str) -> list[str]:
     ours = replace(
         experiment,
@@ -43,4 +47,5 @@ def gan_departures(gan: Gan, experiment: Experiment, data: str) -> list[str]:
         stored=None,
     )
     nearest = min((changed(ours, theirs) for theirs in published.EXPERIMENTS.values()), key=len)
-    return [data] * ("TIMIT" not in data) + changed(gan, GanTraining(seed=gan.seed)) + nearest
+    settings = changed(gan, GanTraining(seed=gan.seed)) + nearest
+    return settings if "TIMIT" in data else [data, *settings]

@@ -22,7 +22,7 @@ from speechsyntax.gan.listening.rates import by_seed, clusters_of, training_outp
 from speechsyntax.gan.listening.readings import Reading, listeners_of, readings_of
 from speechsyntax.gan.listening.transcripts import NOISE, SURROGATE, TRAINED, UNTRAINED, words_in
 from speechsyntax.gan.model.codes import PURITY_SIZE, code_text, parse_code
-from speechsyntax.papers.begus_lu_wang.listeners import all_readings, doubt_in, unanimous
+from speechsyntax.papers.begus_lu_wang.listeners import all_readings, caveat_in, unanimous
 from speechsyntax.papers.begus_lu_wang.published import reported_for
 
 SOURCE = "Beguš, Lu & Wang"
@@ -63,18 +63,20 @@ def gan_claims(
     calibrations: Mapping[str, pd.DataFrame],
     scope: str,
 ) -> Iterator[Claim]:
-    doubt, reported = doubt_in(outputs, experiment, calibrations), reported_for(experiment)
+    caveat, reported = caveat_in(outputs, experiment, calibrations), reported_for(experiment)
     found = list(_on_rates(outputs, experiment, calibrations))
     if not experiment.pairs and experiment.code == "one-hot":
         found.insert(0, _on_own_words(outputs, experiment))
     subject, figure = f"The GAN {name}", "concatenation_figure"
-    for own in found:
-        verdict = unanimous(own.verdicts)
-        verdict = verdict.withheld(*doubt) if doubt else verdict
-        reason = ". ".join(filter(None, [verdict.reason, all_readings(own.verdicts), own.note]))
-        value = str(reported.get(own.measure, "")) if own.source == SOURCE else ""
+    for judged in found:
+        verdict = unanimous(judged.verdicts)
+        verdict = verdict.withheld(*caveat) if caveat else verdict
+        reason = ". ".join(
+            filter(None, [verdict.reason, all_readings(judged.verdicts), judged.note])
+        )
+        value = str(reported.get(judged.measure, "")) if judged.source == SOURCE else ""
         verdict = replace(verdict, reason=reason, seeds=outputs.seed.nunique())
-        yield Claim(own.source, own.claim, name, value, verdict, scope, subject, figure)
+        yield Claim(judged.source, judged.claim, name, value, verdict, scope, subject, figure)
 
 
 def _on_own_words(outputs: pd.DataFrame, experiment: Experiment) -> Judged:
@@ -94,16 +96,21 @@ def _on_rates(
     outputs: pd.DataFrame, experiment: Experiment, calibrations: Mapping[str, pd.DataFrame]
 ) -> Iterator[Judged]:
     read, rules = {}, {}
-    for own in readings_of(outputs):
-        read[own] = with_measures(own.of(outputs), experiment.withheld)
-        allowance = mishearing_rate(calibrations[own.listener])
-        rules[own] = Rule(allowance, GRID_MARGIN, COMPARISONS, MORE)
+    for reading in readings_of(outputs):
+        read[reading] = with_measures(reading.of(outputs), experiment.withheld)
+        allowance = mishearing_rate(calibrations[reading.listener])
+        rules[reading] = Rule(allowance, GRID_MARGIN, COMPARISONS, MORE)
 
     for measure in _measures_claimed(experiment):
-        text, tables = CLAIMS[measure], {own: by_seed(read[own], measure) for own in read}
+        text, tables = (
+            CLAIMS[measure],
+            {reading: by_seed(read[reading], measure) for reading in read},
+        )
         alone, controlled = {}, {}
-        for own in read:
-            alone[own], controlled[own] = _on_the_grid(tables[own], measure, rules[own])
+        for reading in read:
+            alone[reading], controlled[reading] = _on_the_grid(
+                tables[reading], measure, rules[reading]
+            )
         yield Judged(SOURCE, f"{text}, across the grid", measure, alone)
         yield Judged("controls", f"{text}, beyond what controls show", measure, controlled)
 
@@ -112,8 +119,10 @@ def _on_rates(
         margin = min(BEST_MARGIN, theirs.least / theirs.of) if theirs else BEST_MARGIN
         held_out = _at_the_best_code(sum(tables.values()), measure)
         at_best = {
-            own: _on_held_out(tables[own], held_out, measure, replace(rules[own], margin=margin))
-            for own in read
+            reading: _on_held_out(
+                tables[reading], held_out, measure, replace(rules[reading], margin=margin)
+            )
+            for reading in read
         }
         yield Judged(SOURCE, f"{text}, at the best code", measure, at_best, _named(held_out))
 
@@ -126,15 +135,15 @@ def _measures_claimed(experiment: Experiment) -> list[str]:
 def _purity(outputs: pd.DataFrame) -> Verdict:
     """The share of outputs that say their code's word, when no two codes may have the same word."""
     right = []
-    for _, own in outputs.groupby("seed"):
-        counts = pd.crosstab(own.code, own.transcript)
+    for _, rows in outputs.groupby("seed"):
+        counts = pd.crosstab(rows.code, rows.transcript)
         counts = counts[[text for text in counts if len(words_in(text)) == 1]]
         codes, words = linear_sum_assignment(counts.to_numpy(float), maximize=True)
         word_of = dict(zip(counts.index[codes], counts.columns[words], strict=True))
-        right.append(own.code.map(word_of) == own.transcript)
+        right.append(rows.code.map(word_of) == rows.transcript)
     # These are all the codes there are, so only the noise is a sample, and each seed's is its own.
-    factors = [factor_of(own["sample"]), factor_of(range(len(own)))]
-    clusters = Clusters(factors, count=own["sample"].nunique() * len(right))
+    factors = [factor_of(rows["sample"]), factor_of(range(len(rows)))]
+    clusters = Clusters(factors, count=rows["sample"].nunique() * len(right))
     rule = Rule(null=0.5, margin=0.3, comparisons=COMPARISONS, more_items=MORE)
     return rule.departs(clusters.estimate(np.array(right, float)))
 
@@ -171,7 +180,7 @@ def _on_held_out(table: pd.DataFrame, held_out: Units, measure: str, rule: Rule)
     """Each seed has a code of its own, so its outputs are a cluster and pair with no other's."""
     seeds = [seed for seed, units in held_out.items() for _ in units]
     clusters = Clusters([factor_of(seeds), factor_of(range(len(seeds)))])
-    shown = {name: own.ravel() for name, own in _shown(table, held_out, measure).items()}
+    shown = {name: values.ravel() for name, values in _shown(table, held_out, measure).items()}
     return _against_controls(shown, clusters, replace(rule, more_items=MORE_AT_BEST))[0]
 
 

@@ -15,11 +15,11 @@ def choose_examples(outputs: pd.DataFrame, experiment: Experiment) -> pd.DataFra
 
     A saturated output is neither counted nor shown, unless there is no other.
     """
-    own = with_measures(outputs[outputs.condition == TRAINED], experiment.withheld)
-    own["of"] = own.groupby(["seed", "code"]).code.transform("size")
-    own = own if own.saturated.all() else own[~own.saturated]
-    own["times"] = own.groupby(["seed", "code", "transcript"]).code.transform("size")
-    ranked = own.sort_values(["intelligible", "times"], ascending=False, kind="stable")
+    rows = with_measures(outputs[outputs.condition == TRAINED], experiment.withheld)
+    rows["of"] = rows.groupby(["seed", "code"]).code.transform("size")
+    rows = rows if rows.saturated.all() else rows[~rows.saturated]
+    rows["times"] = rows.groupby(["seed", "code", "transcript"]).code.transform("size")
+    ranked = rows.sort_values(["intelligible", "times"], ascending=False, kind="stable")
     negative = ranked[ranked.signed_size < 0]
     kinds = [
         training_outputs(ranked, experiment, 1.0),

@@ -24,7 +24,7 @@ LEARNED_SHARE = 0.5
 ANSWERS = {SUPPORTED: "yes", EXPLAINED: "no", NOT_SUPPORTED: "no"}
 
 
-def doubt_in(
+def caveat_in(
     outputs: pd.DataFrame, experiment: Experiment, calibrations: Mapping[str, pd.DataFrame]
 ) -> tuple[str, str] | None:
     """Why nothing can be judged: a kind of verdict, and a reason."""
@@ -39,7 +39,7 @@ def doubt_in(
         if exact < TRUSTED_EXACT and not (listener == TRANSCRIBER and is_all_by_ear):
             failures[listener] = f"its accuracy on real items is only {exact:.2f}"
 
-    worst = " at its worst seed" * (outputs.seed.nunique() > 1)
+    worst = " at its worst seed" if outputs.seed.nunique() > 1 else ""
     if TRANSCRIBER not in failures and max(shares.values()) < LEARNED_SHARE:
         reason = f"the share of its ordinary outputs that are words is {shares[TRANSCRIBER]:.2f}"
         return UNDERTRAINED, f"the generator has not learned to speak: {reason}{worst}"
@@ -56,21 +56,23 @@ def doubt_in(
 def unanimous(verdicts: Mapping[Reading, Verdict]) -> Verdict:
     """Yes or no only if every reading says so. Else the interval is that which leaves it open."""
     first = next(iter(verdicts.values()))
-    answers = {ANSWERS.get(own.verdict) for own in verdicts.values()}
+    answers = {ANSWERS.get(found.verdict) for found in verdicts.values()}
     if {"yes", "no"} <= answers:
-        said = [f"{own.verdict} by {reading}" for reading, own in verdicts.items()]
-        ends = [end for own in verdicts.values() for end in (own.low, own.high) if end is not None]
+        said = [f"{found.verdict} by {reading}" for reading, found in verdicts.items()]
+        ends = [
+            end for found in verdicts.values() for end in (found.low, found.high) if end is not None
+        ]
         spanning = replace(first, low=min(ends), high=max(ends))
         return spanning.withheld(INCONCLUSIVE, f"the readings disagree: {'; '.join(said)}")
-    for reading, own in verdicts.items():
-        if own.verdict == INCONCLUSIVE:
-            return replace(own, reason=f"by {reading}, {own.reason}")
+    for reading, found in verdicts.items():
+        if found.verdict == INCONCLUSIVE:
+            return replace(found, reason=f"by {reading}, {found.reason}")
     return first
 
 
 def all_readings(verdicts: Mapping[Reading, Verdict]) -> str:
     shares = [
-        f"{own.ours:.2f} [{own.low:.2f}, {own.high:.2f}] by {reading}"
-        for reading, own in verdicts.items()
+        f"{found.ours:.2f} [{found.low:.2f}, {found.high:.2f}] by {reading}"
+        for reading, found in verdicts.items()
     ]
     return f"The share is {', '.join(shares)}" if shares[1:] else ""

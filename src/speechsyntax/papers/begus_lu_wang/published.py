@@ -44,8 +44,8 @@ _REPORTED = {
 def reported_for(experiment: Experiment) -> dict[str, Reported]:
     """By measure, for the paper's model of the same kind, whatever ours is named."""
 
-    def kind(own: Experiment) -> tuple[object, ...]:
-        return own.code, "pairs" if own.pairs else own.samples
+    def kind(model: Experiment) -> tuple[object, ...]:
+        return model.code, "pairs" if model.pairs else model.samples
 
     same = [name for name, theirs in EXPERIMENTS.items() if kind(theirs) == kind(experiment)]
     return _REPORTED[same[0]] if same else {}

@@ -71,51 +71,49 @@ def described(study: PairStudy, sets: Sequence[Outcomes]) -> About:
     trained = f"{study.apc or 'Models'} trained on {heard}. " if heard else ""
 
     scored = [
-        _Set(own, outcomes, *_stimuli(own, outcomes))
-        for own, outcomes in zip(study.pair_sets, sets, strict=True)
+        _Set(pair_set, outcomes, *_stimuli(pair_set, outcomes))
+        for pair_set, outcomes in zip(study.pair_sets, sets, strict=True)
     ]
-    syntactic = [own for own in scored if own.outcomes.design.gold.task == "syntactic"]
+    syntactic = [pairs for pairs in scored if pairs.outcomes.design.gold.task == "syntactic"]
 
-    def shown(own: _Set) -> Shown:
-        name, outcomes = own.pair_set.name, own.outcomes
+    def shown(pairs: _Set) -> Shown:
+        name, outcomes = pairs.pair_set.name, pairs.outcomes
         undertrained = _undertrained(outcomes.of_variant(BASE).with_most_hours())
-        caption = f"{trained}Scored on {own.stimuli}.{undertrained}"
+        caption = f"{trained}Scored on {pairs.stimuli}.{undertrained}"
         judged_on = BABYSLM_SETS if name in BABYSLM_SETS else [name]
-        pairs = [s.stimuli for s in syntactic if s.pair_set.name in judged_on and not s.is_babyslm]
-        apc_scope = scope([*departures, *pairs, *study.departures])
-        return Shown(name, list(outcomes.design.rows), caption, apc_scope, own.stimuli)
+        others = [s.stimuli for s in syntactic if s.pair_set.name in judged_on and not s.is_babyslm]
+        apc_scope = scope([*departures, *others, *study.departures])
+        return Shown(name, list(outcomes.design.rows), caption, apc_scope, pairs.stimuli)
 
     def names(role: Role) -> list[str]:
-        return list(
-            dict.fromkeys(s.name for own in sets for s in own.of_variant(BASE).pooled(role))
-        )
+        scorers = [scorer for outcomes in sets for scorer in outcomes.of_variant(BASE).pooled(role)]
+        return list(dict.fromkeys(scorer.name for scorer in scorers))
 
     return About(
         corpora,
-        [shown(own) for own in scored if own.pair_set.is_shown],
+        [shown(pairs) for pairs in scored if pairs.pair_set.is_shown],
         apc=study.apc,
         variants=variants,
-        phenomena={own.pair_set.name: own.outcomes.design.phenomena for own in syntactic},
-        papers_sets=[own.pair_set.name for own in syntactic if _is_the_papers(own)],
-        stimuli=[own.stimuli for own in scored],
+        phenomena={pairs.pair_set.name: pairs.outcomes.design.phenomena for pairs in syntactic},
+        papers_sets=[pairs.pair_set.name for pairs in syntactic if _is_the_papers(pairs)],
+        stimuli=[pairs.stimuli for pairs in scored],
         learners=names(Role.LEARNER),
         rivals=names(Role.RIVAL),
     )
 
 
-def _is_the_papers(own: _Set) -> bool:
+def _is_the_papers(pairs: _Set) -> bool:
     """A copy of BabySLM may lack some phenomena. A user's own table must have exactly its six."""
-    pair_set = own.pair_set
-    ours, theirs = set(own.outcomes.design.phenomena), {*published.ORDER, *published.AGREEMENT}
+    pair_set = pairs.pair_set
+    ours, theirs = set(pairs.outcomes.design.phenomena), {*published.ORDER, *published.AGREEMENT}
     return pair_set.name in BABYSLM_SETS and (ours == theirs if pair_set.is_own else ours <= theirs)
 
 
 def _undertrained(outcomes: Outcomes) -> str:
     names = dict.fromkeys(scorer.pooled.in_words for scorer in outcomes.undertrained)
-    return (
-        f" Undertrained, as a seed ended up worse than a trivial guess: {'; '.join(names)}."
-        * bool(names)
-    )
+    if not names:
+        return ""
+    return f" Undertrained, as a seed ended up worse than a trivial guess: {'; '.join(names)}."
 
 
 def _stimuli(pair_set: PairSet, outcomes: Outcomes) -> tuple[str, bool]:

@@ -80,30 +80,22 @@ def _apc(outcomes: Outcomes, corpus: str, ns: Sequence[int] = range(1, 101)) -> 
 
 
 def _against_n(dev: Outcomes, test: Outcomes, corpus: str, kind: str) -> Found:
-    for phenomenon, own_kind, ns, direction, claim in ORDER_CLAIMS:
-        if own_kind == kind:
-            alone, controlled = (
-                without_undertrained(dev, points, partial(_effect, dev, phenomenon, direction, own))
-                if (points := _apc(dev, corpus, ns)) and phenomenon in dev.design.rows
-                else untested("the run lacks this phenomenon or range of n")
-                for own in (False, True)
-            )
-            side = "above" if direction == ABOVE else "below"
-            yield SOURCE, claim, f"{side} 0.5 (Figure 1)", alone
-            yield "controls", f"{claim}, beyond what controls show", "", controlled
+    for phenomenon, speech, ns, direction, claim in ORDER_CLAIMS:
+        if speech != kind:
+            continue
+        alone = controlled = untested("the run lacks this phenomenon or range of n")
+        if (points := _apc(dev, corpus, ns)) and phenomenon in dev.design.rows:
+            judge = partial(_effect, dev, phenomenon, direction)
+            alone = without_undertrained(dev, points, partial(judge, is_controlled=False))
+            controlled = without_undertrained(dev, points, partial(judge, is_controlled=True))
+        side = "above" if direction == ABOVE else "below"
+        yield SOURCE, claim, f"{side} 0.5 (Figure 1)", alone
+        yield "controls", f"{claim}, beyond what controls show", "", controlled
 
-    yield (
-        SOURCE,
-        "Word order is not captured at n = 1",
-        "not above 0.5 (Figure 1)",
-        _near(RULE, test, ORDER, _apc(test, corpus, [1]), [ABOVE]),
-    )
-    yield (
-        SOURCE,
-        "Agreement stays near chance for every n",
-        "near 0.5 (Figure 1)",
-        _near(RULE, test, AGREEMENT, _apc(test, corpus)),
-    )
+    at_one = _near(RULE, test, ORDER, _apc(test, corpus, [1]), [ABOVE])
+    yield SOURCE, "Word order is not captured at n = 1", "not above 0.5 (Figure 1)", at_one
+    agreement = _near(RULE, test, AGREEMENT, _apc(test, corpus))
+    yield SOURCE, "Agreement stays near chance for every n", "near 0.5 (Figure 1)", agreement
     # The paper's own values reach 0.056 from chance, and it calls them close.
     overall = _near(replace(RULE, margin=0.06), test, [OVERALL], _apc(test, corpus))
     if not {*ORDER, *AGREEMENT} <= {*test.design.phenomena}:
@@ -112,7 +104,7 @@ def _against_n(dev: Outcomes, test: Outcomes, corpus: str, kind: str) -> Found:
 
 
 def _effect(
-    dev: Outcomes, phenomenon: str, direction: int, is_controlled: bool, points: Sequence[Scorer]
+    dev: Outcomes, phenomenon: str, direction: int, points: Sequence[Scorer], is_controlled: bool
 ) -> Verdict:
     found = dev.design.estimate(dev.by_seed(*points), phenomenon)
     verdict = RULE.beyond_controls(found, rivals_of(dev, points, phenomenon, direction), direction)

@@ -35,9 +35,9 @@ def _figure_of(learner: Scorer, variant: str) -> str:
 
 
 def _test_first(sets: list[Outcomes], shown: str) -> list[Outcomes]:
-    """Dev is too small to show that there is no effect, so it is used only where test is not."""
+    """The sets to judge on, test first: dev is too small to show that there is no effect."""
     names = BABYSLM_SETS[::-1] if shown in BABYSLM_SETS else [shown]
-    return [own for name in names for own in sets if own.pair_set == name]
+    return [outcomes for name in names for outcomes in sets if outcomes.pair_set == name]
 
 
 def _subject(learner: Scorer, run: str) -> str:
@@ -48,7 +48,7 @@ def _subject(learner: Scorer, run: str) -> str:
 
 def by_set(sets: list[Outcomes]) -> Mapping[str, Outcomes]:
     """Without the lexical task's sets, which have the same names."""
-    return {own.pair_set: own for own in sets if own.design.gold.task == "syntactic"}
+    return {s.pair_set: s for s in sets if s.design.gold.task == "syntactic"}
 
 
 def _run_and_scope(

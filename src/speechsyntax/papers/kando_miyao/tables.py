@@ -11,7 +11,7 @@ from speechsyntax.evaluation import tables
 from speechsyntax.evaluation.accuracy import Design
 from speechsyntax.evaluation.intervals import Scale
 from speechsyntax.evaluation.outcomes import Outcomes
-from speechsyntax.evaluation.score_files import OWN_LOSSES, is_undertrained, read_stored
+from speechsyntax.evaluation.score_files import MODEL_LOSSES, is_undertrained, read_stored
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.io.tables import read_result
 from speechsyntax.models.apc.snapshots import saved_steps, step_name
@@ -21,7 +21,7 @@ from speechsyntax.papers.kando_miyao.setup import PairStudy
 from speechsyntax.stimuli.gold import OVERALL
 from speechsyntax.store.recipes import stored_record
 
-LOSSES = ("step", *OWN_LOSSES, "copy_loss")
+LOSSES = ("step", *MODEL_LOSSES, "copy_loss")
 GAPS = ("phenomenon", "position", "gap", "low", "high")
 
 
@@ -108,9 +108,9 @@ def table2(over_seeds: pd.DataFrame, about: About) -> pd.DataFrame:
     """
     apc = over_seeds[over_seeds.scorer == "apc"]
     columns, means = {}, {}
-    for (corpus, pair_set), own in apc[apc.phenomenon == OVERALL].groupby(["corpus", "split"]):
+    for (corpus, pair_set), rows in apc[apc.phenomenon == OVERALL].groupby(["corpus", "split"]):
         name = f"{corpus}_{pair_set}"
-        columns[name] = ours = own.set_index("n").accuracy
+        columns[name] = ours = rows.set_index("n").accuracy
         paper = TABLE2.get((about.corpora[corpus].speech, pair_set))
         if paper and pair_set in about.papers_sets:
             columns[f"{name}_paper"] = pd.Series(paper, range(1, 17)).reindex(ours.index)
