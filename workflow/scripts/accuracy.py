@@ -4,17 +4,11 @@ from pathlib import Path
 
 from speechsyntax.evaluation.comparisons import comparisons_table, differences_table
 from speechsyntax.evaluation.outcomes import save_sets
-from speechsyntax.evaluation.tables import accuracy_table, main_rows, over_seeds_table
+from speechsyntax.evaluation.tables import accuracy_table, main_rows, over_seeds_table, voices_table
 from speechsyntax.io.tables import write_table
 from speechsyntax.papers.kando_miyao.about import described
 from speechsyntax.papers.kando_miyao.setup import PairStudy
-from speechsyntax.papers.kando_miyao.tables import (
-    chosen_n_table,
-    losses_table,
-    outcomes_in,
-    table2,
-    voices_table,
-)
+from speechsyntax.papers.kando_miyao.tables import chosen_n_table, losses_table, outcomes_in, table2
 from speechsyntax.store.records import save_record
 from speechsyntax.store.results import result
 

@@ -11,7 +11,7 @@ from speechsyntax.evaluation.clusters import factor_of
 from speechsyntax.evaluation.columns import column_factors, item_factors
 from speechsyntax.evaluation.intervals import Estimate, Scale
 from speechsyntax.evaluation.samples import Sample, pooled, quoted
-from speechsyntax.evaluation.score_files import read_wins
+from speechsyntax.evaluation.score_files import read_trials
 from speechsyntax.evaluation.words import words_of
 from speechsyntax.stimuli.gold import OVERALL, read_gold
 
@@ -62,7 +62,7 @@ class Design:
         ):
             yield (
                 "These words stay in their place in every pair of a phenomenon, so they are its "
-                f"frame, and its result is about that frame: {quoted(list(frame))}."
+                f"frame, and its result is about that frame: {quoted(frame)}."
             )
         yield from (
             f"{name}: {sample.caveat}." for name, sample in self.samples.items() if sample.caveat
@@ -98,7 +98,7 @@ class Design:
         rows = []
         for phenomenon in self.rows:
             found = self.estimate(unit_means, phenomenon)
-            measures = found.mean, *found.interval(), found.standard_error, found.p_value(0.5)
+            measures = *found.row(), found.standard_error, found.p_value(0.5)
             rows.append((phenomenon, self.pairs[phenomenon], *measures))
         columns = ["phenomenon", "pairs", "accuracy", "low", "high", "standard_error", "p"]
         return pd.DataFrame(rows, columns=columns)
@@ -106,7 +106,7 @@ class Design:
 
 def evaluate(gold_file: Path, score_file: Path, columns: Sequence[str] = ()) -> pd.DataFrame:
     design = Design(gold_file, columns)
-    means = design.unit_means(read_wins(score_file, design.gold))
+    means = design.unit_means(read_trials(score_file, design.gold).wins)
     table = design.table(means).drop(columns="p")
     if design.gold.task == "lexical":
         return table.assign(phenomenon=OVERALL)

@@ -82,6 +82,6 @@ def _measured(contrast: Contrast) -> pd.DataFrame:
     rows = []
     for phenomenon in outcomes.design.rows:
         found = outcomes.design.difference(ours, theirs, phenomenon)
-        rows.append((phenomenon, found.mean, *found.interval(), found.p_value(0)))
+        rows.append((phenomenon, *found.row(), found.p_value(0)))
     table = pd.DataFrame(rows, columns=["phenomenon", "difference", "low", "high", "p"])
     return with_cells(table, shared).assign(split=outcomes.pair_set)

@@ -84,6 +84,10 @@ class Estimate:
         lows, highs = zip(*candidates, strict=True)
         return max(self.scale.value[0], min(lows)), min(self.scale.value[1], max(highs))
 
+    def row(self, comparisons: int = 1) -> tuple[float, float, float]:
+        """The mean, low and high, as every table has them."""
+        return self.mean, *self.interval(comparisons)
+
     def p_value(self, null: float) -> float:
         if self.is_out_of_reach(null, 1 if self.mean >= null else -1):
             return 1.0
@@ -148,7 +152,7 @@ def sharing_seed_variance(estimates: Sequence[Estimate]) -> list[Estimate]:
     ]
 
 
-def _quantile(degrees_of_freedom: float, comparisons: int = 1) -> float:
+def _quantile(degrees_of_freedom: float, comparisons: int) -> float:
     return float(special.stdtrit(degrees_of_freedom, 1 - 0.025 / comparisons))
 
 

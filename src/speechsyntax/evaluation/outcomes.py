@@ -95,26 +95,23 @@ class Outcomes:
                 heard.add(scorer, shared)
         return heard
 
-    def save(self, folder: Path) -> None:
-        listed = _Listed(self.pair_set, list(self.wins), self.clusters, self.undertrained)
-        save_record(folder / "scorers.json", listed)
-        np.save(folder / "wins.npy", np.array(list(self.wins.values())))
-        shutil.copyfile(self.gold_file, folder / "gold.csv")
 
-
-def load_outcomes(folder: Path) -> Outcomes:
-    listed = load_record(folder / "scorers.json", _Listed)
-    outcomes = Outcomes(folder / "gold.csv", listed.pair_set, listed.clusters)
-    outcomes.undertrained = listed.undertrained
-    for scorer, wins in zip(listed.scorers, np.load(folder / "wins.npy"), strict=True):
-        outcomes.add(scorer, wins)
-    return outcomes
-
-
-def save_sets(sets: Sequence[Outcomes], folder: Path) -> None:
+def save_sets(sets: Sequence[Outcomes], root: Path) -> None:
     for number, outcomes in enumerate(sets):
-        outcomes.save(folder / f"{number:04d}")
+        folder, scorers = root / f"{number:04d}", list(outcomes.wins)
+        listed = _Listed(outcomes.pair_set, scorers, outcomes.clusters, outcomes.undertrained)
+        save_record(folder / "scorers.json", listed)
+        np.save(folder / "wins.npy", np.array(list(outcomes.wins.values())))
+        shutil.copyfile(outcomes.gold_file, folder / "gold.csv")
 
 
-def load_sets(folder: Path) -> list[Outcomes]:
-    return [load_outcomes(place) for place in sorted(folder.glob("[0-9]*"))]
+def load_sets(root: Path) -> list[Outcomes]:
+    sets = []
+    for folder in sorted(root.glob("[0-9]*")):
+        listed = load_record(folder / "scorers.json", _Listed)
+        outcomes = Outcomes(folder / "gold.csv", listed.pair_set, listed.clusters)
+        outcomes.undertrained = listed.undertrained
+        for scorer, wins in zip(listed.scorers, np.load(folder / "wins.npy"), strict=True):
+            outcomes.add(scorer, wins)
+        sets.append(outcomes)
+    return sets

@@ -85,7 +85,7 @@ def _differs(rule: Rule, outcomes: Outcomes, phenomenon: str, points: Sequence[S
         kinds = [verdicts.SUPPORTED, verdicts.INCONCLUSIVE, verdicts.NOT_SUPPORTED]
         return min(effects, key=lambda verdict: kinds.index(verdict.verdict))
 
-    near = _stays_near(rule, outcomes, {(phenomenon, point): found[point] for point in points})
+    near = near_chance(rule, outcomes, {(phenomenon, point): found[point] for point in points})
     if near.verdict == verdicts.SUPPORTED:
         reason = f"no effect as large as {MARGIN}: {near.reason}"
         return replace(near, verdict=verdicts.NOT_SUPPORTED, reason=reason)
@@ -112,24 +112,10 @@ def located(verdict: Verdict, outcomes: Outcomes, phenomenon: str) -> Verdict:
 def near_chance(
     rule: Rule,
     outcomes: Outcomes,
-    phenomena: Sequence[str],
-    points: Sequence[Scorer],
-    sides: Sequence[int] = (ABOVE, BELOW),
-) -> Verdict:
-    found = {
-        (phenomenon, point): outcomes.design.estimate(outcomes.by_seed(point), phenomenon)
-        for phenomenon in phenomena
-        for point in points
-    }
-    return _stays_near(rule, outcomes, found, sides)
-
-
-def _stays_near(
-    rule: Rule,
-    outcomes: Outcomes,
     found: Mapping[tuple[str, Scorer], Estimate],
     sides: Sequence[int] = (ABOVE, BELOW),
 ) -> Verdict:
+    """Whether all of `found`, by phenomenon and point, stay within the rule's margin."""
     cells = {" at ".join(filter(None, [name, point.where])): (name, point) for name, point in found}
     worst, verdict = rule.stays_near({name: found[cell] for name, cell in cells.items()}, sides)
     phenomenon, point = cells[worst]

@@ -1,7 +1,7 @@
 """What a set of pairs is a sample of: its words, and the columns that group its pairs."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from speechsyntax.config.errors import some_of
@@ -84,8 +84,8 @@ def pooled(samples: Sequence[Sample]) -> Clusters:
     )
 
 
-def quoted(names: Sequence[object]) -> str:
-    return some_of([f"“{name}”" for name in names], 12)
+def quoted(names: Iterable[object], most: int = 12) -> str:
+    return some_of([f"“{name}”" for name in names], most)
 
 
 def _strong(pulls: Mapping[str, float]) -> str:

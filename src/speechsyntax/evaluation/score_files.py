@@ -85,10 +85,6 @@ def is_undertrained(folder: Path) -> bool:
     return "validation_loss" in last and any(last.validation_loss > last[name] for name in trivial)
 
 
-def read_wins(path: Path, gold: Gold) -> np.ndarray:
-    return read_trials(path, gold).wins
-
-
 def read_trials(path: Path, gold: Gold) -> TrialScores:
     scores, trials = read_scores(path), gold.trials
     good, bad = (

@@ -66,19 +66,25 @@ def accuracy_table(sets: Sequence[Outcomes]) -> pd.DataFrame:
     return joined(tables, [*WHO, *MEASURES, *axes_in(sets)])
 
 
+def over_seeds(outcomes: Outcomes, pooled: Scorer) -> pd.DataFrame:
+    means = outcomes.by_seed(pooled)
+    table = outcomes.design.table(means).assign(seeds=len(means), role=str(pooled.role))
+    return labelled(table, pooled, outcomes.pair_set)
+
+
 def over_seeds_table(sets: Sequence[Outcomes]) -> pd.DataFrame:
-    tables = []
-    for outcomes in sets:
-        for scorer in outcomes.pooled():
-            means = outcomes.by_seed(scorer)
-            table = outcomes.design.table(means).assign(seeds=len(means), role=str(scorer.role))
-            tables.append(labelled(table, scorer, outcomes.pair_set))
+    tables = [over_seeds(outcomes, scorer) for outcomes in sets for scorer in outcomes.pooled()]
     columns = ["corpus", "scorer", "n", "seeds", *MEASURES, "p", "p_holm", "role", *axes_in(sets)]
     table = joined(tables, columns)
     return table.assign(p_holm=adjusted(table, ["corpus", "scorer", "split"]))
 
 
-def by_voice(outcomes: Outcomes, scorer: Scorer) -> pd.DataFrame:
+def voices_table(sets: Sequence[Outcomes]) -> pd.DataFrame:
+    tables = [_by_voice(outcomes, scorer) for outcomes in sets for scorer in outcomes.means]
+    return joined(tables, [*WHO, "split", "voice", "phenomenon", "accuracy", *axes_in(sets)])
+
+
+def _by_voice(outcomes: Outcomes, scorer: Scorer) -> pd.DataFrame:
     design, wins = outcomes.design, outcomes.wins[scorer].astype(float)
     rows, voices = [], design.gold.trials.voice
     for voice in sorted(voices[~np.isnan(wins)].unique()):

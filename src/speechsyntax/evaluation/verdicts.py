@@ -25,7 +25,7 @@ class Measured:
 
     @classmethod
     def of(cls, name: str, found: Estimate, comparisons: int = 1) -> "Measured":
-        return cls(name, found.mean, *found.interval(comparisons))
+        return cls(name, *found.row(comparisons))
 
 
 @dataclass(frozen=True)
@@ -213,8 +213,7 @@ class Rule:
         return Verdict(
             verdict,
             reason,
-            found.mean,
-            *found.interval(self.comparisons),
+            *found.row(self.comparisons),
             null=self.null,
             is_difference=found.scale == Scale.DIFFERENCE,
             comparisons=self.comparisons,

@@ -15,12 +15,12 @@ from speechsyntax.evaluation.scorers import Role
 from speechsyntax.evaluation.tables import main_rows
 from speechsyntax.figures.side_by_side import side_by_side
 from speechsyntax.figures.style import (
-    COLOURS,
     MARKERS,
     characters_across,
     in_pages,
     in_paper_order,
     interval_note,
+    look_of,
     mark_chance,
     names_in,
     new_page,
@@ -78,12 +78,8 @@ def _against_n(
             axes.set(xticks=rows.n, xlim=limits, xlabel="n (frames predicted ahead)")
         if models:
             rows = outside[outside.phenomenon == phenomenon]
-            _with_bars(
-                panels[-1],
-                rows.name.map(models.index) + dodge * 0.1,
-                rows,
-                look | {"linestyle": "", "label": None},
-            )
+            x = rows.name.map(models.index) + dodge * 0.1
+            _with_bars(panels[-1], x, rows, look | {"linestyle": "", "label": None})
     if models:
         panels[-1].set(title="Other\nmodels", xlim=(-0.6, len(models) - 0.4))
         slant: dict[str, Any] = {"rotation": 30, "ha": "right"} if len(models) > 1 else {}
@@ -144,10 +140,8 @@ def _panels(
 
 def _look(place: int, phenomenon: str, label: str) -> dict[str, Any]:
     is_agreement = phenomenon.endswith("agreement")
-    return {
+    return look_of(place) | {
         "label": label,
-        "color": COLOURS[place % len(COLOURS)],
-        "marker": MARKERS[place % len(MARKERS)],
         "markersize": 3,
         "linestyle": "--" if is_agreement else "-",
         "linewidth": 0.8 if is_agreement else 1.5,

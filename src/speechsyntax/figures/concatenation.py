@@ -8,17 +8,12 @@ import numpy as np
 import pandas as pd
 import seaborn
 from matplotlib.axes import Axes
+from matplotlib.colors import Normalize
 from matplotlib.figure import SubFigure
 from scipy import signal
 
 from speechsyntax.config.schema import SAMPLE_RATE, Figures
-from speechsyntax.figures.style import (
-    COLOURS,
-    MARKERS,
-    new_page,
-    shared_legend,
-    stacked,
-)
+from speechsyntax.figures.style import COLOURS, MARKERS, new_page, shared_legend, stacked
 from speechsyntax.gan.listening.calibration import accuracy_on_words, read_calibrations
 from speechsyntax.gan.listening.rates import WORD_MEASURES
 from speechsyntax.gan.listening.readings import SATURATED
@@ -190,22 +185,13 @@ def _draw_rate(axes: Axes, rates: pd.DataFrame, measure: str, prefix: str) -> No
 
 
 def _draw_sound(wave: Axes, spectrum: Axes, audio: np.ndarray, title: str) -> None:
-    seconds = len(audio) / SAMPLE_RATE
-    wave.plot(
-        np.arange(len(audio)) / SAMPLE_RATE, audio, color="black", linewidth=0.3, rasterized=True
-    )
+    times = np.arange(len(audio)) / SAMPLE_RATE
+    wave.plot(times, audio, color="black", linewidth=0.3, rasterized=True)
     wave.set(title=title, ylim=(-1, 1))
     # Broadband and pre-emphasised, as phoneticians read them.
     *_, power = signal.spectrogram(np.diff(audio), SAMPLE_RATE, "hann", 128, 112, 512)
     level = 10 * np.log10(power + 1e-14)
-    extent = (0, seconds, 0, SAMPLE_RATE / 2000)
-    spectrum.imshow(
-        level,
-        "Greys",
-        origin="lower",
-        aspect="auto",
-        extent=extent,
-        vmin=level.max() - 55,
-        vmax=level.max() + 1,
-    )
+    extent = (0, len(audio) / SAMPLE_RATE, 0, SAMPLE_RATE / 2000)
+    shades = Normalize(level.max() - 55, level.max() + 1)
+    spectrum.imshow(level, "Greys", shades, origin="lower", aspect="auto", extent=extent)
     spectrum.set_xlabel("Time (s)")

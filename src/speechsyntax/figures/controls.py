@@ -1,11 +1,12 @@
 """controls.pdf: APC against its controls, with a page for each corpus and few phenomena."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 from matplotlib.ticker import MaxNLocator
+from matplotlib.typing import ColorType
 
 from speechsyntax.config.schema import CONTROLS, Figures
 from speechsyntax.evaluation.tables import main_rows
@@ -13,7 +14,6 @@ from speechsyntax.figures.side_by_side import side_by_side
 from speechsyntax.figures.style import (
     COLOURS,
     MARKERS,
-    PANELS_ACROSS,
     in_pages,
     in_paper_order,
     interval_note,
@@ -21,12 +21,12 @@ from speechsyntax.figures.style import (
     names_in,
     new_page,
     panels_for,
+    rows_for,
     shared_legend,
     stacked,
 )
 from speechsyntax.papers.kando_miyao.about import About, Shown
 
-PANELS_ON_A_PAGE = 9
 EITHER_WAY = "A control under 0.5 is as much of a shortcut as one above it. "
 NAMES = {
     "apc": "APC",
@@ -36,6 +36,34 @@ NAMES = {
     "edge_silence": "edge silence (more wins)",
     "reversed": "reversed (speech)",
 }
+
+
+class Line(NamedTuple):
+    """A learner or one of its controls. learning_curve.pdf draws them alike."""
+
+    label: str
+    place: int  # among the colours; -1 is black
+    has_band: bool
+
+    @property
+    def colour(self) -> ColorType:
+        return "black" if self.place < 0 else COLOURS[self.place % len(COLOURS)]
+
+    def draw(
+        self, axes: Axes, rows: pd.DataFrame, x: str, y: str, markersize: float, bar_width: float
+    ) -> None:
+        look: dict[str, Any] = {"color": self.colour, "label": self.label}
+        if rows[x].isna().all():  # it has no n, or heard no speech
+            axes.axhline(rows[y].iloc[0], linestyle="--", linewidth=1, **look)
+            return
+        look |= {"linewidth": 1.5, "zorder": 3} if self.has_band else {"linewidth": 0.9}
+        marker = MARKERS[(self.place + 1) % len(MARKERS)]
+        axes.plot(rows[x], rows[y], marker=marker, markersize=markersize, **look)
+        pale: dict[str, Any] = {"color": self.colour, "alpha": 0.12}
+        if self.has_band and len(rows) > 1:
+            axes.fill_between(rows[x], rows.low, rows.high, linewidth=0, **pale)
+        elif self.has_band:
+            axes.vlines(rows[x], rows.low, rows.high, linewidth=bar_width, **pale)
 
 
 def controls_figure(
@@ -56,7 +84,7 @@ def controls_figure(
             pages += [
                 _page(rows, gaps, corpus, phenomena, shown, style)
                 for corpus in about.corpora
-                for phenomena in in_pages(in_paper_order(rows.phenomenon), PANELS_ON_A_PAGE)
+                for phenomena in in_pages(in_paper_order(rows.phenomenon))
             ]
         else:
             pages += side_by_side(rows, "role", shown.caption, style)
@@ -73,10 +101,7 @@ def _page(
 ) -> SubFigure:
     scorers = list(dict.fromkeys(["apc", *CONTROLS, *table.scorer]))
     syntactic = [name for name in phenomena if name in shown.phenomena]
-    heights = [
-        1.45 * -(-len(phenomena) // PANELS_ACROSS) + 0.7,
-        1.2 * -(-len(syntactic) // PANELS_ACROSS) + 0.4,
-    ]
+    heights = [1.45 * rows_for(phenomena) + 0.7, 1.2 * rows_for(syntactic) + 0.4]
     caption = (
         f"{shown.caption} Bands, for APC: {interval_note(table)} "
         f"{EITHER_WAY}In the lower panels, a value above zero favours the grammatical sentence."
@@ -97,9 +122,8 @@ def _page(
     if syntactic:
         lower.suptitle(f"Where the errors differ, at n = {profiles.n.iloc[0]}", weight="bold")
         labels = "Position in the utterance", "Extra error if\nungrammatical"
-        for axes, phenomenon in zip(
-            panels_for(lower, syntactic, style, *labels), syntactic, strict=True
-        ):
+        panels = panels_for(lower, syntactic, style, *labels)
+        for axes, phenomenon in zip(panels, syntactic, strict=True):
             mark_chance(axes, 0)
             rows = profiles[(profiles.phenomenon == phenomenon) & (profiles.corpus == corpus)]
             _draw(axes, rows, scorers, "position", "gap")
@@ -108,23 +132,8 @@ def _page(
 
 def _draw(axes: Axes, rows: pd.DataFrame, scorers: list[str], x: str, y: str) -> None:
     for place, scorer in enumerate(scorers):
-        points, label = rows[rows.scorer == scorer], NAMES.get(scorer, scorer)
-        colour = COLOURS[(place - 1) % len(COLOURS)] if place else "black"
-        if points.empty:
-            continue
-        if points[x].isna().all():  # it has no n
-            axes.axhline(points[y].iloc[0], color=colour, linestyle="--", linewidth=1, label=label)
-            continue
-        size = 0 if x == "position" else 5 if len(points) == 1 else 2.5
-        look: dict[str, Any] = {
-            "marker": MARKERS[place % len(MARKERS)],
-            "markersize": size,
-            "linewidth": 0.9 if place else 1.5,
-        }
-        axes.plot(points[x], points[y], color=colour, label=label, zorder=2 if place else 3, **look)
-        if not place and len(points) > 1:
-            axes.fill_between(
-                points[x], points.low, points.high, color=colour, alpha=0.12, linewidth=0
-            )
-        elif not place:
-            axes.vlines(points[x], points.low, points.high, color=colour, alpha=0.12, linewidth=12)
+        points = rows[rows.scorer == scorer]
+        if not points.empty:
+            size = 0 if x == "position" else 5 if len(points) == 1 else 2.5
+            line = Line(NAMES.get(scorer, scorer), place - 1, has_band=place == 0)
+            line.draw(axes, points, x, y, size, bar_width=12)

@@ -1,7 +1,7 @@
 """learning_curve.pdf: each phenomenon against the hours of speech heard."""
 
+import math
 from collections.abc import Collection, Iterator, Mapping
-from typing import NamedTuple
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -10,18 +10,16 @@ from matplotlib.figure import SubFigure
 from speechsyntax.config.schema import BASE, CONTROLS, WHOLE, Figures
 from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.scorers import HOURS, Role, Scorer, size_in_hours
-from speechsyntax.evaluation.tables import MEASURES, WHO, axes_of, base_rows, joined, labelled
-from speechsyntax.figures.controls import EITHER_WAY, NAMES, PANELS_ON_A_PAGE
+from speechsyntax.evaluation.tables import MEASURES, WHO, axes_of, base_rows, joined, over_seeds
+from speechsyntax.figures.controls import EITHER_WAY, NAMES, Line
 from speechsyntax.figures.style import (
-    COLOURS,
-    MARKERS,
-    PANELS_ACROSS,
     in_pages,
     in_paper_order,
     interval_note,
     mark_chance,
     new_page,
     panels_for,
+    rows_for,
     shared_legend,
 )
 from speechsyntax.papers.kando_miyao.about import About, Shown
@@ -30,13 +28,6 @@ from speechsyntax.stimuli.gold import OVERALL
 
 MOST_TICKS = 6
 CROSSES = " A cross marks a model that predicts held-out speech worse than copying does."
-
-
-class Line(NamedTuple):
-    label: str
-    rows: pd.DataFrame
-    place: int  # among the colours; -1 is black
-    has_band: bool
 
 
 class Curves:
@@ -68,14 +59,13 @@ class Curves:
     def _curves(self, outcomes: Outcomes) -> dict[Scorer, pd.DataFrame]:
         points: dict[Scorer, list[pd.DataFrame]] = {}
         for scorer in sorted(outcomes.pooled(), key=lambda s: size_in_hours(s.axis(HOURS))):
-            means, curve = outcomes.by_seed(scorer), scorer.without(HOURS)
-            rows = labelled(outcomes.design.table(means), curve, outcomes.pair_set).assign(
+            rows = over_seeds(outcomes, scorer).assign(
                 hours=self._hours(scorer),
                 steps=self._steps(scorer),
                 undertrained=outcomes.is_undertrained(scorer),
-                seeds=len(means),
             )
-            points.setdefault(curve, []).append(rows.astype({"hours": float, "steps": "Int64"}))
+            rows = rows.astype({"hours": float, "steps": "Int64"})
+            points.setdefault(scorer.without(HOURS), []).append(rows)
         return {curve: pd.concat(rows) for curve, rows in points.items()}
 
     def _hours(self, scorer: Scorer) -> float | None:
@@ -111,16 +101,16 @@ class Curves:
         curves, first = self.curves[shown.pair_set], learners[0]
         model = ", ".join(filter(None, [NAMES.get(first.name, first.name), first.where]))
         if len(learners) > 1:
-            lines = [Line(str(s.corpus), curves[s], i, True) for i, s in enumerate(learners)]
+            lines = [(Line(str(s.corpus), i, True), curves[s]) for i, s in enumerate(learners)]
             caption = self._caption(learners, shown)
             yield from _pages(f"{model}: each corpus", lines, caption, shown, style)
         for learner in (s for s in learners if curves[s].hours.nunique() > 1 or s is first):
             controls = [scorer for scorer in curves if scorer.is_control_of(learner)]
             names = list(dict.fromkeys([*CONTROLS, *(scorer.name for scorer in controls)]))
-            lines = [Line(NAMES.get(learner.name, learner.name), curves[learner], -1, True)]
+            lines = [(Line(NAMES.get(learner.name, learner.name), -1, True), curves[learner])]
             lines += [
-                Line(_name_beside(scorer, learner), curves[scorer], names.index(scorer.name), False)
-                for scorer in controls
+                (Line(_name_beside(s, learner), names.index(s.name), False), curves[s])
+                for s in controls
             ]
             note = EITHER_WAY if controls else ""
             caption = f"{self._caption([learner], shown)} {note}"
@@ -163,47 +153,28 @@ def _name_beside(control: Scorer, learner: Scorer) -> str:
 
 
 def _pages(
-    title: str, lines: list[Line], caption: str, shown: Shown, style: Figures
+    title: str, lines: list[tuple[Line, pd.DataFrame]], caption: str, shown: Shown, style: Figures
 ) -> Iterator[SubFigure]:
-    hours = sorted({size for line in lines if line.has_band for size in line.rows.hours})
-    ticks = hours[:: -(-len(hours) // MOST_TICKS)]
-    for phenomena in in_pages([*in_paper_order(shown.phenomena), OVERALL], PANELS_ON_A_PAGE):
-        page = new_page(style, 1.45 * -(-len(phenomena) // PANELS_ACROSS) + 0.9, caption)
+    hours = sorted({size for line, rows in lines if line.has_band for size in rows.hours})
+    ticks = hours[:: math.ceil(len(hours) / MOST_TICKS)]
+    labels = [f"{size:,.0f}" if size > 100 else f"{size:.3g}" for size in ticks]
+    for phenomena in in_pages([*in_paper_order(shown.phenomena), OVERALL]):
+        page = new_page(style, 1.45 * rows_for(phenomena) + 0.9, caption)
         page.suptitle(title, weight="bold")
         panels = panels_for(page, phenomena, style, "Hours heard", f"Accuracy ({shown.pair_set})")
         for axes, phenomenon in zip(panels, phenomena, strict=True):
             mark_chance(axes)
             axes.set_xscale("log")
-            axes.set_xticks(
-                ticks, [f"{size:,.0f}" if size > 100 else f"{size:.3g}" for size in ticks]
-            )
+            axes.set_xticks(ticks, labels)
             axes.set(xlim=(hours[0] / 1.25, hours[-1] * 1.25))
             axes.minorticks_off()
-            for line in lines:
-                _draw(axes, line, line.rows[line.rows.phenomenon == phenomenon])
+            for line, rows in lines:
+                _draw(axes, line, rows[rows.phenomenon == phenomenon])
         shared_legend(page, panels, 4)
         yield page
 
 
 def _draw(axes: Axes, line: Line, rows: pd.DataFrame) -> None:
-    colour = "black" if line.place < 0 else COLOURS[line.place % len(COLOURS)]
-    if rows.hours.isna().all():  # it heard no speech
-        level = rows.accuracy.iloc[0]
-        axes.axhline(level, color=colour, linestyle="--", linewidth=1, label=line.label)
-        return
-    axes.plot(
-        rows.hours,
-        rows.accuracy,
-        color=colour,
-        label=line.label,
-        marker=MARKERS[(line.place + 1) % len(MARKERS)],
-        markersize=3,
-        linewidth=1.5 if line.has_band else 0.9,
-        zorder=3 if line.has_band else 2,
-    )
-    if line.has_band and len(rows) > 1:
-        axes.fill_between(rows.hours, rows.low, rows.high, color=colour, alpha=0.12, linewidth=0)
-    elif line.has_band:
-        axes.vlines(rows.hours, rows.low, rows.high, color=colour, alpha=0.12, linewidth=8)
+    line.draw(axes, rows, "hours", "accuracy", markersize=3, bar_width=8)
     weak = rows[rows.undertrained]
-    axes.scatter(weak.hours, weak.accuracy, 50, [colour], marker="x", linewidths=0.8, zorder=4)
+    axes.scatter(weak.hours, weak.accuracy, 50, [line.colour], marker="x", linewidths=0.8, zorder=4)

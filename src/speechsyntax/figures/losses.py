@@ -1,5 +1,7 @@
 """Training curves for the report."""
 
+import math
+
 import pandas as pd
 import seaborn
 from matplotlib.figure import SubFigure
@@ -19,29 +21,17 @@ def apc_losses(losses: pd.DataFrame, caption: str, style: Figures) -> SubFigure:
     for axes, (corpus, runs) in zip(panels, losses.groupby("corpus"), strict=True):
         for (n, _), run in runs.groupby(["n", "seed"]):
             (lines[f"n = {n}"],) = axes.plot(run.step, run.validation_loss, color=colours[n])
-            axes.plot(
-                run.step,
-                run.train_loss,
-                ":",
-                run.step,
-                run.copy_loss,
-                "--",
-                color=colours[n],
-                linewidth=0.7,
-            )
+            axes.plot(run.step, run.train_loss, ":", color=colours[n], linewidth=0.7)
+            axes.plot(run.step, run.copy_loss, "--", color=colours[n], linewidth=0.7)
         axes.set(title=corpus, xlabel="Training step")
     panels[0].set_ylabel("L1 loss")
-    page.legend(lines.values(), lines, loc="outside right center", ncols=-(-len(ns) // 10))
+    page.legend(lines.values(), lines, loc="outside right center", ncols=math.ceil(len(ns) / 10))
     return page
 
 
 def gan_losses(losses: pd.DataFrame, data: str, style: Figures) -> SubFigure:
-    page = new_page(
-        style,
-        2.2,
-        f"Trained on {data}, with a line for each seed. Q's loss near zero means that the codes "
-        "can be told apart.",
-    )
+    note = "Q's loss near zero means that the codes can be told apart."
+    page = new_page(style, 2.2, f"Trained on {data}, with a line for each seed. {note}")
     titles = {
         "wasserstein": "Wasserstein distance",
         "penalty": "Gradient penalty",

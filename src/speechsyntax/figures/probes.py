@@ -8,29 +8,28 @@ from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 from matplotlib.ticker import MaxNLocator
 
-from speechsyntax.config.errors import some_of
 from speechsyntax.config.schema import Figures
+from speechsyntax.evaluation.samples import quoted
 from speechsyntax.evaluation.scorers import Role
 from speechsyntax.features.shards import amount_of, hours_heard
 from speechsyntax.figures.style import (
-    COLOURS,
-    MARKERS,
-    PANELS_ACROSS,
     in_pages,
     in_paper_order,
     in_words,
     interval_note,
+    look_of,
     mark_chance,
     names_in,
     new_page,
     panels_for,
+    rows_for,
     shared_legend,
 )
 from speechsyntax.models.family import untrained_name
 from speechsyntax.probes.about import LOG_MEL, ProbeStudy
 from speechsyntax.probes.folds import CLIPS, SENTENCES, WORDS
 
-PANELS_ON_A_PAGE, MODELS_ON_A_PAGE = 9, 4
+MODELS_ON_A_PAGE = 4
 
 
 def probes_figure(table: pd.DataFrame, study: ProbeStudy, style: Figures) -> list[SubFigure]:
@@ -42,7 +41,7 @@ def probes_figure(table: pd.DataFrame, study: ProbeStudy, style: Figures) -> lis
         pages += [
             _page(rows, models, phenomena, caption, style)
             for models in in_pages(learners, MODELS_ON_A_PAGE)
-            for phenomena in in_pages(in_paper_order(rows.phenomenon), PANELS_ON_A_PAGE)
+            for phenomena in in_pages(in_paper_order(rows.phenomenon))
         ]
     return pages
 
@@ -50,7 +49,7 @@ def probes_figure(table: pd.DataFrame, study: ProbeStudy, style: Figures) -> lis
 def _page(
     table: pd.DataFrame, models: list[str], phenomena: list[str], caption: str, style: Figures
 ) -> SubFigure:
-    page = new_page(style, 1.1 + 1.7 * -(-len(phenomena) // PANELS_ACROSS), caption)
+    page = new_page(style, 1.1 + 1.7 * rows_for(phenomena), caption)
     page.suptitle("Can grammaticality be read out of a layer?", weight="bold", size="large")
     panels = panels_for(page, phenomena, style, "Layer", "The probe’s accuracy")
     layers = table.layer[table.model.isin(models)]
@@ -58,8 +57,7 @@ def _page(
         rows = table[table.phenomenon == phenomenon]
         for place, model in enumerate(models):
             dodge = (place - (len(models) - 1) / 2) * 0.14
-            look = {"color": COLOURS[place], "marker": MARKERS[place]}
-            _draw(axes, rows.assign(x=rows.layer + dodge), model, look)
+            _draw(axes, rows.assign(x=rows.layer + dodge), model, look_of(place))
         log_mel = rows.accuracy[rows.scorer == LOG_MEL].iloc[0]
         axes.axhline(log_mel, color="0.45", linewidth=1.2, zorder=1, label="Log-mels")
         axes.plot([], [], "--", color="0.45", linewidth=0.7, label="The same network, untrained")
@@ -104,7 +102,7 @@ def _caption(table: pd.DataFrame, study: ProbeStudy) -> str:
 
 def _on_folds(table: pd.DataFrame) -> Iterator[str]:
     shared = dict.fromkeys(" ".join(table.shared_words.dropna()).split())
-    but = f" but {some_of([f'“{word}”' for word in shared], 8)}" if shared else ""
+    but = f" but {quoted(shared, 8)}" if shared else ""
     sentences = {
         WORDS: f"those share no word with the ones that taught it{but}.",
         SENTENCES: "those share words with the ones that taught it, but no sentence.",

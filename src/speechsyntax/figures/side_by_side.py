@@ -9,14 +9,15 @@ from matplotlib.ticker import MaxNLocator
 from speechsyntax.config.schema import Figures
 from speechsyntax.evaluation.scorers import Role
 from speechsyntax.figures.style import (
-    COLOURS,
-    MARKERS,
     characters_across,
+    grid_for,
     in_pages,
     in_paper_order,
     interval_note,
+    look_of,
     names_in,
     new_page,
+    rows_for,
     shared_legend,
     title_of,
 )
@@ -61,30 +62,28 @@ def _page(
     style: Figures,
 ) -> SubFigure:
     columns = min(COLUMNS, len(phenomena))
-    rows = -(-len(phenomena) // columns)
+    rows = rows_for(phenomena, columns)
     labels = [textwrap.fill(name, NAME_CHARACTERS) for name in names]
     row_inches = 0.08 + 0.1 * max(marks_in_a_row, *(label.count("\n") + 1 for label in labels))
     page = new_page(style, rows * (0.75 + row_inches * len(names)) + 0.4, caption)
     if title:
         page.suptitle(title, weight="bold")
-    panels = list(page.subplots(rows, columns, sharey=True, squeeze=False).flat)
-    for axes in panels[len(phenomena) :]:
-        axes.remove()
+    panels = grid_for(page, phenomena, columns)
     limits = min(table.low.min(), 0.45) - 0.02, max(table.high.max(), 0.55) + 0.02
     groups, table = list(table[by].unique()), table[table.name.isin(names)]
-    for axes, phenomenon in zip(panels, phenomena, strict=False):
+    for axes, phenomenon in zip(panels, phenomena, strict=True):
         for place, group in enumerate(groups):
             marks = table[(table.phenomenon == phenomenon) & (table[by] == group)]
             dodge = (place - (len(groups) - 1) / 2) * 0.8 / len(groups) if marks_in_a_row > 1 else 0
             y = [names.index(name) + dodge for name in marks.name]
-            colour, marker = COLOURS[place % len(COLOURS)], MARKERS[place % len(MARKERS)]
-            axes.hlines(y, marks.low, marks.high, color=colour, linewidth=0.8)
-            axes.plot(marks.accuracy, y, marker, color=colour, markersize=3.5, label=group)
+            look = look_of(place)
+            axes.hlines(y, marks.low, marks.high, color=look["color"], linewidth=0.8)
+            axes.plot(marks.accuracy, y, linestyle="", markersize=3.5, label=group, **look)
         axes.axvline(0.5, color="0.15", linewidth=0.7, linestyle=":", zorder=0, label="Chance")
         axes.set_title(title_of(phenomenon, characters_across(style, columns + 1) - 2))
         axes.set(xlim=limits, xlabel="Accuracy")
         axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5]))
     panels[0].set_yticks(range(len(names)), labels)
     panels[0].set_ylim(len(names) - 0.4, -0.6)
-    shared_legend(page, panels[: len(phenomena)], COLUMNS + 1)
+    shared_legend(page, panels, COLUMNS + 1)
     return page

@@ -1,9 +1,11 @@
 """One look for every figure."""
 
+import math
 import re
 import textwrap
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import seaborn
@@ -18,7 +20,7 @@ from speechsyntax.figures.fonts import give_every_letter_a_font, uses_other_font
 from speechsyntax.stimuli.gold import OVERALL
 
 COLOURS = [seaborn.color_palette("colorblind")[i] for i in (0, 1, 2, 4, 9, 7, 3, 5, 6, 8)]
-PANELS_ACROSS = 3
+PANELS_ACROSS, PANELS_ON_A_PAGE = 3, 9
 MARKERS = "osv^DP*X"
 UNLABELLED = re.compile(r"_child\d+|_nolegend_")
 PHENOMENA = {
@@ -55,21 +57,31 @@ def stacked(page: Figure | SubFigure, heights: Sequence[float]) -> list[SubFigur
     return list(page.subfigures(len(heights), 1, squeeze=False, height_ratios=heights).flat)
 
 
+def look_of(place: int) -> dict[str, Any]:
+    """The colour and the marker of one line among several."""
+    return {"color": COLOURS[place % len(COLOURS)], "marker": MARKERS[place % len(MARKERS)]}
+
+
+def rows_for(phenomena: list[str], columns: int = PANELS_ACROSS) -> int:
+    return math.ceil(len(phenomena) / columns)
+
+
+def grid_for(part: SubFigure, phenomena: list[str], columns: int) -> list[Axes]:
+    """An empty panel for each."""
+    grid = part.subplots(rows_for(phenomena, columns), columns, sharey=True, squeeze=False)
+    for axes in grid.flat[len(phenomena) :]:
+        axes.remove()
+    return list(grid.flat[: len(phenomena)])
+
+
 def panels_for(part: SubFigure, phenomena: list[str], style: Figures, x: str, y: str) -> list[Axes]:
     columns = min(PANELS_ACROSS, len(phenomena))
-    panels = list(
-        part.subplots(-(-len(phenomena) // columns), columns, sharey=True, squeeze=False).flat
-    )
+    panels = grid_for(part, phenomena, columns)
     for place, axes in enumerate(panels):
-        if place >= len(phenomena):
-            axes.remove()
-            continue
         axes.set_title(title_of(phenomena[place], characters_across(style, columns) - 3))
-        axes.set(
-            xlabel=x if place + columns >= len(phenomena) else "",
-            ylabel="" if place % columns else y,
-        )
-    return panels[: len(phenomena)]
+        axes.set_xlabel(x if place + columns >= len(phenomena) else "")
+        axes.set_ylabel("" if place % columns else y)
+    return panels
 
 
 def in_paper_order(phenomena: Sequence[str]) -> list[str]:
@@ -77,11 +89,11 @@ def in_paper_order(phenomena: Sequence[str]) -> list[str]:
     return [name for name in PHENOMENA if name in names] + sorted(names - set(PHENOMENA))
 
 
-def in_pages(phenomena: list[str], most: int) -> list[list[str]]:
+def in_pages(names: list[str], most: int = PANELS_ON_A_PAGE) -> list[list[str]]:
     """As few pages as will do, filled evenly."""
-    pages = -(-len(phenomena) // most)
-    size = -(-len(phenomena) // pages)
-    return [phenomena[start : start + size] for start in range(0, len(phenomena), size)]
+    pages = math.ceil(len(names) / most)
+    size = math.ceil(len(names) / pages)
+    return [names[start : start + size] for start in range(0, len(names), size)]
 
 
 def title_of(phenomenon: str, characters: int) -> str:
@@ -139,13 +151,8 @@ def shared_legend(page: SubFigure, axes: Sequence[Axes], columns: int) -> None:
     drawn = {str(line.get_label()): line for panel in axes for line in panel.lines}
     entries = {label: line for label, line in drawn.items() if not UNLABELLED.fullmatch(label)}
     labels = sorted(entries, key=lambda label: label == "Chance")
-    page.legend(
-        [entries[label] for label in labels],
-        labels,
-        loc="outside lower center",
-        ncols=columns,
-        columnspacing=1,
-    )
+    lines = [entries[label] for label in labels]
+    page.legend(lines, labels, loc="outside lower center", ncols=columns, columnspacing=1)
 
 
 def finished(page: SubFigure) -> Figure:

@@ -1,6 +1,7 @@
 """twins.pdf: a band for each test, with an example beside the differences."""
 
 import textwrap
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -73,14 +74,9 @@ def _explain(axes: Axes, cell: CellAbout, characters: int) -> None:
     test = f"Tested on {TESTS[cell.test]}" + (" (positive control)" if is_control else "")
     example = f"language: “{cell.in_language}”\ntwin: “{cell.in_twin}”"
     title = axes.text(0, 1, cell.rule.capitalize(), weight="bold", va="top")
-    below: dict[str, Any] = {
-        "xy": (0, 0),
-        "xytext": (0, -2),
-        "textcoords": "offset points",
-        "va": "top",
-    }
-    tested = axes.annotate(textwrap.fill(test, characters + 8), xycoords=title, **below)
-    axes.annotate(example, xycoords=tested, style="italic", color="0.25", **below)
+    below = partial(axes.annotate, xy=(0, 0), xytext=(0, -2), textcoords="offset points", va="top")
+    tested = below(textwrap.fill(test, characters + 8), xycoords=title)
+    below(example, xycoords=tested, style="italic", color="0.25")
 
 
 def _draw(axes: Axes, rows: pd.DataFrame, looks: Looks) -> None:

@@ -1,6 +1,7 @@
 """probes.csv: each layer's accuracy, and its leads over the two baselines."""
 
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -20,11 +21,14 @@ from speechsyntax.stimuli.gold import OVERALL
 from speechsyntax.stimuli.stored import Stimuli
 
 TOO_FEW = "too few pairs"
-BASELINES = ("log_mel", "untrained")
+LEADS = (
+    ("lead_over_log_mel", "low_over_log_mel", "high_over_log_mel"),
+    ("lead_over_untrained", "low_over_untrained", "high_over_untrained"),
+)
 COLUMNS = (
     "scorer", "corpus", "n", LAYER, "split", "phenomenon", "accuracy", "low", "high",
-    *(f"{part}_{name}" for name in BASELINES for part in ("lead_over", "low_over", "high_over")),
-    "counts", "role", "seeds", "pairs", "held_out", "shared_words", "folds", "data",
+    *chain(*LEADS), "counts", "role", "seeds", "pairs", "held_out", "shared_words", "folds",
+    "data",
 )  # fmt: skip
 
 
@@ -86,8 +90,7 @@ class ProbedPairs:
     def _measures(self, scorer: Scorer, phenomenon: str, tries: int) -> dict[str, object]:
         ours = self.outcomes.by_seed(scorer)
         found = cross_validated(self.design.estimate(ours, phenomenon))
-        low, high = found.interval()
-        row: dict[str, object] = {"accuracy": found.mean, "low": low, "high": high}
+        row: dict[str, object] = dict(zip(("accuracy", "low", "high"), found.row(), strict=True))
         if scorer.role != Role.LEARNER:
             return row
         baselines = (
@@ -95,15 +98,10 @@ class ProbedPairs:
             replace(scorer, name=untrained_name(scorer.name), role=Role.BASELINE),
         )
         counts = found.interval(tries)[0] > CHANCE
-        for name, baseline in zip(BASELINES, baselines, strict=True):
+        for columns, baseline in zip(LEADS, baselines, strict=True):
             theirs = self.outcomes.by_seed(baseline)
             lead = cross_validated(self.design.difference(ours, theirs, phenomenon))
-            low, high = lead.interval()
-            row |= {
-                f"lead_over_{name}": lead.mean,
-                f"low_over_{name}": low,
-                f"high_over_{name}": high,
-            }
+            row.update(zip(columns, lead.row(), strict=True))
             counts &= lead.interval(tries)[0] > 0
         return row | {"counts": bool(counts)}
 

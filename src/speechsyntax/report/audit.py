@@ -44,6 +44,11 @@ from speechsyntax.store.provenance import software
 
 log = logging.getLogger(__name__)
 WRITES = ("accuracy.csv", "differences.csv", "items.csv", "claims.csv", "report.html")
+FROM_AUDIO = ("copy", *CUES)  # the controls that need only the clips
+NO_CONTROL = (
+    "No control ran, so this cannot rule out that the clips' length or sound alone gives the "
+    "answer."
+)
 Scores = Mapping[Scorer, TrialScores]
 
 
@@ -56,7 +61,7 @@ def audit(
     clusters: Sequence[str] = (),
 ) -> None:
     """`models` and `controls` are score files, each as PATH or NAME=PATH."""
-    files = score_files(models, controls, taken=("copy", *CUES) if audio else ())
+    files = score_files(models, controls, taken=FROM_AUDIO if audio else ())
     _check_out(out, [gold_file, *(file.path for file in files)])
     outcomes = Outcomes(gold_file, printable(gold_file.resolve().parent.name), clusters)
     gold = outcomes.design.gold
@@ -72,7 +77,8 @@ def audit(
 
     pairs = outcomes.design.pairs.get(OVERALL) or outcomes.design.pairs[gold.task]
     caption = f"Scored on {pairs:,} pairs, in {gold.voices_in_words}."
-    scope = f"{caption} {_controls_in_words(scores)}"
+    rivals = list(dict.fromkeys(scorer.name for scorer in scores if scorer.role == Role.RIVAL))
+    scope = f"{caption} Controls: {', '.join(rivals)}." if rivals else f"{caption} {NO_CONTROL}"
     claims = list(_claims(outcomes, scope))
     for run, pair_set in {(file.run, file.pair_set) for file in files}:
         if run and (check := run / "stimulus_check.csv").exists():
@@ -84,21 +90,22 @@ def audit(
     differences = differences.drop(
         columns=[name for name in ("corpus", "scorer") if differences[name].isna().all()]
     )
+    digests = {"gold file": file_digest(gold_file)} | {f.name: file_digest(f.path) for f in files}
     content = {
         "models": list(dict.fromkeys(claim.run for claim in claims)),
         "caption": caption,
-        "limits": list(_limits(scores, gold)),
+        "limits": list(_limits(scores, set(rivals), gold)),
         "notes": list(outcomes.design.notes()),
         "figure": [drawn(page) for page in side_by_side(pooled, "role", caption, Figures())],
         "accuracy": accuracy,
         "found": list(on_syntax(claims)),
-        "controls": _rivals(scores),
+        "controls": rivals,
         "examples": list(examples_of(gold, "")),
         "references": bibtex(["lavechin2023babyslm"] if gold.synthesiser == "WaveNet" else []),
         # The set is named after a folder, and the page shows no part of a path.
         "claims": [replace(claim, found=replace(claim.found, split="")) for claim in claims],
         "differences": differences.assign(shared=_shared_in(differences)),
-        "files": _hashed({"gold file": gold_file} | {file.name: file.path for file in files}),
+        "files": pd.DataFrame(digests.items(), columns=["name", "SHA-256"]),
         "software": software(),
     }
 
@@ -117,12 +124,8 @@ def _claims(outcomes: Outcomes, scope: str) -> Iterator[Claim]:
     is_syntax = outcomes.design.gold.task == "syntactic"
     for variant in outcomes.variants:
         for learner, claim, verdict in open_questions(outcomes, variant):
-            parts = [
-                learner.name,
-                learner.corpus,
-                None if variant == BASE else f"variant {variant}",
-            ]
-            run = ", ".join(filter(None, parts))
+            of_variant = None if variant == BASE else f"variant {variant}"
+            run = ", ".join(filter(None, [learner.name, learner.corpus, of_variant]))
             subject = f"The model {run}"
             yield Claim("controls", claim, run, "", verdict, scope, subject, "accuracy", is_syntax)
 
@@ -154,27 +157,14 @@ def _corpus_free_controls(gold_file: Path, gold: Gold, audio: Path) -> Scores:
         return scores
 
 
-def _rivals(scores: Scores) -> list[str]:
-    return list(dict.fromkeys(scorer.name for scorer in scores if scorer.role == Role.RIVAL))
-
-
-def _controls_in_words(scores: Scores) -> str:
-    if rivals := _rivals(scores):
-        return f"Controls: {', '.join(rivals)}."
-    return (
-        "No control ran, so this cannot rule out that the clips' length or sound alone gives the "
-        "answer."
-    )
-
-
-def _limits(scores: Scores, gold: Gold) -> Iterator[str]:
-    rivals, from_audio = set(_rivals(scores)), {"copy", *CUES}
-    if not from_audio <= rivals:
+def _limits(scores: Scores, rivals: set[str], gold: Gold) -> Iterator[str]:
+    """What the audit cannot rule out."""
+    if not set(FROM_AUDIO) <= rivals:
         yield (
             "That the clips' length, loudness, silence or smoothness tells the two sentences "
             "apart. Give the audio with --stimuli, and controls will test each."
         )
-    if rivals <= from_audio:
+    if rivals <= set(FROM_AUDIO):
         yield (
             "That the model would prefer the same sentences without any training. Score the "
             "stimuli with an untrained copy of it, and give that file with --controls."
@@ -213,8 +203,3 @@ def _across(pooled: pd.DataFrame, outcomes: Outcomes) -> pd.DataFrame:
             for name, scorer in zip(names, outcomes.pooled(), strict=True)
         }
     return wide.rename_axis(columns=None).reset_index(allow_duplicates=True)
-
-
-def _hashed(files: Mapping[str, Path]) -> pd.DataFrame:
-    rows = [(name, file_digest(file)) for name, file in files.items()]
-    return pd.DataFrame(rows, columns=["name", "SHA-256"])

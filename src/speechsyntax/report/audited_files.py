@@ -45,10 +45,7 @@ def score_files(
         raise UserError(f"{files[0].path}: is a control of its run. Add a model's score file.")
     # The run's `untrained` suits APC alone, but the user has named it as a control here.
     others = tuple(file.name for file in files[: len(models)] if not file.run)
-    return [
-        *files[: len(models)],
-        *(_also_suiting(others, file) for file in files[len(models) :]),
-    ]
+    return files[: len(models)] + [_also_suiting(others, file) for file in files[len(models) :]]
 
 
 def _name_and_path(typed: str) -> tuple[str, Path]:
@@ -60,12 +57,10 @@ def _name_and_path(typed: str) -> tuple[str, Path]:
 def _names(given: Sequence[tuple[str, Path]], taken: Sequence[str]) -> list[str]:
     """A file goes by its stem. Where stems recur, as in a/scores.txt, it goes by its folder."""
     stems = [path.stem for name, path in given if not name]
-    names = [
-        printable(
-            name or (path.absolute().parent.name if stems.count(path.stem) > 1 else path.stem)
-        )
-        for name, path in given
-    ]
+    names = []
+    for name, path in given:
+        usual = path.absolute().parent.name if stems.count(path.stem) > 1 else path.stem
+        names.append(printable(name or usual))
     for name, (_, path) in zip(names, given, strict=True):
         if [*names, *taken].count(name) > 1:
             raise UserError(f"{path}: another scorer is named '{name}' too. Write NAME={path}.")

@@ -90,7 +90,7 @@ def _pairs(text: Paragraph, used: Used, about: About) -> Iterator[str]:
         ]
         yield f"Models were trained on {'each of ' if len(corpora) > 1 else ''}{listed(corpora)}."
         for name, sizes in used.hours.items():
-            amounts = listed([str(size) if size == WHOLE else f"{size:g} h" for size in sizes])
+            amounts = listed([size if size == WHOLE else f"{size:g} h" for size in sizes])
             yield (
                 f"Of {name}, nested random subsets of utterances were used ({amounts}), with one "
                 "validation set. The largest stands for it unless hours are stated."
@@ -114,7 +114,7 @@ def _pairs(text: Paragraph, used: Used, about: About) -> Iterator[str]:
         "tie as one half, averaged over voices and then over pairs."
     )
     if about.rivals:
-        reversed_n = listed([str(n) for n in used.reversed_n] or [""])
+        reversed_n = listed(used.reversed_n or [""])
         controls = [_control(name, reversed_n) for name in about.rivals]
         yield f"The controls were {listed(controls)}, each in either direction."
     yield from _statistics(used)
@@ -170,7 +170,7 @@ def _apc(text: Paragraph, apc: Apc, used: Used) -> Iterator[str]:
         f"Following Kando & Miyao{text.cite('kando-miyao')}, an APC model"
         f"{text.cite('chung2019apc')} of {apc.layers} LSTM layer{'s' if apc.layers > 1 else ''} of "
         f"{apc.hidden} units predicted the frame n ahead, for n = "
-        f"{listed([str(n) for n in apc.n])}, with {_seeds(apc.seeds)} each."
+        f"{listed(apc.n)}, with {_seeds(apc.seeds)} each."
     )
     steps = f", for at most {apc.max_steps:,} steps" if apc.max_steps else ""
     yield (

@@ -12,8 +12,8 @@ from speechsyntax.corpora.inventory import GAN_EXAMPLES
 from speechsyntax.evaluation.comparisons import CONTROL
 from speechsyntax.evaluation.outcomes import load_sets
 from speechsyntax.evaluation.tables import main_rows
-from speechsyntax.figures import losses as loss_figures
 from speechsyntax.figures.concatenation import MEASURES
+from speechsyntax.figures.losses import apc_losses, gan_losses
 from speechsyntax.gan.listening.calibration import FILES as CALIBRATIONS
 from speechsyntax.io.tables import read_result, read_text
 from speechsyntax.papers.begus_lu_wang.about import GanAbout, GanStudy
@@ -33,6 +33,7 @@ from speechsyntax.store.records import load_record
 from speechsyntax.twins.about import TwinsAbout
 
 Results = Mapping[str, Path]  # by their file names
+HARDWARE = "{device}, {precision}, {threads} thread(s)"
 
 
 def write_report(
@@ -119,7 +120,7 @@ def _pairs(
             "caption": caption,
             "table2": _by_corpus(read_result(results["table2.csv"]), about),
             "chosen_n": read_result(results["chosen_n.csv"]).dropna(axis=1, how="all"),
-            "losses": drawn(loss_figures.apc_losses(losses, caption, style)),
+            "losses": drawn(apc_losses(losses, caption, style)),
         }
     return content
 
@@ -158,12 +159,8 @@ def _corpora(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
     is_total = table.status.str.startswith("total")
     parts = table[~is_total].fillna({"reason": ""})
     reasons = parts.groupby(["corpus", "status", "reason"], as_index=False)
-    return {
-        "totals": table[is_total].dropna(axis=1, how="all").convert_dtypes(),
-        "reasons": reasons[["utterances", "hours", "files"]]
-        .sum(min_count=1)
-        .astype({"files": "Int64"}),
-    }
+    sums = reasons[["utterances", "hours", "files"]].sum(min_count=1).astype({"files": "Int64"})
+    return {"totals": table[is_total].dropna(axis=1, how="all").convert_dtypes(), "reasons": sums}
 
 
 def _gan(
@@ -178,9 +175,7 @@ def _gan(
         "agreement": shared_table(results["listener_agreement.csv"], pseudonym),
         "by_ear": _by_ear(shared_table(results["rates_by_ear.csv"], pseudonym)),
         "tokens": shared_table(results["word_tokens.csv"], pseudonym),
-        "losses": drawn(
-            loss_figures.gan_losses(read_result(results["gan_losses.csv"]), about.data, style)
-        ),
+        "losses": drawn(gan_losses(read_result(results["gan_losses.csv"]), about.data, style)),
     }
 
 
@@ -195,27 +190,16 @@ def _by_ear(rates: pd.DataFrame) -> pd.DataFrame:
 def _provenance(records: Steps, pseudonym: Pseudonyms) -> dict[str, pd.DataFrame]:
     software = {("commit", r["commit"]) for r in records.values() if "commit" in r}
     software |= {item for record in records.values() for item in record.get("packages", {}).items()}
-    trainings = [
-        (
-            Path(folder).name,
-            record["steps"],
-            "; ".join(
-                sorted(
-                    {
-                        "{device}, {precision}, {threads} thread(s)".format(**a)
-                        for a in record["attempts"]
-                    }
-                )
-            ),
-            len(record["attempts"]) - 1,
-            json.dumps(shared_settings(record["settings"], pseudonym)),
-        )
-        for folder, record in sorted(records.items())
-        if "attempts" in record and not origin_in(record)
-    ]
+    trainings = []
+    for folder, record in sorted(records.items()):
+        if "attempts" in record and not origin_in(record):
+            attempts = record["attempts"]
+            hardware = "; ".join(sorted({HARDWARE.format(**attempt) for attempt in attempts}))
+            settings = json.dumps(shared_settings(record["settings"], pseudonym))
+            run, resumed = Path(folder).name, len(attempts) - 1
+            trainings.append((run, record["steps"], hardware, resumed, settings))
+    columns = ["run", "steps", "hardware", "resumed", "settings"]
     return {
         "software": pd.DataFrame(sorted(software), columns=["software", "version"]),
-        "trainings": pd.DataFrame(
-            trainings, columns=["run", "steps", "hardware", "resumed", "settings"]
-        ),
+        "trainings": pd.DataFrame(trainings, columns=columns),
     }

@@ -160,8 +160,9 @@ def caveats_on_gans(about: GanAbout) -> Iterator[str]:
     )
 
 
-def listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+def listed(things: Iterable[object]) -> str:
+    *firsts, last = map(str, things)
+    return " and ".join(filter(None, [", ".join(firsts), last]))
 
 
 def _phenomena(names: Sequence[str]) -> str:

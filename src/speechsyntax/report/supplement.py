@@ -54,20 +54,16 @@ def pack(config: Mapping[str, Any], results: Sequence[Path], steps: Steps, path:
             (folder / name).mkdir()
         with lasting_pseudonyms() as pseudonym:
             sets = _sets(config, steps, pseudonym)
-            texts = {
-                "README.txt": CONTENTS,
-                "config.yaml": yaml.safe_dump(
-                    sharing.shared_settings(config, pseudonym), allow_unicode=True
-                ),
-                "provenance.json": json.dumps(
-                    _provenance(steps, pseudonym) | _who_scored(results),
-                    indent=1,
-                    ensure_ascii=False,
-                ),
-            }
+            settings = sharing.shared_settings(config, pseudonym)
+            provenance = _provenance(steps, pseudonym) | _who_scored(results)
             for result in results:
                 if result.suffix in PACKED:
                     _write_result(result, sets, pseudonym, folder / "results" / result.name)
+        texts = {
+            "README.txt": CONTENTS,
+            "config.yaml": yaml.safe_dump(settings, allow_unicode=True),
+            "provenance.json": json.dumps(provenance, indent=1, ensure_ascii=False),
+        }
         for name, text in texts.items():
             (folder / name).write_text(text, encoding="utf-8")
         for step in map(Path, steps):

@@ -32,7 +32,7 @@ class Used:
     @classmethod
     def of(cls, config: Config, voices: set[str]) -> "Used":
         apc, gan, ceiling = FAMILY.settings_in(config), config.gan, config.ceiling
-        probes = config.probes
+        probed = probes.encoders.values() if (probes := config.probes) and probes.in_report else ()
         if gan:
             transcriber = replace(gan.transcriber, encoder=model_name(gan.transcriber.encoder))
             gan = replace(
@@ -55,9 +55,7 @@ class Used:
             ceiling and Ceiling(model_name(ceiling.recogniser), model_name(ceiling.text_model)),
             gan,
             replace(twins, path=None) if (twins := config.twins) and twins.in_report else None,
-            [*map(encoder_in_words, probes.encoders.values())]
-            if probes and probes.in_report
-            else [],
+            [encoder_in_words(encoder) for encoder in probed],
             sorted(voices),
         )
 

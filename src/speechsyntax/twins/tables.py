@@ -18,6 +18,10 @@ from speechsyntax.twins.cells import CELLS
 from speechsyntax.twins.lexicon import Lexicon
 from speechsyntax.twins.takes import FATE_COLUMNS
 
+DIFFERENCES = (
+    "rule", "test", "scorer", "difference", "low", "high", "accuracy", "compared_accuracy",
+    "compared_with", "pairs", "seeds", "data",
+)  # fmt: skip
 LEADS = ("rule", "test", "scorer", "over", "lead", "low", "high", "p")
 
 
@@ -29,30 +33,14 @@ def outcomes_of(stimuli: Path, scores: Mapping[Scorer, Path]) -> Outcomes:
 
 
 def differences(outcomes: Outcomes, contrasts: Sequence[Contrast], data: str) -> pd.DataFrame:
-    design = outcomes.design
-    rows = []
-    for cell in CELLS:
-        for contrast in contrasts:
-            first, second = outcomes.by_seed(contrast.first), outcomes.by_seed(contrast.second)
-            difference = design.difference(first, second, cell.phenomenon)
-            low, high = difference.interval()
-            rows.append(
-                {
-                    "rule": cell.rule,
-                    "test": cell.test,
-                    "scorer": contrast.name,
-                    "difference": difference.mean,
-                    "low": low,
-                    "high": high,
-                    "accuracy": design.estimate(first, cell.phenomenon).mean,
-                    "compared_accuracy": design.estimate(second, cell.phenomenon).mean,
-                    "compared_with": contrast.compared_with,
-                    "pairs": design.pairs[cell.phenomenon],
-                    "seeds": len(first),
-                    "data": data,
-                }
-            )
-    return pd.DataFrame(rows)
+    design, rows = outcomes.design, []
+    for cell, contrast in product(CELLS, contrasts):
+        first, second = outcomes.by_seed(contrast.first), outcomes.by_seed(contrast.second)
+        difference = design.difference(first, second, cell.phenomenon)
+        accuracies = [design.estimate(means, cell.phenomenon).mean for means in (first, second)]
+        facts = contrast.compared_with, design.pairs[cell.phenomenon], len(first), data
+        rows.append((*cell, contrast.name, *difference.row(), *accuracies, *facts))
+    return pd.DataFrame(rows, columns=DIFFERENCES)
 
 
 def leads(outcomes: Outcomes, contrasts: Sequence[Contrast], data: str) -> pd.DataFrame:
@@ -67,7 +55,7 @@ def leads(outcomes: Outcomes, contrasts: Sequence[Contrast], data: str) -> pd.Da
     rows = []
     for cell, (other, name) in product(CELLS, combinations(following, 2)):
         half = outcomes.design.difference(following[name], following[other], cell.phenomenon)
-        lead = [2 * value for value in (half.mean, *half.interval())]
+        lead = [2 * value for value in half.row()]
         rows.append((*cell, name, other, *lead, half.p_value(0)))
     table = pd.DataFrame(rows, columns=LEADS)
     return table.assign(p_holm=adjusted(table, ["scorer", "over"]), data=data)

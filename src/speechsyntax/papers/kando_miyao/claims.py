@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 from speechsyntax.config.schema import BASE
 from speechsyntax.evaluation import verdicts
@@ -24,20 +25,15 @@ from speechsyntax.stimuli.gold import OVERALL
 
 SOURCE = "Kando & Miyao"
 ADJ_NOUN, NOUN_VERB = ORDER
-KINDS = {"child-directed": "child-directed speech", "audiobook": "audiobooks"}
+CHILD_DIRECTED, AUDIOBOOK = "child-directed", "audiobook"
+KINDS = {CHILD_DIRECTED: "child-directed speech", AUDIOBOOK: "audiobooks"}
 # Fixed, so that a verdict does not depend on which other claims a run can test.
 RULE = Rule(CHANCE, MARGIN, comparisons=18)
 EARLY_STEP, TRAJECTORY_N = 100, 3
 # Phenomenon, kind of speech, n, direction, and the claim in words.
 ORDER_CLAIMS = [
-    (
-        ADJ_NOUN,
-        "child-directed",
-        range(2, 8),
-        ABOVE,
-        "Adjective–noun order is captured for n = 2–7",
-    ),
-    (NOUN_VERB, "audiobook", range(3, 6), ABOVE, "Noun–verb order is captured for n = 3–5"),
+    (ADJ_NOUN, CHILD_DIRECTED, range(2, 8), ABOVE, "Adjective–noun order is captured for n = 2–7"),
+    (NOUN_VERB, AUDIOBOOK, range(3, 6), ABOVE, "Noun–verb order is captured for n = 3–5"),
     *(
         (NOUN_VERB, kind, range(9, 17), BELOW, "Noun–verb order falls below chance for n = 9–16")
         for kind in KINDS
@@ -124,7 +120,14 @@ def _near(
     present = [name for name in phenomena if name in outcomes.design.rows]
     if not (present and points):
         return untested("the run lacks these phenomena or this n")
-    judge = partial(near_chance, rule, outcomes, present, sides=sides)
+
+    def judge(trained: Sequence[Scorer]) -> Verdict:
+        found = {
+            (name, point): outcomes.design.estimate(outcomes.by_seed(point), name)
+            for name, point in product(present, trained)
+        }
+        return near_chance(rule, outcomes, found, sides)
+
     return without_undertrained(outcomes, points, judge)
 
 
@@ -140,23 +143,18 @@ def _against_step(dev: Outcomes, test: Outcomes, corpus: str, kind: str) -> Foun
         return located(verdict, dev, phenomenon).at(f"the change from step {start} to {end:,}")
 
     last = max(at_step, default=0)
-    found = {
-        "Adjective–noun order rises in the first 100 steps": (
-            "a rise",
-            change(ADJ_NOUN, 0, EARLY_STEP, ABOVE),
-        )
-    }
-    if kind == "audiobook":
-        found["Adjective–noun order then falls"] = (
-            "a fall",
-            change(ADJ_NOUN, EARLY_STEP, last, BELOW),
-        )
-        found["Noun–verb order then rises"] = "a rise", change(NOUN_VERB, EARLY_STEP, last, ABOVE)
+    rise = change(ADJ_NOUN, 0, EARLY_STEP, ABOVE)
+    found = [("Adjective–noun order rises in the first 100 steps", "a rise", rise)]
+    if kind == AUDIOBOOK:
+        fall = change(ADJ_NOUN, EARLY_STEP, last, BELOW)
+        found.append(("Adjective–noun order then falls", "a fall", fall))
+        rise = change(NOUN_VERB, EARLY_STEP, last, ABOVE)
+        found.append(("Noun–verb order then rises", "a rise", rise))
     throughout = _near(RULE, test, AGREEMENT, list(at_step.values()))
-    found["Agreement stays near chance throughout training"] = "near 0.5", throughout
+    found.append(("Agreement stays near chance throughout training", "near 0.5", throughout))
 
     is_undertrained = any(scorer.corpus == corpus for scorer in dev.undertrained)
-    for claim, (value, verdict) in found.items():
+    for claim, value, verdict in found:
         if is_undertrained and verdict.verdict != verdicts.NOT_TESTED:
             verdict = verdict.withheld(verdicts.UNDERTRAINED, WORSE_THAN_COPYING)
         yield SOURCE, claim, f"{value} (Figure 2)", verdict

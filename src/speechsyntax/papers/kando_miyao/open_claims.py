@@ -15,13 +15,13 @@ def open_claims(sets: list[Outcomes], about: About) -> Iterator[Claim]:
         for shown in about.shown:
             judged = set()
             for outcomes in _test_first(sets, shown.pair_set):
-                task, stimuli = outcomes.design.gold.task, about.stimuli[sets.index(outcomes)]
+                stimuli = about.stimuli[sets.index(outcomes)]
+                is_syntax = outcomes.design.gold.task == "syntactic"
                 for learner, claim, verdict in open_questions(outcomes, variant):
                     run, scope = _run_and_scope(learner, shown, stimuli, variant, about)
                     if (run, claim) not in judged:
                         judged.add((run, claim))
-                        subject, is_syntax = _subject(learner, run), task == "syntactic"
-                        figure = _figure_of(learner, variant)
+                        subject, figure = _subject(learner, run), _figure_of(learner, variant)
                         yield Claim(
                             "controls", claim, run, "", verdict, scope, subject, figure, is_syntax
                         )

@@ -56,19 +56,15 @@ def _unscored(study: PairStudy) -> list[Outcomes]:
     ]
 
 
-def voices_table(sets: Sequence[Outcomes]) -> pd.DataFrame:
-    parts = [tables.by_voice(outcomes, scorer) for outcomes in sets for scorer in outcomes.means]
-    columns = [*tables.WHO, "split", "voice", "phenomenon", "accuracy", *tables.axes_in(sets)]
-    return tables.joined(parts, columns)
-
-
 def losses_table(study: PairStudy, sets: Sequence[Outcomes]) -> pd.DataFrame:
     losses = [
         tables.with_cells(read_result(folder / "losses.csv"), scorer.labels)
         for place, scorer, folder in study.scores
         if place == 0 and (folder / "losses.csv").exists()
     ]
-    return tables.joined(losses, [*tables.WHO, *_loss_columns(losses), *tables.axes_in(sets)])
+    found = [name for table in losses for name in table if name.endswith("_loss")]
+    columns = dict.fromkeys([*LOSSES, *found])
+    return tables.joined(losses, [*tables.WHO, *columns, *tables.axes_in(sets)])
 
 
 def profiles_table(study: PairStudy, sets: Sequence[Outcomes]) -> pd.DataFrame:
@@ -84,21 +80,14 @@ def profiles_table(study: PairStudy, sets: Sequence[Outcomes]) -> pd.DataFrame:
     return tables.joined(gaps, [*tables.WHO, "split", *GAPS, *tables.axes_in(sets)])
 
 
-def _loss_columns(losses: Sequence[pd.DataFrame]) -> list[str]:
-    found = [name for table in losses for name in table if name.endswith("_loss")]
-    return list(dict.fromkeys([*LOSSES, *found]))
-
-
 def chosen_n_table(over_seeds: pd.DataFrame) -> pd.DataFrame:
     """The n that is best on dev (the smallest, in a tie), and what it then scores on test."""
     apc = over_seeds[over_seeds.scorer == "apc"]
     dev = apc[apc.split == "dev"].sort_values(["accuracy", "n"], ascending=[False, True])
     key = ["corpus", "phenomenon", "n"]
-    best = dev.drop_duplicates(key[:2])[[*key, "accuracy"]].rename(
-        columns={"accuracy": "dev_accuracy"}
-    )
+    best = dev.drop_duplicates(key[:2]).set_index(key)[["accuracy"]].add_prefix("dev_")
     test = apc[apc.split == "test"].set_index(key)[["accuracy", "low", "high"]].add_prefix("test_")
-    return best.merge(test.reset_index(), "left", key).sort_values(key)
+    return best.reset_index().merge(test.reset_index(), "left", key).sort_values(key)
 
 
 def table2(over_seeds: pd.DataFrame, about: About) -> pd.DataFrame:
@@ -140,5 +129,5 @@ def _error_gaps(design: Design, seeds: list[Path]) -> pd.DataFrame:
         means = np.array([design.unit_means(gap[:, place]) for gap in gaps])
         for name in design.phenomena:
             found = design.estimate(means, name, Scale.UNBOUNDED)
-            rows.append((name, (place + 0.5) / bins, found.mean, *found.interval()))
+            rows.append((name, (place + 0.5) / bins, *found.row()))
     return pd.DataFrame(rows, columns=GAPS)
