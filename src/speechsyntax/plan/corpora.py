@@ -56,9 +56,8 @@ def plan_corpus(
     sizes = {size: _subset(whole, size) for size in sorted(corpus.hours, key=size_in_hours)}
     caption = SPEECH_IN_WORDS.get(corpus.speech or "", FORMATS[corpus.kind].caption)
     is_synthetic = config.source == "demo" and not own
-    used = CorpusUsed(
-        corpus.kind, speech_of(corpus), "synthetic speech" if is_synthetic else caption
-    )
+    caption = "synthetic speech" if is_synthetic else caption
+    used = CorpusUsed(corpus.kind, speech_of(corpus), caption, is_synthetic=is_synthetic)
     return PlannedCorpus(used, [whole, *sizes.values()][-1], sizes, own.files if own else {})
 
 

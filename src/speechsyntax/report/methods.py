@@ -161,7 +161,7 @@ def _statistics(used: Used) -> Iterator[str]:
 
 
 def _speech(text: Paragraph, corpus: CorpusUsed) -> str:
-    is_published = corpus.kind in CORPORA and "synthetic" not in corpus.caption
+    is_published = corpus.kind in CORPORA and not corpus.is_synthetic
     return corpus.caption + (text.cite(CORPORA[corpus.kind]) if is_published else "")
 
 

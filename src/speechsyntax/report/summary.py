@@ -132,7 +132,7 @@ def data_of_pairs(about: About) -> Iterator[str]:
 
 
 def caveats_on_pairs(about: About, over_seeds: pd.DataFrame) -> Iterator[str]:
-    if any("synthetic" in corpus.caption for corpus in about.corpora.values()):
+    if any(corpus.is_synthetic for corpus in about.corpora.values()):
         yield "The training speech is synthetic, so this shows the method and is no finding."
     elif about.has_apc and about.shown[0].apc_scope != AS_THE_PAPER:
         yield "The data or scale is not Kando & Miyao's, so this neither confirms nor refutes them."

@@ -20,6 +20,7 @@ class CorpusUsed:
     caption: str
     variant: str = ""  # the one that alone reads it so
     hours_heard: float = 0  # known once it has been read
+    is_synthetic: bool = False
 
 
 @dataclass(frozen=True)
