@@ -86,7 +86,7 @@ class Design:
         return self.clusters[phenomenon].estimate(unit_means[..., self.rows[phenomenon]], scale)
 
     def difference(self, first: np.ndarray, second: np.ndarray, phenomenon: str) -> Estimate:
-        """Both are (seeds, units)."""
+        """`first` minus `second`, unit by unit. Both are (seeds, units)."""
         rows = self.rows[phenomenon]
         return self.clusters[phenomenon].difference(first[:, rows], second[:, rows])
 

@@ -24,7 +24,7 @@ class Contrast(NamedTuple):
 
     @property
     def is_own_control(self) -> bool:
-        """Not one that was made for another model's corpus."""
+        """Whether `second` is a control, and was not made for another model's corpus."""
         return self.second.role != Role.LEARNER and self.second.corpus in (None, self.first.corpus)
 
 

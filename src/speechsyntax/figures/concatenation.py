@@ -62,7 +62,7 @@ def concatenation_figure(
     style: Figures,
     audio_folder: Path,
 ) -> list[SubFigure]:
-    """`tables` are by their file names."""
+    """A page for each experiment; writes its examples too. `tables` are by their file names."""
     read = [read_result(tables[name]) for name in ("code_words.csv", "concatenation_rates.csv")]
     pages, listed = [], []
     for name, experiment in about.experiments.items():

@@ -78,7 +78,7 @@ def unless_confounded(claim: Claim, check: pd.DataFrame, pair_set: str) -> Claim
 
 
 def with_ceiling(claim: Claim, table: pd.DataFrame) -> Claim:
-    """It changes no verdict. For test, that of dev stands in: they have the same templates."""
+    """Adds the ceiling, which changes no verdict. Dev's stands in for test's: same templates."""
     found = claim.found
     sets = BABYSLM_SETS if found.split in BABYSLM_SETS else [found.split]
     rows = table[table.split.isin(sets) & (table.phenomenon == found.phenomenon)]

@@ -52,7 +52,7 @@ def shared_settings(value: Any, pseudonym: Pseudonyms, key: str = "") -> Any:
 
 
 def _path(path: str, pseudonym: Pseudonyms) -> str:
-    """It keeps a usual suffix, and the function in `mine.py:score`."""
+    """A pseudonym that keeps a usual suffix, and the function in `mine.py:score`."""
     found = ENDING.search(path)
     return pseudonym("path", path[: found.end(1)]) + found[0] if found else pseudonym("path", path)
 
@@ -76,7 +76,7 @@ def _speaker(pseudonym: Pseudonyms, name: str) -> str:
 
 
 def _role(pseudonym: Pseudonyms, role: str) -> str:
-    """A speaker's label stands in for a role that is unknown."""
+    """A known role stays. Any other may be a speaker's label, and so gets a pseudonym."""
     return role if role.casefold() in ROLES else _speaker(pseudonym, role)
 
 

@@ -91,7 +91,7 @@ def _sets(config: Mapping[str, Any], steps: Steps, pseudonym: Pseudonyms) -> dic
 
 
 def _scored_by(step: Path, sets: Mapping[Path, _Set]) -> _Set:
-    """By the records, which outlive a folder that was removed."""
+    """The set that a step scored, found by the records, which outlive a removed folder."""
     if step.parent.name == "score_ceiling":  # it hears the audio, and needs no stimuli
         settings = stored_record(step)["settings"]
         wanted = settings["task"], settings["split"]
@@ -147,7 +147,7 @@ def _write_result(
 
 
 def _write_scores(step: Path, pairs: _Set, packed: Path) -> None:
-    """A user's own file may have a title, comments and other names, so it is written afresh."""
+    """Under the shared names. A user's own file may have comments, so it is never just copied."""
     ours, theirs = pairs.gold.trials, pairs.shared.trials
     if step.parent.name != "outside_scores" and ours.good.equals(theirs.good):
         shutil.copyfile(step / "scores.txt", packed)

@@ -19,7 +19,7 @@ PEAK = 0.8
 
 
 def write_corpus(lexicon: Lexicon, clips: Clips, is_twin: bool, folder: Path) -> None:
-    """The two corpora's files have the same names, so they are split and shuffled alike."""
+    """One language's speech. Both have the same file names, so are split and shuffled alike."""
     lines = []
     for take in _take_numbers(clips):
         for number, versions in enumerate(training_sentences(lexicon, take)):

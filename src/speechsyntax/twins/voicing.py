@@ -21,5 +21,5 @@ def voice_words(voices: Sequence[Voice], words: Sequence[str], takes: int, root:
 
 
 def _without_babble(voice: Voice, word: str) -> str:
-    """A voice may babble on after a lone word, but seldom before both a comma and a full stop."""
+    """With whichever of a comma or a full stop is said faster: a voice may babble on after one."""
     return min((f"{word},", f"{word}."), key=lambda text: len(voice.say(text)))

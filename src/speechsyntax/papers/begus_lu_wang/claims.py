@@ -80,7 +80,7 @@ def gan_claims(
 
 
 def _on_own_words(outputs: pd.DataFrame, experiment: Experiment) -> Judged:
-    """Clipping does not turn one word into another, so saturated outputs count here."""
+    """Whether each code has a word. Saturated outputs count, as clipping changes no word."""
     scaled = training_outputs(outputs, experiment, PURITY_SIZE)
     readings = [Reading(listener, with_saturated=True) for listener in listeners_of(outputs)]
     return Judged(
@@ -177,7 +177,7 @@ def _named(held_out: Units) -> str:
 
 
 def _on_held_out(table: pd.DataFrame, held_out: Units, measure: str, rule: Rule) -> Verdict:
-    """Each seed has a code of its own, so its outputs are a cluster and pair with no other's."""
+    """The verdict at each seed's best code. The codes differ, so a seed's outputs are a cluster."""
     seeds = [seed for seed, units in held_out.items() for _ in units]
     clusters = Clusters([factor_of(seeds), factor_of(range(len(seeds)))])
     shown = {name: values.ravel() for name, values in _shown(table, held_out, measure).items()}

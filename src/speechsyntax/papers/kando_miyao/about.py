@@ -103,7 +103,7 @@ def described(study: PairStudy, sets: Sequence[Outcomes]) -> About:
 
 
 def _is_the_papers(pairs: _Set) -> bool:
-    """A copy of BabySLM may lack some phenomena. A user's own table must have exactly its six."""
+    """Whether it tests the paper's phenomena: some for a copy of BabySLM, or else all six."""
     pair_set = pairs.pair_set
     ours, theirs = set(pairs.outcomes.design.phenomena), {*published.ORDER, *published.AGREEMENT}
     return pair_set.name in BABYSLM_SETS and (ours == theirs if pair_set.is_own else ours <= theirs)
