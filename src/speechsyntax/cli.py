@@ -10,7 +10,7 @@ from pathlib import Path
 
 from speechsyntax.config.errors import UserError, some_of
 from speechsyntax.config.schema import Config, Corpus, Trimming
-from speechsyntax.corpora.roles import ROLES, not_a_role
+from speechsyntax.corpora.trimming import ROLES, not_a_role
 
 PROFILE = Path("workflow/profiles/slurm")
 

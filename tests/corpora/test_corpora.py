@@ -17,8 +17,8 @@ from sounds import (
 
 from speechsyntax.config.errors import UserError
 from speechsyntax.config.schema import Corpus, Features
-from speechsyntax.corpora.accounting import corpora_table
 from speechsyntax.corpora.formats import survey
+from speechsyntax.corpora.segments import corpora_table
 from speechsyntax.features.logmel import LogMel
 from speechsyntax.features.shards import TrainingSet
 from speechsyntax.io.files import stable_fraction

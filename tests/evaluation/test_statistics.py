@@ -16,8 +16,7 @@ from speechsyntax.evaluation.tables import over_seeds_table
 from speechsyntax.evaluation.verdicts import Rule
 from speechsyntax.io.files import write_json
 from speechsyntax.papers.kando_miyao.about import described
-from speechsyntax.papers.kando_miyao.claims import paper_claims
-from speechsyntax.papers.kando_miyao.open_claims import open_claims
+from speechsyntax.papers.kando_miyao.claims import open_claims, paper_claims
 from speechsyntax.papers.kando_miyao.setup import CorpusUsed, PairSet, PairStudy, Scores
 from speechsyntax.papers.kando_miyao.tables import LOSSES, chosen_n_table, outcomes_in
 from speechsyntax.report.claims import claims_on_pairs, claims_table, unless_confounded

@@ -4,10 +4,10 @@ import pytest
 from gan_outputs import EXPERIMENT, WORDS, concatenating, outputs_where
 
 from speechsyntax.config.schema import Code
+from speechsyntax.figures.concatenation import choose_examples
 from speechsyntax.gan.listening.rates import purity_table, rate_table, with_measures
 from speechsyntax.gan.model.codes import sweep_codes
 from speechsyntax.gan.model.sweep import sweep_inputs
-from speechsyntax.papers.begus_lu_wang.examples import choose_examples
 
 
 def test_the_grid_is_symmetric_and_holds_the_papers_and_the_users_codes():

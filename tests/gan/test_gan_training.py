@@ -12,11 +12,9 @@ from speechsyntax.config.schema import Code, Compute, GanTraining, Sweep
 from speechsyntax.gan.model import convolution, fourier, train
 from speechsyntax.gan.model.codes import training_codes
 from speechsyntax.gan.model.critic_gradient import set_critic_gradient
-from speechsyntax.gan.model.networks import Discriminator, Generator
-from speechsyntax.gan.model.phase_shuffle import PhaseShuffle
-from speechsyntax.gan.model.rmsprop import RmsProp
+from speechsyntax.gan.model.networks import Discriminator, Generator, PhaseShuffle
 from speechsyntax.gan.model.sweep import run_sweep
-from speechsyntax.gan.model.train import GanTrainer, load_generators
+from speechsyntax.gan.model.train import GanTrainer, RmsProp, load_generators
 from speechsyntax.training.device import Hardware
 
 CPU = Hardware(torch.device("cpu"), torch.float32, 8e9)

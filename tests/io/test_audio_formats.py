@@ -10,7 +10,7 @@ from sounds import RATE, babble, pitch, tone, write_media, write_sound, write_tr
 from speechsyntax.config.errors import BrokenFileError
 from speechsyntax.config.schema import Corpus
 from speechsyntax.corpora.formats import survey
-from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES
+from speechsyntax.corpora.inventory import AUDIO_SUFFIXES
 from speechsyntax.io.audio import read_audio, resample
 
 CODECS = {

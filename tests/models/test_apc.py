@@ -15,7 +15,7 @@ from speechsyntax.features.shards import TrainingSet
 from speechsyntax.models.apc.model import APC, load_model, untrained_model
 from speechsyntax.models.apc.settings import ApcTraining, Run
 from speechsyntax.models.apc.train import ApcTrainer
-from speechsyntax.sources.demo_sentences import read_aloud
+from speechsyntax.sources.demo_corpora import read_aloud
 from speechsyntax.training import batches, tiles
 from speechsyntax.training.batches import (
     frames_that_fit,

@@ -15,9 +15,9 @@ from stores import random_walks, write_split
 from speechsyntax.config.errors import UserError
 from speechsyntax.features.shards import TrainingSet
 from speechsyntax.models.units import store
-from speechsyntax.models.units.quantise import averaged, fit_centres, units_of
 from speechsyntax.models.units.settings import Quantising
 from speechsyntax.models.units.source import Source, corpus_vectors
+from speechsyntax.models.units.store import averaged, fit_centres, units_of
 from speechsyntax.sources.speech_encoder import SpeechEncoder
 
 CPU = torch.device("cpu")

@@ -16,8 +16,7 @@ from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.papers.begus_lu_wang.claims import gan_claims
 from speechsyntax.papers.begus_lu_wang.published import EXPERIMENTS
-from speechsyntax.papers.kando_miyao.claims import paper_claims
-from speechsyntax.papers.kando_miyao.open_claims import open_claims
+from speechsyntax.papers.kando_miyao.claims import open_claims, paper_claims
 from speechsyntax.papers.kando_miyao.published import AGREEMENT, ORDER
 
 NS, STEPS = range(1, 17), range(0, 6301, 100)

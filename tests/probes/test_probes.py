@@ -12,10 +12,9 @@ from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.features.shards import INDEX, ShardWriter
 from speechsyntax.io.files import write_json
 from speechsyntax.probes.about import ProbedSet
-from speechsyntax.probes.fit import probe_wins
 from speechsyntax.probes.folds import CLIPS, SENTENCES, WORDS, disjoint_folds, folds_of
 from speechsyntax.probes.states import save_states
-from speechsyntax.probes.table import TOO_FEW, ProbedPairs, cross_validated
+from speechsyntax.probes.table import TOO_FEW, ProbedPairs, cross_validated, probe_wins
 from speechsyntax.stimuli.gold import read_gold
 
 FEATURES = 24

@@ -15,8 +15,13 @@ from pages import checked, places_of
 from speechsyntax.config.errors import UserError
 from speechsyntax.plan.config import load_config
 from speechsyntax.plan.variants import changes_in_words
-from speechsyntax.report.pseudonyms import KEY, Pseudonyms, lasting_pseudonyms
-from speechsyntax.report.sharing import shared_settings, shared_table
+from speechsyntax.report.sharing import (
+    KEY,
+    Pseudonyms,
+    lasting_pseudonyms,
+    shared_settings,
+    shared_table,
+)
 from speechsyntax.sources.pretrained import fetch_voice
 from speechsyntax.sources.whole_model import model_name
 

@@ -14,7 +14,8 @@ from commands import jobs_in, snakemake, speechsyntax, write_yaml
 
 from speechsyntax.config.errors import UserError
 from speechsyntax.config.schema import Config, Transcriber
-from speechsyntax.sources import pretrained, transfer
+from speechsyntax.sources import downloads as transfer
+from speechsyntax.sources import pretrained
 from speechsyntax.sources.downloads import download
 
 

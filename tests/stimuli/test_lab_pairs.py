@@ -16,15 +16,14 @@ from speechsyntax.evaluation.stimulus_check import check_stimuli
 from speechsyntax.plan.config import load_config
 from speechsyntax.plan.pair_sets import plan_stimuli
 from speechsyntax.report.audit import audit
-from speechsyntax.sources.demo_sentences import minimal_pairs
+from speechsyntax.sources.demo_corpora import minimal_pairs
 from speechsyntax.sources.pretrained import fetch_voice
 from speechsyntax.sources.voices import Voice
 from speechsyntax.stimuli.extract import extract_stimuli
 from speechsyntax.stimuli.gold import SYNTACTIC, read_gold
-from speechsyntax.stimuli.languages import check_language
 from speechsyntax.stimuli.pairs import read_pairs
 from speechsyntax.stimuli.recorded import write_benchmark
-from speechsyntax.stimuli.voicing import voice_pairs
+from speechsyntax.stimuli.voicing import check_language, voice_pairs
 
 SHEET = [
     ("Item", "Condition", "Good", "Bad", "List"),

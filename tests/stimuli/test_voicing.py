@@ -7,7 +7,7 @@ from sounds import write_rows
 
 from speechsyntax.config.errors import UserError
 from speechsyntax.io.audio import read_audio
-from speechsyntax.sources.demo_sentences import minimal_pairs
+from speechsyntax.sources.demo_corpora import minimal_pairs
 from speechsyntax.stimuli.gold import SYNTACTIC, read_gold
 from speechsyntax.stimuli.pairs import read_pairs
 from speechsyntax.stimuli.voicing import voice_pairs

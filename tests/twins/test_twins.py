@@ -27,11 +27,11 @@ from speechsyntax.store.records import load_record
 from speechsyntax.store.steps import with_upstream
 from speechsyntax.twins import tables
 from speechsyntax.twins.about import TwinsAbout
-from speechsyntax.twins.caption import about_twins
-from speechsyntax.twins.cells import CELLS
+from speechsyntax.twins.grammar import CELLS
 from speechsyntax.twins.lexicon import english
 from speechsyntax.twins.own_words import NO_WORD, own_words
 from speechsyntax.twins.splicing import write_corpus, write_stimuli
+from speechsyntax.twins.tables import about_twins
 from speechsyntax.twins.takes import BOTH, TESTS, TRAINING, Takes, cut_takes
 from speechsyntax.twins.voicing import voice_words
 

@@ -11,8 +11,8 @@ from workspaces import Workspace, verdicts_by_run_and_by_audit
 from speechsyntax.config.schema import Figures
 from speechsyntax.figures.accuracy import figure1, figure2
 from speechsyntax.figures.controls import controls_figure
+from speechsyntax.figures.learners import variants_figure
 from speechsyntax.figures.style import PHENOMENA
-from speechsyntax.figures.variants import variants_figure
 from speechsyntax.io.tables import read_result
 from speechsyntax.papers.kando_miyao.about import About
 from speechsyntax.store.records import load_record

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from speechsyntax.corpora.accounting import corpora_table
+from speechsyntax.corpora.segments import corpora_table
 from speechsyntax.io.tables import write_table
 from speechsyntax.papers.kando_miyao.published import CORPUS_SIZES
 from speechsyntax.papers.kando_miyao.setup import CorpusFiles

@@ -6,8 +6,7 @@ from speechsyntax.io.tables import write_table
 from speechsyntax.store.records import save_record
 from speechsyntax.store.results import result
 from speechsyntax.twins.about import TwinStudy
-from speechsyntax.twins.caption import about_twins
-from speechsyntax.twins.tables import differences, drop_reasons, leads, outcomes_of
+from speechsyntax.twins.tables import about_twins, differences, drop_reasons, leads, outcomes_of
 
 
 @result

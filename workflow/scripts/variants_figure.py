@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from speechsyntax.config.schema import Figures
+from speechsyntax.figures.learners import variants_figure
 from speechsyntax.figures.style import save_pages
-from speechsyntax.figures.variants import variants_figure
 from speechsyntax.io.tables import read_result
 from speechsyntax.papers.kando_miyao.about import About
 from speechsyntax.store.results import result

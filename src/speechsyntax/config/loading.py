@@ -11,8 +11,7 @@ from typing import Any
 import pydantic
 import yaml
 
-from speechsyntax.config.errors import UserError
-from speechsyntax.config.faults import Faults
+from speechsyntax.config.errors import Faults, UserError
 from speechsyntax.config.schema import Config
 
 NAMED_ENTRIES = (

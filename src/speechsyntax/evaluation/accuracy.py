@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from speechsyntax.evaluation.clusters import factor_of
-from speechsyntax.evaluation.columns import column_factors, item_factors
 from speechsyntax.evaluation.intervals import Estimate, Scale
-from speechsyntax.evaluation.samples import Sample, pooled, quoted
+from speechsyntax.evaluation.samples import Sample, column_factors, item_factors, pooled, quoted
 from speechsyntax.evaluation.score_files import read_trials
 from speechsyntax.evaluation.words import words_of
 from speechsyntax.stimuli.gold import OVERALL, read_gold

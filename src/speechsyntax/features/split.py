@@ -10,10 +10,9 @@ import numpy as np
 import pandas as pd
 
 from speechsyntax.config.errors import UserError, some_of
-from speechsyntax.corpora.accounting import tally
 from speechsyntax.corpora.inventory import check_exclusions, is_excluded
 from speechsyntax.corpora.recordings import UNKNOWN_LABEL
-from speechsyntax.corpora.segments import BROKEN, load_segments
+from speechsyntax.corpora.segments import BROKEN, load_segments, tally
 from speechsyntax.features.normalise import moments
 from speechsyntax.features.shards import INDEX, Shard, Utterances
 from speechsyntax.io.files import stable_fraction, write_json

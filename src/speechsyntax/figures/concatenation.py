@@ -12,10 +12,10 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import SubFigure
 from scipy import signal
 
-from speechsyntax.config.schema import SAMPLE_RATE, Figures
+from speechsyntax.config.schema import SAMPLE_RATE, Experiment, Figures
 from speechsyntax.figures.style import COLOURS, MARKERS, new_page, shared_legend, stacked
 from speechsyntax.gan.listening.calibration import accuracy_on_words, read_calibrations
-from speechsyntax.gan.listening.rates import WORD_MEASURES
+from speechsyntax.gan.listening.rates import WORD_MEASURES, training_outputs, with_measures
 from speechsyntax.gan.listening.readings import SATURATED
 from speechsyntax.gan.listening.sweep_audio import read_output
 from speechsyntax.gan.listening.transcripts import (
@@ -27,11 +27,12 @@ from speechsyntax.gan.listening.transcripts import (
     UNTRAINED,
     USER_LABELLED,
 )
+from speechsyntax.gan.model.codes import PURITY_SIZE
 from speechsyntax.io.tables import read_result, write_table
 from speechsyntax.io.wav import write_wav
 from speechsyntax.papers.begus_lu_wang.about import GanAbout, kind_of_gan
-from speechsyntax.papers.begus_lu_wang.examples import choose_examples
 
+EXAMPLES = 3
 MEASURES = {
     "intelligible": "Any words",
     "multi_word": "Several words",
@@ -53,6 +54,33 @@ EXAMPLE_COLUMNS = [
     "recogniser_transcript", "saturated",
 ]  # fmt: skip
 TRANSCRIPTS_SHOWN = 8
+
+
+def choose_examples(outputs: pd.DataFrame, experiment: Experiment) -> pd.DataFrame:
+    """By rule, not by ear: of each kind, the first output of the commonest code and transcript.
+
+    A saturated output is neither counted nor shown, unless there is no other.
+    """
+    rows = with_measures(outputs[outputs.condition == TRAINED], experiment.withheld)
+    rows["of"] = rows.groupby(["seed", "code"]).code.transform("size")
+    rows = rows if rows.saturated.all() else rows[~rows.saturated]
+    rows["times"] = rows.groupby(["seed", "code", "transcript"]).code.transform("size")
+    ranked = rows.sort_values(["intelligible", "times"], ascending=False, kind="stable")
+    negative = ranked[ranked.signed_size < 0]
+    kinds = [
+        training_outputs(ranked, experiment, 1.0),
+        ranked[ranked.withheld_pair] if experiment.withheld else negative[negative.words == 2],
+        ranked[ranked.words > 2],
+        ranked[ranked.repetition],
+        negative,
+        training_outputs(ranked, experiment, PURITY_SIZE),
+        ranked,
+    ]
+    return (
+        pd.concat([kind.head(1) for kind in kinds])
+        .drop_duplicates(["seed", "code", "sample"])
+        .head(EXAMPLES)
+    )
 
 
 def concatenation_figure(

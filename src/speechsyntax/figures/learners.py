@@ -1,14 +1,14 @@
-"""learners.pdf: every learner, with its own rivals, those that suit any, and the ceiling."""
+"""learners.pdf and variants.pdf: the learners side by side."""
 
 from collections.abc import Mapping
 
 import pandas as pd
 from matplotlib.figure import SubFigure
 
-from speechsyntax.config.schema import Figures
-from speechsyntax.evaluation.scorers import Role
+from speechsyntax.config.schema import BASE, Figures
+from speechsyntax.evaluation.scorers import VARIANT, Role
 from speechsyntax.evaluation.tables import main_rows
-from speechsyntax.figures.side_by_side import in_given_order
+from speechsyntax.figures.side_by_side import in_given_order, side_by_side
 from speechsyntax.models.family import Described
 from speechsyntax.papers.kando_miyao.about import About
 
@@ -60,3 +60,13 @@ def _places(scorers: pd.Series, about: About) -> pd.Series:
         return [*about.learners, owner].index(owner), name != owner
 
     return scorers.map(place)
+
+
+def variants_figure(table: pd.DataFrame, about: About, style: Figures) -> list[SubFigure]:
+    learners = table[table.role == Role.LEARNER]
+    changes = " ".join(f"{name}: {change}." for name, change in about.variants.items())
+    pages = []
+    for shown in about.shown:
+        rows = learners[learners.split == shown.pair_set]
+        pages += side_by_side(rows, VARIANT, f"{BASE}: {shown.caption} {changes}", style)
+    return pages

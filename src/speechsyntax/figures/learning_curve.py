@@ -23,7 +23,7 @@ from speechsyntax.figures.style import (
     shared_legend,
 )
 from speechsyntax.papers.kando_miyao.about import About, Shown
-from speechsyntax.papers.kando_miyao.open_claims import by_set
+from speechsyntax.papers.kando_miyao.claims import by_set
 from speechsyntax.stimuli.gold import OVERALL
 
 MOST_TICKS = 6

@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from speechsyntax.config.schema import Figures
 from speechsyntax.figures.style import COLOURS, MARKERS, characters_across, new_page
 from speechsyntax.models.family import untrained_name
-from speechsyntax.twins import cells
+from speechsyntax.twins import grammar as cells
 from speechsyntax.twins.about import NULL, TEXT, CellAbout, TwinsAbout, learners_in, title_of
 
 Looks = dict[str, tuple[str, dict[str, Any]]]  # each scorer's label, and how it is drawn

@@ -8,14 +8,22 @@ import pandas as pd
 from speechsyntax.config.schema import Experiment
 from speechsyntax.gan.folders import ExperimentFolders, Run
 from speechsyntax.gan.listening.agreement import agreement_table, rates_by_ear
-from speechsyntax.gan.listening.blind import real_items
+from speechsyntax.gan.listening.blind import real_items, with_clips
 from speechsyntax.gan.listening.rates import purity_table, rate_table
-from speechsyntax.gan.listening.transcripts import TRAINED, words_in
+from speechsyntax.gan.listening.readings import SATURATED
+from speechsyntax.gan.listening.transcripts import (
+    MODEL_LABELLED,
+    OUTPUT_KEY,
+    SURROGATE,
+    TRAINED,
+    words_in,
+)
 from speechsyntax.gan.listening.user_transcripts import read_answers, with_user_transcripts
-from speechsyntax.gan.runs import heard_in
+from speechsyntax.io.files import read_json
 from speechsyntax.io.tables import read_result
 from speechsyntax.stimuli.words.tokens import load_tokens
 from speechsyntax.stimuli.words.word_files import LeftOut
+from speechsyntax.store.recipes import origin_in, stored_record
 
 COLUMNS = [
     "experiment", "code", "sample", "transcript", "words", "labelled_by", "model_transcript",
@@ -23,6 +31,44 @@ COLUMNS = [
 ]  # fmt: skip
 LAST_COLUMNS = ["seed", "recogniser_transcript", "bursts", "saturated"]
 Tables = dict[str, pd.DataFrame]
+
+
+def model_name(training: Path) -> str:
+    """A training that was repeated has the same key, but on a GPU not the same weights."""
+    name = (origin_in(stored_record(training)) or training).name
+    weights = read_json(training / "training.json").get("weights_sha256")
+    return f"{name}-{weights[:6]}" if weights else name
+
+
+def outputs_of(run: Run) -> pd.DataFrame:
+    parts = []
+    for folder in (run.sweep, run.surrogates):
+        listed = pd.read_parquet(folder / "outputs.parquet")
+        parts.append(listed.assign(audio=f"{folder}/" + listed.audio))
+    outputs, model = pd.concat(parts, ignore_index=True), model_name(run.training)
+    return with_clips(outputs.assign(experiment=run.experiment, seed=run.seed, model=model))
+
+
+def heard_in(run: Run) -> pd.DataFrame:
+    outputs = outputs_of(run).set_index(OUTPUT_KEY)
+    first = _transcripts(run.transcribed)
+    outputs = outputs.assign(
+        transcript=first.transcript,
+        labelled_by=MODEL_LABELLED,
+        model_transcript=first.transcript,
+        recogniser_transcript=_transcripts(run.recognised).transcript if run.recognised else "",
+        clipped=first.clipped,
+        bursts=pd.read_parquet(run.surrogates / "bursts.parquet").set_index(OUTPUT_KEY).bursts,
+    ).reset_index()
+    # A surrogate is counted whenever its original is, so that the two stay a pair.
+    originals = outputs[OUTPUT_KEY].replace({"condition": {SURROGATE: TRAINED}})
+    clipped = first.clipped.reindex(pd.MultiIndex.from_frame(originals))
+    return outputs.assign(saturated=clipped.to_numpy() > SATURATED)
+
+
+def _transcripts(folders: Sequence[Path]) -> pd.DataFrame:
+    tables = [pd.read_parquet(folder / "transcripts.parquet") for folder in folders]
+    return pd.concat(tables).set_index(OUTPUT_KEY)
 
 
 def gan_tables(

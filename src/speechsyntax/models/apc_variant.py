@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
-from speechsyntax.config.faults import Faults, distinct_within
+from speechsyntax.config.errors import Faults, distinct_within
 from speechsyntax.config.fields import limited
 from speechsyntax.config.schema import Config
 from speechsyntax.evaluation.scorers import Role, Scorer

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from speechsyntax.config.faults import Faults
+from speechsyntax.config.errors import Faults
 from speechsyntax.config.schema import Config, Size, Twins
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.store.steps import Step

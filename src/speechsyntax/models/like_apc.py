@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields, replace
 from typing import Self
 
-from speechsyntax.config.faults import Faults, distinct_within
+from speechsyntax.config.errors import Faults, distinct_within
 from speechsyntax.config.fields import limited
 from speechsyntax.config.schema import Config
 from speechsyntax.models.apc.family import FAMILY

@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from speechsyntax.config.faults import Faults, distinct_within, misnamed, missing, repeated
+from speechsyntax.config.errors import Faults, distinct_within, misnamed, missing, repeated
 from speechsyntax.config.loading import validated
 from speechsyntax.config.schema import BASE, CONTROLS, Config, Corpus, Gan, Probes
 from speechsyntax.corpora.formats import FORMATS
-from speechsyntax.corpora.roles import ROLES, not_a_role
+from speechsyntax.corpora.trimming import ROLES, not_a_role
 from speechsyntax.evaluation.scorers import PLAIN, size_in_hours
 from speechsyntax.models.family import REVERSED, UNTRAINED
 from speechsyntax.models.registry import FAMILIES, beyond_the_paper, trained_in

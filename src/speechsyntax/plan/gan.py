@@ -24,7 +24,7 @@ from speechsyntax.store.manifests import Manifest
 from speechsyntax.store.records import part_of
 from speechsyntax.store.steps import Step
 
-MODEL_FILES = "networks train codes convolution critic_gradient fourier phase_shuffle rmsprop"
+MODEL_FILES = "networks train codes convolution critic_gradient fourier"
 GAN_CODE = [f"gan/model/{name}.py" for name in MODEL_FILES.split()]
 
 

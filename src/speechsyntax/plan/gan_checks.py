@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from speechsyntax.config.faults import Faults, distinct_within, misnamed, missing, repeated
+from speechsyntax.config.errors import Faults, distinct_within, misnamed, missing, repeated
 from speechsyntax.config.fields import each_of
 from speechsyntax.config.schema import Config, Experiment, Gan
 from speechsyntax.gan.listening.transcripts import SILENCE, UNINTELLIGIBLE

@@ -116,7 +116,7 @@ def changed_voicing(step: Step) -> list[str]:
     from speechsyntax.sources.voices import load_voices
     from speechsyntax.stimuli.gold import ITEM, read_gold
     from speechsyntax.stimuli.pairs import read_pairs
-    from speechsyntax.stimuli.voiceable import reasons_to_drop
+    from speechsyntax.stimuli.voicing import reasons_to_drop
 
     ((_, (table,)),) = _recordings(step)
     try:

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from speechsyntax.config.faults import Faults, missing
+from speechsyntax.config.errors import Faults, missing
 from speechsyntax.config.fields import each_of
 from speechsyntax.config.schema import Experiment, Gan, GanTraining, Items
 from speechsyntax.store.input_files import InputFiles

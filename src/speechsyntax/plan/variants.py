@@ -41,8 +41,10 @@ def changes_in_words(config: Config) -> dict[str, str]:
 
 
 def _changes(before: Any, after: Any, key: str = "") -> Iterator[str]:
-    from speechsyntax.report.pseudonyms import Pseudonyms  # pandas, which few plans need
-    from speechsyntax.report.sharing import shared_settings
+    from speechsyntax.report.sharing import (
+        Pseudonyms,  # pandas, which few plans need
+        shared_settings,
+    )
 
     if key.endswith(".speakers"):  # their labels may be people's names
         if before != after:

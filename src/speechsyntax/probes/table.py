@@ -1,11 +1,13 @@
 """probes.csv: each layer's accuracy, and its leads over the two baselines."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import Ridge
 from threadpoolctl import threadpool_limits
 
 from speechsyntax.evaluation.intervals import Estimate
@@ -15,11 +17,11 @@ from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.io.progress import routine
 from speechsyntax.models.family import untrained_name
 from speechsyntax.probes.about import LAYER, LOG_MEL, ProbedSet
-from speechsyntax.probes.fit import probe_wins
-from speechsyntax.probes.folds import folds_of
+from speechsyntax.probes.folds import Fold, folds_of
 from speechsyntax.stimuli.gold import OVERALL
 from speechsyntax.stimuli.stored import Stimuli
 
+ROUNDING = 1e-5  # of a feature's size. Two clips that differ by less are tied
 TOO_FEW = "too few pairs"
 LEADS = (
     ("lead_over_log_mel", "low_over_log_mel", "high_over_log_mel"),
@@ -30,6 +32,25 @@ COLUMNS = (
     *chain(*LEADS), "counts", "role", "seeds", "pairs", "held_out", "shared_words", "folds",
     "data",
 )  # fmt: skip
+
+
+def probe_wins(
+    good: np.ndarray, bad: np.ndarray, unit_of_trial: np.ndarray, folds: Sequence[Fold]
+) -> np.ndarray:
+    """From (trials, features) for each clip to 1, 0 or 0.5 for each trial; NaN if in no fold."""
+    is_rounding = np.abs(good - bad) <= ROUNDING * np.abs(good).max(0)
+    gaps, wins = np.where(is_rounding, 0, good - bad), np.full(len(good), np.nan)
+    for fold in folds:
+        taught = gaps[np.isin(unit_of_trial, fold.taught)].astype(float)
+        tested = np.isin(unit_of_trial, fold.tested)
+        scale = np.sqrt((taught**2).mean(0))
+        scale[scale == 0] = 1
+        # With no intercept, a gap labelled 1 is also its negative labelled −1. The penalty is the
+        # number of features: it was fixed beforehand, and is never tuned.
+        ridge = Ridge(alpha=gaps.shape[1], fit_intercept=False, solver="cholesky")
+        weights = ridge.fit(taught / scale, np.ones(len(taught))).coef_ / scale
+        wins[tested] = (np.sign(gaps[tested] @ weights) + 1) / 2
+    return wins
 
 
 class ProbedPairs:

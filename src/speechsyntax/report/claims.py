@@ -21,8 +21,7 @@ from speechsyntax.models.ceiling.table import CEILING, FAILS
 from speechsyntax.papers.begus_lu_wang.about import GanStudy
 from speechsyntax.papers.begus_lu_wang.claims import gan_claims
 from speechsyntax.papers.kando_miyao.about import About
-from speechsyntax.papers.kando_miyao.claims import paper_claims
-from speechsyntax.papers.kando_miyao.open_claims import by_set, open_claims
+from speechsyntax.papers.kando_miyao.claims import by_set, open_claims, paper_claims
 from speechsyntax.papers.scope import scope
 from speechsyntax.store.records import load_record
 

@@ -12,7 +12,7 @@ from speechsyntax.config.schema import SAMPLE_RATE, Items
 from speechsyntax.gan.listening.blind import drawn_outputs, real_items
 from speechsyntax.gan.listening.sweep_audio import read_output
 from speechsyntax.gan.listening.transcripts import SILENCE, UNINTELLIGIBLE
-from speechsyntax.gan.runs import outputs_of
+from speechsyntax.gan.results import outputs_of
 from speechsyntax.io.files import stable_fraction
 from speechsyntax.papers.begus_lu_wang.about import Listening
 from speechsyntax.report.html import embedded, write_page

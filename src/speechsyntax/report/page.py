@@ -18,13 +18,17 @@ from speechsyntax.gan.listening.calibration import FILES as CALIBRATIONS
 from speechsyntax.io.tables import read_result, read_text
 from speechsyntax.papers.begus_lu_wang.about import GanAbout, GanStudy
 from speechsyntax.papers.kando_miyao.about import About
-from speechsyntax.papers.kando_miyao.open_claims import by_set
+from speechsyntax.papers.kando_miyao.claims import by_set
 from speechsyntax.report import summary
 from speechsyntax.report.claims import Judged
 from speechsyntax.report.examples import examples_of
 from speechsyntax.report.html import drawn, embedded, write_page
-from speechsyntax.report.pseudonyms import Pseudonyms, lasting_pseudonyms
-from speechsyntax.report.sharing import shared_settings, shared_table
+from speechsyntax.report.sharing import (
+    Pseudonyms,
+    lasting_pseudonyms,
+    shared_settings,
+    shared_table,
+)
 from speechsyntax.report.used import Clips
 from speechsyntax.stimuli.gold import OVERALL
 from speechsyntax.store.provenance import Steps

@@ -1,8 +1,12 @@
 """Settings, tables and pairs without the names in them. docs/sharing.md lists what is replaced."""
 
+import io
 import os
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import partial
@@ -12,13 +16,17 @@ from typing import Any
 import pandas as pd
 
 from speechsyntax.corpora.inventory import NOT_READ
-from speechsyntax.corpora.roles import ROLES
+from speechsyntax.corpora.trimming import ROLES
 from speechsyntax.gan.listening.agreement import PERSON
-from speechsyntax.io.tables import read_result
-from speechsyntax.report.pseudonyms import Pseudonyms
+from speechsyntax.io.files import FORMAT_VERSION, atomic
+from speechsyntax.io.tables import read_result, read_table, refuse_rows, write_table
 from speechsyntax.stimuli.gold import ITEM, UNTRANSCRIBED, Gold
-from speechsyntax.store.layout import STORE
+from speechsyntax.store.job import alone_in
+from speechsyntax.store.layout import RESULTS, STORE
+from speechsyntax.store.listing import printable
 
+KEY = RESULTS / "pseudonyms.csv"
+COLUMNS = ["pseudonym", "name"]
 # The ends of dotted keys, in the config and in a step's settings.
 PATHS = (
     "path", "media", "exclude", "file", "stored", "transcripts", "scorers.*.function", "files",
@@ -28,6 +36,46 @@ MODELS = ("encoder", "encoders.*", "recogniser", "text_model", "units.source")  
 ENDING = re.compile(r"(\.(?:csv|tsv|txt|xlsx|jsonl|onnx|py))(:\w+)?$", re.I)
 ADDRESSEE_CODES = re.compile(r"[A-Z](,[A-Z])*")
 PUBLIC_SUBCORPUS = re.compile(r"\.?|(train|dev|test)-(clean|other)(-\d+)?")  # LibriSpeech's
+
+
+class Pseudonyms:
+    """They are numbered as they are met, so none can be worked out from a guess at the name."""
+
+    def __init__(self) -> None:
+        self.given: dict[tuple[str, str], str] = {}  # by kind and name
+        self._last = Counter[str]()
+
+    def __call__(self, kind: str, name: str) -> str:
+        name = unicodedata.normalize("NFC", " ".join(printable(name).split()))  # as a table has it
+        if not name:
+            return ""
+        if (kind, name) not in self.given:
+            self.add(kind, self._last[kind] + 1, name)
+        return self.given[kind, name]
+
+    def add(self, kind: str, number: int, name: str) -> None:
+        self.given[kind, name] = f"{kind}-{number}"
+        self._last[kind] = max(self._last[kind], number)
+
+
+@contextmanager
+def lasting_pseudonyms() -> Iterator[Pseudonyms]:
+    """Those of earlier runs. New ones are added to the key, and none is ever changed."""
+    with alone_in(RESULTS):  # the report and the supplement may be made at once
+        key = read_table(KEY, COLUMNS) if KEY.exists() else pd.DataFrame(columns=COLUMNS, dtype=str)
+        parts = key.pseudonym.str.extract(r"^([a-z]+)-(\d+)$")
+        is_faulty = parts[0].isna() | key.pseudonym.duplicated()
+        refuse_rows(KEY, is_faulty, "this pseudonym was changed. Restore it, or remove the row.")
+        pseudonyms = Pseudonyms()
+        for kind, number, name in zip(parts[0], parts[1], key["name"], strict=True):
+            pseudonyms.add(kind, int(number), name)
+        known = len(pseudonyms.given)
+        yield pseudonyms
+        if rows := [(given, name) for (_, name), given in pseudonyms.given.items()][known:]:
+            key, text = pd.concat([key, pd.DataFrame(rows, columns=COLUMNS)]), io.StringIO()
+            write_table(key.assign(format=FORMAT_VERSION).reset_index(drop=True), text)
+            with atomic(KEY) as file:
+                file.write(text.getvalue().encode())
 
 
 def shared_settings(value: Any, pseudonym: Pseudonyms, key: str = "") -> Any:

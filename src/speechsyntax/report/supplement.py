@@ -16,7 +16,7 @@ from speechsyntax.io.files import read_json
 from speechsyntax.io.tables import read_result, write_table
 from speechsyntax.papers.kando_miyao.setup import PairStudy
 from speechsyntax.report import sharing
-from speechsyntax.report.pseudonyms import Pseudonyms, lasting_pseudonyms
+from speechsyntax.report.sharing import Pseudonyms, lasting_pseudonyms
 from speechsyntax.stimuli.gold import Gold, read_gold, write_gold
 from speechsyntax.stimuli.stored import write_score_file
 from speechsyntax.store.layout import PROVENANCE

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from speechsyntax.config.faults import Faults
+from speechsyntax.config.errors import Faults
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.steps import Step
 

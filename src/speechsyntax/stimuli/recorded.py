@@ -8,14 +8,21 @@ import numpy as np
 import pandas as pd
 
 from speechsyntax.config.errors import BrokenFileError, UserError, refuse_all
-from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES
+from speechsyntax.corpora.inventory import AUDIO_SUFFIXES
 from speechsyntax.io.audio import read_audio
 from speechsyntax.io.tables import beside, refuse_rows, write_table
 from speechsyntax.io.wav import write_wav
 from speechsyntax.stimuli.gold import ITEM, SYNTACTIC, UNTRANSCRIBED, distinct_stems
 from speechsyntax.stimuli.locate import MAX_STIMULUS_SECONDS
-from speechsyntax.stimuli.marks import as_spoken, refuse_swapped
-from speechsyntax.stimuli.sheets import AUDIO, PAIRS, SIDES, read_sheet, with_phenomena
+from speechsyntax.stimuli.sheets import (
+    AUDIO,
+    PAIRS,
+    SIDES,
+    as_spoken,
+    read_sheet,
+    refuse_swapped,
+    with_phenomena,
+)
 
 SPEAKER = ("speaker", "voice", "talker")  # the first that is there
 READ = ("id", "phenomenon", "voice", *AUDIO, *PAIRS)

@@ -4,11 +4,15 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from speechsyntax.config.errors import UserError
-from speechsyntax.config.faults import missing
+from speechsyntax.config.errors import UserError, missing
 from speechsyntax.config.schema import SMALLEST_TWIN_CLASS, Twins
-from speechsyntax.corpora.inventory import DUPLICATE, Inventory, name_of
-from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES, one_of_each
+from speechsyntax.corpora.inventory import (
+    AUDIO_SUFFIXES,
+    DUPLICATE,
+    Inventory,
+    name_of,
+    one_of_each,
+)
 from speechsyntax.io.files import stable_fraction
 from speechsyntax.stimuli.words.word_files import LeftOut, is_timit, word_of
 from speechsyntax.store.listing import printable

@@ -1,4 +1,4 @@
-"""twins.csv, the learners' leads, and the count of what became of each word's recordings."""
+"""twins.csv, the learners' leads, the count of each word's recordings, and their caption."""
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations, product
@@ -12,11 +12,13 @@ from speechsyntax.evaluation.score_files import read_stored
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.evaluation.tables import adjusted
 from speechsyntax.io.tables import read_table
+from speechsyntax.models.family import Described
 from speechsyntax.stimuli.words.word_files import LeftOut
-from speechsyntax.twins.about import TWIN, Contrast
-from speechsyntax.twins.cells import CELLS
+from speechsyntax.twins import grammar as cells
+from speechsyntax.twins.about import TWIN, CellAbout, Contrast, TwinsAbout, learners_in, title_of
+from speechsyntax.twins.grammar import CELLS, Versions, tested_pairs
 from speechsyntax.twins.lexicon import Lexicon
-from speechsyntax.twins.takes import FATE_COLUMNS
+from speechsyntax.twins.takes import BOTH, FATE_COLUMNS
 
 DIFFERENCES = (
     "rule", "test", "scorer", "difference", "low", "high", "accuracy", "compared_accuracy",
@@ -68,3 +70,53 @@ def drop_reasons(lexicon: Lexicon, takes: Path, left_out: LeftOut) -> pd.DataFra
     classes = {name_of(word): kind for word, kind in lexicon.class_of_each().items()}
     table.insert(1, "class", table.word.map(classes).fillna("unused"))
     return table.sort_values(["class", "word"], kind="stable")
+
+
+def about_twins(
+    table: pd.DataFrame,
+    drop_reasons: pd.DataFrame,
+    lexicon: Lexicon,
+    data: str,
+    training: str,
+    learners: dict[str, Described],
+) -> TwinsAbout:
+    seeds, control = table.seeds.max(), _positive_control(table)
+    single_takes = (drop_reasons.fate == BOTH).sum()
+    caption = (
+        "Two made-up languages have the same words and opposite rules: adjectives come before or "
+        "after nouns, and a verb has its noun's gender or the other one. A model is trained on "
+        "each, and both are asked which sentence of a pair is likelier. Accuracy is how often a "
+        "model picks the language's sentence. A difference of 1 means that each model always "
+        "follows its own rule, and 0 that the rule it heard made no difference. "
+        f"Data: {data}; {len(lexicon.words)} words, tested in takes that were not heard"
+        + (f", except for {single_takes} with only one take. " if single_takes else ". ")
+        + f"Learners: {'; '.join(learner.what for learner in learners.values())}. "
+        + f"Training: {training}. 95% intervals over words"
+        + (f" and {seeds} seeds. " if seeds > 1 else "; one seed. ")
+        + control
+    )
+    examples: dict[cells.Cell, Versions] = {}
+    for cell, pair in tested_pairs(lexicon):
+        examples.setdefault(cell, pair)
+    explained = [
+        CellAbout(*cell, description, *map(" ".join, examples[cell]))
+        for cell, description in cells.DESCRIPTIONS.items()
+    ]
+    return TwinsAbout(data, caption, control, explained, learners)
+
+
+def _positive_control(table: pd.DataFrame) -> str:
+    found = table.set_index(["rule", "test", "scorer"]).difference
+    bar = cells.POSITIVE_CONTROL_BAR
+    differences = {
+        title_of(name): found[*cells.POSITIVE_CONTROL, name] for name in learners_in(table.scorer)
+    }
+    listed = ", ".join(f"{value:.3f} for {name}" for name, value in differences.items())
+    numbers = f"the difference must be {bar} or more, and is {listed}."
+    if failed := [name for name, value in differences.items() if value < bar]:
+        return (
+            f"The positive control FAILED for {' and '.join(failed)}: {numbers} So there, a "
+            "difference near 0 in another test says nothing of that rule. Raise twins.steps, or "
+            "use recordings that vary less."
+        )
+    return f"The positive control is met: {numbers}"

@@ -2,27 +2,66 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 from speechsyntax.config.errors import BrokenFileError
 from speechsyntax.config.schema import Corpus
 from speechsyntax.corpora.annotations.addressees import with_addressees
-from speechsyntax.corpora.annotations.contents import remembered_contents
 from speechsyntax.corpora.annotations.media import Declared, Media, MediaFile, Parts, parts_of
 from speechsyntax.corpora.annotations.readers import SUFFIXES, read_spans
-from speechsyntax.corpora.annotations.readers.childproject import is_imported
+from speechsyntax.corpora.annotations.readers.childproject import indexes_above, is_imported
 from speechsyntax.corpora.annotations.selection import segments_of
 from speechsyntax.corpora.annotations.spans import Span
-from speechsyntax.corpora.inventory import DUPLICATE, EXCLUDED, Inventory, is_excluded, name_of
+from speechsyntax.corpora.inventory import (
+    AUDIO_SUFFIXES,
+    DUPLICATE,
+    EXCLUDED,
+    Inventory,
+    is_excluded,
+    name_of,
+)
 from speechsyntax.corpora.recordings import Recording, Segment, Survey
-from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES
+from speechsyntax.io.files import digest, file_digest
 from speechsyntax.store.input_files import state_of
+from speechsyntax.store.layout import SEEN_INPUTS
 from speechsyntax.store.listing import printable
+from speechsyntax.store.records import load_record, save_record
 
 NOT_ANNOTATIONS = "a table, but not of spans"
 IMPORTED = "read as ChildProject converted it"
 IN = " in "  # a recording without audio goes by its name in its annotation file
+
+
+@dataclass(frozen=True)
+class Contents:
+    recordings: list[str]  # as the file names them
+    addressees: list[str]
+    is_broken: bool = False
+
+
+def contents_of(path: Path) -> Contents | None:
+    """None for a table of something else."""
+    try:
+        found = read_spans(path)
+    except BrokenFileError:  # its job names it, with the other broken files
+        return Contents([], [], is_broken=True)
+    if found is None:
+        return None
+    addressees = {span.addressee for spans in found.values() for span in spans}
+    return Contents(list(found), sorted(addressees))
+
+
+def remembered_contents(paths: Sequence[Path]) -> list[Contents | None]:
+    indexes = {index for folder in {p.parent for p in paths} for index in indexes_above(folder)}
+    states = [(str(path), state_of(str(path))) for path in (*paths, *sorted(indexes))]
+    code = [file_digest(file) for file in sorted(Path(__file__).parent.rglob("*.py"))]
+    record = SEEN_INPUTS / "annotations" / f"{digest([states, code])[:20]}.json"
+    if not record.exists():
+        save_record(record, {"contents": [contents_of(path) for path in paths]})
+    return load_record(record, dict[str, list[Contents | None]])["contents"]
 
 
 def survey(corpus: Corpus, root: Path) -> Survey:

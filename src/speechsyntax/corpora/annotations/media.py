@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from speechsyntax.corpora.inventory import composed
-from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES, preference
+from speechsyntax.corpora.inventory import AUDIO_SUFFIXES, composed, preference
 
 # Folders that sort files by their kind, and so say nothing of whose recording it is.
 KINDS_OF_FOLDER = {

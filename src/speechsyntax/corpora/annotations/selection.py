@@ -1,33 +1,102 @@
 """From one recording's spans to its segments: all of them, and for those dropped, the reason."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 
 from speechsyntax.config.errors import BrokenFileError, some_of
 from speechsyntax.config.schema import Corpus, Trimming
-from speechsyntax.corpora.annotations.accounts import one_account
 from speechsyntax.corpora.annotations.addressees import addressee_codes
-from speechsyntax.corpora.annotations.labels import ANY_SPEECH, role_of
 from speechsyntax.corpora.annotations.spans import Span
 from speechsyntax.corpora.recordings import NO_MEDIA, UNKNOWN_LABEL, Segment
-from speechsyntax.corpora.roles import ROLES
 from speechsyntax.corpora.trimming import (
     NOT_SPEECH,
+    ROLES,
     TOO_SHORT,
     child_roles,
     first_that_applies,
     kept_roles,
     mark_child_overlap,
+    overlap_test,
     span_faults,
 )
+from speechsyntax.store.listing import printable
 
+ANY_SPEECH = "speech"  # the Voice Type Classifier lays it over its other labels
+SCHEMES = {
+    # ACLEW, by sex, age and number
+    r"[fmu]a\d+": "Adult",
+    r"[fmu]c\d+": "Child",
+    r"[fmu]u\d+": "Uncertain",
+    r"ee\d+": "Media",
+    # The Voice Type Classifier and ChildProject. They differ on which child CHI is.
+    "fem|mal": "Adult",
+    "kchi": "Target_Child",
+    "chi|och": "Child",
+    f"na|{ANY_SPEECH}": "Unidentified",
+    # CHAT's usual codes
+    "mot": "Mother",
+    "fat": "Father",
+    "grm": "Grandmother",
+    "grf": "Grandfather",
+    "adu": "Adult",
+    "inv": "Investigator",
+    "bro": "Brother",
+    "sis": "Sister",
+    "sib": "Sibling",
+}
 UNLABELLED = "unlabelled"
 COUNTED_ONCE = "overlaps kept speech, and is counted there"
 # What Praat and forced aligners write in a pause.
 PAUSES = ("sil", "silent", "silence", "sp", "<p:>", "<sil>")
 MOST_LABELS_SHOWN = 20
+
+
+def role_of(label: str) -> str:
+    """Empty if no scheme has the label."""
+    label = label.casefold()
+    coded = (role for pattern, role in SCHEMES.items() if re.fullmatch(pattern, label))
+    return ROLES.get(label) or next(coded, "")
+
+
+class _Account:
+    def __init__(self, path: Path, spans: Sequence[Span], roles: Mapping[str, str]) -> None:
+        self.path, self.spans = path, spans
+        self.claims = {(*span.times, roles[span.label] or span.label) for span in spans}
+        self.labels = {span.label for span in spans}
+        self.overlaps = overlap_test([span.times for span in spans])
+
+    def agrees_with(self, other: "_Account") -> bool:
+        if self.claims <= other.claims or other.claims <= self.claims:
+            return True
+        # Parts: a file for each speaker, or for each stretch of the day.
+        is_alike = self.path.parent == other.path.parent and self.path.suffix == other.path.suffix
+        return is_alike and (
+            self.labels.isdisjoint(other.labels)
+            or not any(self.overlaps(*span.times) for span in other.spans)
+        )
+
+
+def one_account(by_file: Mapping[Path, Sequence[Span]], roles: Mapping[str, str]) -> list[Span]:
+    """All their spans, without those that another file has too."""
+    accounts = [_Account(path, spans, roles) for path, spans in by_file.items()]
+    for first, second in combinations(accounts, 2):
+        if not first.agrees_with(second):
+            raise BrokenFileError(
+                first.path,
+                f"the recording is annotated twice, differently: in {printable(str(first.path))} "
+                f"and {printable(str(second.path))}. Put one, or its folder, in `exclude`",
+            )
+    # An export may have lost the addressees.
+    accounts.sort(key=lambda a: (not any(span.addressee for span in a.spans), -len(a.spans)))
+    spans, known = [], set[tuple[int, int, str]]()
+    for account in accounts:
+        spans += [s for s in account.spans if (*s.times, roles[s.label] or s.label) not in known]
+        known |= account.claims
+    return spans
 
 
 def segments_of(

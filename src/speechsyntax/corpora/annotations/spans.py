@@ -1,14 +1,27 @@
 """What every annotation format gives, and what its readers share."""
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import pandas as pd
+
 from speechsyntax.config.errors import BrokenFileError
+from speechsyntax.io.tables import refuse_rows
 
 LATEST_MS = 10**10  # over 100 days
 # Three quarters of a file's spans must lie beyond one of these for its unit to be doubted.
 BRIEFEST_TYPICAL_MS, LONGEST_TYPICAL_MS = 40, 100_000
+ADDRESSEE_TIER = "xds@"  # and then the speaker's tier, in the ACLEW scheme
+# One tier for all speakers, whose intervals hold their labels.
+SPEAKER_TIERS = ("speaker", "speakers", "speaker_type", "talker")
+# ACLEW's, which mark what was annotated and hold no speech.
+BOOKKEEPING_TIERS = ("code", "code_num", "context", "on_off", "notes", "remember-me")
+Interval = tuple[int | None, int | None, str]
+CLOCK = r"^(?:(?P<hours>\d+):)?(?P<minutes>\d+):(?P<seconds>[0-5]\d(?:\.\d*)?)$"
+GROUPED = r"-?[1-9]\d{0,2}(?:[,.]\d{3})+"
 
 
 class Span(NamedTuple):
@@ -55,3 +68,62 @@ def check_unit(path: Path, spans: Sequence[Span], unit: str, ms_in_a_unit: int) 
         f"{lengths[len(lengths) // 2] / ms_in_a_unit:g} of them, so they seem to be in {seeming}. "
         "Convert them, or cut the spans into utterances",
     )
+
+
+class Tier(NamedTuple):
+    name: str
+    intervals: list[Interval]
+    is_dependent: bool = False
+
+
+def spans_of(recording: str, tiers: Sequence[Tier]) -> list[Span]:
+    addressed: dict[str, list[tuple[int, int, str]]] = defaultdict(list)
+    spans = []
+    for tier in tiers:
+        name = tier.name.strip().casefold()
+        if name.startswith(ADDRESSEE_TIER):
+            addressed[name.removeprefix(ADDRESSEE_TIER)] += sorted(
+                (start, end, code)
+                for start, end, code in tier.intervals
+                if start is not None and end is not None
+            )
+        elif name in SPEAKER_TIERS and not any(" " in text for _, _, text in tier.intervals):
+            spans += [Span(recording, start, end, who) for start, end, who in tier.intervals]
+        elif name not in BOOKKEEPING_TIERS:
+            is_dependent = tier.is_dependent or "@" in name
+            spans += [
+                Span(recording, start, end, tier.name.strip(), text, is_dependent=is_dependent)
+                for start, end, text in tier.intervals
+            ]
+    return [
+        span._replace(addressee=_code_at(span, addressed[span.label.casefold()])) for span in spans
+    ]
+
+
+def _code_at(span: Span, codes: list[tuple[int, int, str]]) -> str:
+    """The one that covers the middle of the span."""
+    if span.start_ms is None or span.end_ms is None:
+        return ""
+    middle = (span.start_ms + span.end_ms) / 2
+    place = bisect_right(codes, middle, key=lambda code: code[0])
+    return codes[place - 1][2] if place and codes[place - 1][1] > middle else ""
+
+
+def times_in_ms(path: Path, cells: pd.DataFrame, ms_in_a_unit: int) -> list[list[int]]:
+    """For each column. Seconds may also be written as 1:02:03.5, or with a decimal comma."""
+    has_points = any(cells[name].str.contains(".", regex=False).any() for name in cells)
+    columns = []
+    for name, written in cells.items():
+        is_doubtful = written.str.contains(",") & has_points
+        if ms_in_a_unit == 1:
+            is_doubtful |= written.str.fullmatch(GROUPED) & ~written.str.endswith(".000")
+        refuse_rows(path, is_doubtful, f"{name} may hold a thousands separator. Save it without.")
+        written = written.str.replace(",", ".")
+        times = pd.to_numeric(written, errors="coerce") * ms_in_a_unit
+        if times.isna().any():
+            clock = written.str.extract(CLOCK).astype(float)
+            seconds = 3600 * clock.hours.fillna(0) + 60 * clock.minutes + clock.seconds
+            times = times.fillna(1000 * seconds)
+        refuse_rows(path, ~(times.abs() < LATEST_MS), f"{name} is not a time. Write a number.")
+        columns.append(times.round().astype(int).tolist())
+    return columns

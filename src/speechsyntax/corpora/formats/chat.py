@@ -6,9 +6,15 @@ from collections import defaultdict
 from pathlib import Path
 
 from speechsyntax.config.schema import Corpus
-from speechsyntax.corpora.inventory import DUPLICATE, Inventory, composed, name_of
+from speechsyntax.corpora.inventory import (
+    AUDIO_SUFFIXES,
+    DUPLICATE,
+    Inventory,
+    composed,
+    name_of,
+    preference,
+)
 from speechsyntax.corpora.recordings import Format, Recording, Segment, Survey
-from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES, preference
 
 HEADER_CHARACTERS = 16_384
 

@@ -3,9 +3,14 @@
 from pathlib import Path
 
 from speechsyntax.config.schema import Corpus
-from speechsyntax.corpora.inventory import DUPLICATE, Inventory, name_of
+from speechsyntax.corpora.inventory import (
+    AUDIO_SUFFIXES,
+    DUPLICATE,
+    Inventory,
+    name_of,
+    one_of_each,
+)
 from speechsyntax.corpora.recordings import Format, Recording, Segment, Survey
-from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES, one_of_each
 
 
 def survey(corpus: Corpus, root: Path) -> Survey:

@@ -16,8 +16,14 @@ from torch import Tensor
 from torch.nn import functional
 
 from speechsyntax.gan.model.convolution import channel_sums, kernel_for
-from speechsyntax.gan.model.networks import LEAK, SHUFFLED_LAYERS, Discriminator, Layer
-from speechsyntax.gan.model.phase_shuffle import shuffle_phase, unshuffle_gradient
+from speechsyntax.gan.model.networks import (
+    LEAK,
+    SHUFFLED_LAYERS,
+    Discriminator,
+    Layer,
+    shuffle_phase,
+    unshuffle_gradient,
+)
 
 
 @torch.no_grad()

@@ -1,5 +1,6 @@
 """Training ciwGAN and fiwGAN. A step is one update of the generator."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -14,17 +15,40 @@ from speechsyntax.config.schema import Code, GanTraining
 from speechsyntax.gan.listening.transcripts import SILENT_PEAK
 from speechsyntax.gan.model.codes import training_codes
 from speechsyntax.gan.model.critic_gradient import set_critic_gradient
-from speechsyntax.gan.model.networks import INPUTS, SHUFFLED_LAYERS, Discriminator, Generator
-from speechsyntax.gan.model.phase_shuffle import MAX_SHIFT
-from speechsyntax.gan.model.rmsprop import RmsProp
+from speechsyntax.gan.model.networks import (
+    INPUTS,
+    MAX_SHIFT,
+    SHUFFLED_LAYERS,
+    Discriminator,
+    Generator,
+)
 from speechsyntax.io.wav import write_wav
 from speechsyntax.training import loop
 from speechsyntax.training.checkpoints import load_checkpoint
 from speechsyntax.training.device import Hardware
 from speechsyntax.training.replayed_step import ReplayedStep
 
+DECAY = 0.9
+EPSILON = 1e-10  # under the square root
 SILENT_STEPS = 500
 SAVED_SAMPLES = 20
+
+
+class RmsProp(torch.optim.Optimizer):
+    """The mean square starts at one. From PyTorch's zero, early steps are far too long."""
+
+    def __init__(self, weights: Iterable[Tensor], rate: float) -> None:
+        super().__init__(weights, {"lr": rate})
+        for weight in self.param_groups[0]["params"]:
+            self.state[weight]["mean_square"] = torch.ones_like(weight)
+
+    @torch.no_grad()
+    def step(self, closure: Any = None) -> Any:
+        (group,) = self.param_groups
+        for weight in group["params"]:
+            mean_square = self.state[weight]["mean_square"]
+            mean_square.mul_(DECAY).addcmul_(weight.grad, weight.grad, value=1 - DECAY)
+            weight.addcdiv_(weight.grad, (mean_square + EPSILON).sqrt_(), value=-group["lr"])
 
 
 class GanTrainer:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from speechsyntax.config.faults import Faults, distinct_within
+from speechsyntax.config.errors import Faults, distinct_within
 from speechsyntax.config.schema import Config, Twins
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.models.apc.settings import Apc, ApcTraining, Run, Trajectory, Untrained

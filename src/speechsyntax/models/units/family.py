@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from speechsyntax.config.faults import Faults
+from speechsyntax.config.errors import Faults
 from speechsyntax.config.fields import limited
 from speechsyntax.config.schema import Config, Scoring, Twins
 from speechsyntax.evaluation.scorers import Role, Scorer
@@ -28,7 +28,7 @@ from speechsyntax.store.steps import Step
 
 LOG_MEL = "log-mel"
 OWN_SOURCES = (LOG_MEL, "apc", "cpc")
-UNITS_CODE = ("features/normalise.py", "models/units/quantise.py", "models/units/source.py")
+UNITS_CODE = ("features/normalise.py", "models/units/store.py", "models/units/source.py")
 
 
 @dataclass(frozen=True)

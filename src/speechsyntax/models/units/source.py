@@ -12,8 +12,8 @@ from speechsyntax.features.clips import clips_in
 from speechsyntax.features.normalise import normalised
 from speechsyntax.features.shards import Shard, TrainingSet, Utterances
 from speechsyntax.models.learned import Learned
-from speechsyntax.models.units.quantise import averaged
 from speechsyntax.models.units.settings import Quantising
+from speechsyntax.models.units.store import averaged
 from speechsyntax.store.input_files import Files
 
 CHUNK_FRAMES = 20_000

@@ -1,4 +1,4 @@
-"""A corpus and the stimuli as units, stored in the form that their log-mels have."""
+"""From a layer's states to units, stored in the form that log-mels have."""
 
 import shutil
 from collections.abc import Callable, Iterable, Iterator
@@ -6,15 +6,45 @@ from pathlib import Path
 
 import numpy as np
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.features.shards import INDEX, Shard, ShardWriter, TrainingSet, Utterances
 from speechsyntax.io.files import write_json
 from speechsyntax.io.progress import with_progress
-from speechsyntax.models.units.quantise import FITTED_VECTORS, fit_centres, units_of
 from speechsyntax.models.units.settings import Quantising
 
+FITTED_VECTORS = 100_000
 CENTRES = "centres.npy"
 # Rows of one shard's index → each row's place among them, and its vectors. In any order.
 Vectors = Callable[[np.ndarray], Iterator[tuple[int, np.ndarray]]]
+
+
+def averaged(states: np.ndarray, frames: int) -> np.ndarray:
+    """The mean of each run of so many frames. The last run may be shorter."""
+    starts = np.arange(0, len(states), frames)
+    sizes = np.diff(starts, append=len(states)).astype(np.float32)
+    return np.add.reduceat(states, starts) / sizes[:, None]
+
+
+def fit_centres(sample: Iterable[np.ndarray], count: int, seed: int) -> np.ndarray:
+    from sklearn.cluster import KMeans
+    from threadpoolctl import threadpool_limits
+
+    vectors = np.concatenate(list(sample))
+    if (distinct := len({hash(vector.tobytes()) for vector in vectors})) < count:
+        raise UserError(
+            f"units.count is {count}, but the training speech has only {distinct} different "
+            "stretches of units.unit_ms. Lower either, or give more speech."
+        )
+    with threadpool_limits(1):  # with more, the order of the sums changes from run to run
+        return KMeans(count, n_init=1, random_state=seed).fit(vectors).cluster_centers_
+
+
+def units_of(vectors: np.ndarray, centres: np.ndarray, merge_repeats: bool) -> np.ndarray:
+    """(T, 1), between two boundary marks. The mark is the number after the last unit's."""
+    units = (np.einsum("kd,kd->k", centres, centres) - 2 * vectors @ centres.T).argmin(1)
+    if merge_repeats:
+        units = units[np.diff(units, prepend=-1) != 0]
+    return np.r_[len(centres), units, len(centres)][:, None]
 
 
 def write_corpus(

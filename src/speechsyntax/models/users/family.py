@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from speechsyntax.config.faults import Faults, missing
+from speechsyntax.config.errors import Faults, missing
 from speechsyntax.config.schema import Scoring, UserScorer
 from speechsyntax.evaluation.scorers import PLAIN, Role, Scorer
 from speechsyntax.io.files import digest, file_digest

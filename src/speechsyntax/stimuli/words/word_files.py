@@ -4,8 +4,7 @@ from collections.abc import Collection
 from pathlib import Path, PurePosixPath
 
 from speechsyntax.config.errors import UserError
-from speechsyntax.corpora.inventory import DUPLICATE, Inventory
-from speechsyntax.corpora.suffixes import AUDIO_SUFFIXES, one_of_each
+from speechsyntax.corpora.inventory import AUDIO_SUFFIXES, DUPLICATE, Inventory, one_of_each
 
 LeftOut = list[tuple[str, str, int]]  # files that were not read: a word, a reason, and how many
 

@@ -4,8 +4,7 @@ from functools import lru_cache
 from itertools import repeat
 from pathlib import Path
 
-from speechsyntax.corpora.annotations.spans import Reader, Span, check_unit
-from speechsyntax.corpora.annotations.times import times_in_ms
+from speechsyntax.corpora.annotations.spans import Reader, Span, check_unit, times_in_ms
 from speechsyntax.io.tables import EmptyTableError, NoHeaderError, read_table
 from speechsyntax.store.input_files import state_of
 

@@ -7,8 +7,14 @@ from urllib.parse import unquote
 import pympi
 
 from speechsyntax.config.errors import BrokenFileError
-from speechsyntax.corpora.annotations.spans import Reader, Span, milliseconds
-from speechsyntax.corpora.annotations.tiers import Interval, Tier, spans_of
+from speechsyntax.corpora.annotations.spans import (
+    Interval,
+    Reader,
+    Span,
+    Tier,
+    milliseconds,
+    spans_of,
+)
 
 
 def read(path: Path) -> list[Span]:

@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from speechsyntax.config.errors import BrokenFileError
-from speechsyntax.corpora.annotations.spans import Reader, Span, check_unit
-from speechsyntax.corpora.annotations.times import times_in_ms
+from speechsyntax.corpora.annotations.spans import Reader, Span, check_unit, times_in_ms
 from speechsyntax.io.tables import read_table, refuse_rows
 
 NEEDED = ("file", "start", "end", "speaker")

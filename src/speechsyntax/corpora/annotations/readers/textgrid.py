@@ -10,8 +10,7 @@ from praatio.utilities.errors import PraatioException
 from praatio.utilities.textgrid_io import parseTextgridStr
 
 from speechsyntax.config.errors import BrokenFileError
-from speechsyntax.corpora.annotations.spans import Reader, Span, milliseconds
-from speechsyntax.corpora.annotations.tiers import Tier, spans_of
+from speechsyntax.corpora.annotations.spans import Reader, Span, Tier, milliseconds, spans_of
 
 # A quoted text, a flag or a number. To Praat, all else in the file is a comment.
 VALUE = re.compile(r'"[^"]*(?:""[^"]*)*"|<exists>|(?<![^\s=])-?\.?\d[\d.e+-]*(?!\S)')
