@@ -8,6 +8,7 @@ import torch
 # Fixtures import what they need themselves: tests/gpu must run with only torch and NumPy.
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every job would compile the package again
+torch.set_num_threads(1)  # tests run side by side, one on each core
 
 
 def pytest_addoption(parser):

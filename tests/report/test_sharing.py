@@ -10,6 +10,7 @@ import pytest
 import sounds
 from annotation_files import write_eaf
 from commands import snakemake, speechsyntax, write_yaml
+from jobs import make_ahead, outputs_of
 from pages import checked, places_of
 
 from speechsyntax.config.errors import UserError
@@ -105,8 +106,8 @@ def folder(tmp_path_factory):
         "variants": {"other": {"corpora": {"home": {"addressees": ["C", f"{NAME}y"]}}}},
     }
     write_yaml(folder / "config.yaml", config)
-    snakemake(folder, *sounds.outputs_of(folder, steps=["recorded_pairs *"]))
-    sounds.make_ahead(folder)
+    snakemake(folder, *outputs_of(folder, steps=["recorded_pairs *"]))
+    make_ahead(folder)
     snakemake(folder, *TARGETS)
     return folder
 

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import sounds
 from commands import ROOT, jobs_in, snakemake, speechsyntax, write_yaml
+from jobs import make_ahead, outputs_of
 from pages import checked
 from sounds import tone, write_sound, write_timit
 
@@ -249,9 +250,9 @@ def test_own_recordings_give_the_table_and_the_figure(tmp_path, browser):
     assert "report" in by_default and not any("twin" in job for job in by_default)
 
     # One job of each of the twins' own rules goes through Snakemake.
-    first = sounds.outputs_of(tmp_path, "tiny.yaml", steps=["score_text *"])
+    first = outputs_of(tmp_path, "tiny.yaml", steps=["score_text *"])
     snakemake(tmp_path, *first, "--configfile", "tiny.yaml")
-    sounds.make_ahead(tmp_path, "tiny.yaml", studies=["twins"])
+    make_ahead(tmp_path, "tiny.yaml", studies=["twins"])
     snakemake(tmp_path, "results/twins.pdf", "--configfile", "tiny.yaml")
     made = {path.name for path in Path("results").glob("*.*")} - {"README.md"}
     assert made == {"twins.pdf", "twins.csv", "twins_learners.csv", "twins_words.csv"}

@@ -12,6 +12,7 @@ import soundfile
 import sounds
 import transformers
 from commands import jobs_in, replace_snakefile, snakemake, speechsyntax, write_yaml
+from jobs import make_ahead
 from pages import checked, places_of
 
 from speechsyntax.config.errors import UserError
@@ -149,7 +150,7 @@ def test_listening_by_keyboard_reaches_the_report(upgraded, browser, tmp_path):
     transcripts = ["zoe.csv", "al.csv", "typed.csv"]
     write_yaml(folder / "config.yaml", {"gan": gan | {"transcripts": transcripts}})
     targets = ["results/report.html", "results/supplement.zip", "results/listen.html"]
-    sounds.make_ahead(folder)
+    make_ahead(folder)
     snakemake(folder, *targets)
     rates = result(folder, "rates_by_ear.csv").query("measure == 'multi_word'")
     zoe, al = (rates[rates.person == person] for person in ("'=zoë, <b>", "alwyn"))

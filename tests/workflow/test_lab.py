@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 from annotation_files import write_eaf, write_workbook
 from commands import ROOT, jobs_in, snakemake, speechsyntax, write_yaml
+from jobs import make_ahead
 from pages import checked
-from sounds import babble, make_ahead, write_sound
+from sounds import babble, write_sound
 
 PAGE = (ROOT / "docs/lab.md").read_text()
 SECOND = 1 / 3600

@@ -5,6 +5,7 @@ import pytest
 import sounds
 from commands import jobs_in, snakemake, write_yaml
 from encoders import write_encoder
+from jobs import make_ahead, outputs_of
 from pages import checked
 
 pytestmark = pytest.mark.workflow
@@ -25,10 +26,10 @@ def test_the_learners_are_scored_judged_probed_and_reported(work, browser):
     for study in ("figure1", "controls"):
         assert not [job for job in work.stored_jobs(study=study) if "cpc" in job or "units" in job]
     # One job of each of the learners' and the probes' rules goes through Snakemake.
-    first = sounds.outputs_of(work.folder, steps=["score_network cds-units-seed0-*"])
+    first = outputs_of(work.folder, steps=["score_network cds-units-seed0-*"])
     jobs = jobs_in(snakemake(work.folder, *first))
     left = ["mean_states log-mel*", "encoder_states theirs-untrained*"]
-    jobs += sounds.make_ahead(work.folder, leaving=left)
+    jobs += make_ahead(work.folder, leaving=left)
     jobs = sorted(jobs + jobs_in(snakemake(work.folder)))
     assert [job for job in jobs if job.startswith(("train_cpc", "train_units"))] == [
         f"train_{name} cds-seed0{end}" for name in ("cpc", "units") for end in ("", "-reversed")
@@ -78,7 +79,7 @@ def test_units_of_a_pretrained_encoder_need_no_apc(work):
     write_encoder(work.folder / "encoder")
     sizes = {"layers": 1, "hidden": 6, "batch_size": 4, "learning_rate": 0.01}
     work.change(apc=None, units={"source": "encoder", "layer": 1, "count": 5, **sizes})
-    sounds.make_ahead(work.folder, studies=["pairs"])
+    make_ahead(work.folder, studies=["pairs"])
     snakemake(work.folder, "results/learners.pdf")
     assert set(pd.read_csv(work.folder / "results/accuracy.csv").scorer) == {"units", "copy"}
     assert "needs the apc study" in snakemake(work.folder, "results/figure1.pdf", succeeds=False)

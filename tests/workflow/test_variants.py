@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 import sounds
 from commands import jobs_in, snakemake, write_yaml
+from jobs import make_ahead
 from plans import plan_in
 from workspaces import Workspace, verdicts_by_run_and_by_audit
 
@@ -30,7 +31,7 @@ def run(finished, tmp_path_factory):
     run = Workspace(finished, tmp_path_factory.mktemp("variants") / "work")
     sounds.write_benchmark(run.folder / "lab", words=2)
     run.change(apc__n=[3, 5], benchmark__pairs={"2024": "lab"}, variants=VARIANTS)
-    run.ran = sorted(sounds.make_ahead(run.folder) + jobs_in(snakemake(run.folder, *TARGETS)))
+    run.ran = sorted(make_ahead(run.folder) + jobs_in(snakemake(run.folder, *TARGETS)))
     return run
 
 

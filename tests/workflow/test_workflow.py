@@ -12,6 +12,7 @@ import pytest
 import sounds
 import torch
 from commands import jobs_in, snakemake, speechsyntax, write_yaml
+from jobs import make_ahead, outputs_of
 from pages import checked
 from workspaces import verdicts_by_run_and_by_audit
 
@@ -71,9 +72,9 @@ def folder(tmp_path_factory):
     }
     write_yaml(folder / "tiny.yaml", tiny)
     # One job of each of these rules goes through Snakemake.
-    first = sounds.outputs_of(folder, *OVERLAYS, steps=["train_gan one-second-*", "transcriber *"])
+    first = outputs_of(folder, *OVERLAYS, steps=["train_gan one-second-*", "transcriber *"])
     snakemake(folder, *first, *CONFIG)
-    sounds.make_ahead(folder, *OVERLAYS, leaving=["score_snapshots childes-*", "outside_scores *"])
+    make_ahead(folder, *OVERLAYS, leaving=["score_snapshots childes-*", "outside_scores *"])
     snakemake(folder, *CONFIG)
     return folder
 
