@@ -8,7 +8,8 @@ import torch
 # Fixtures import what they need themselves: tests/gpu must run with only torch and NumPy.
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every job would compile the package again
-torch.set_num_threads(1)  # tests run side by side, one on each core
+os.environ["OMP_NUM_THREADS"] = "1"  # tests run side by side, one on each core
+torch.set_num_threads(1)
 
 
 def pytest_addoption(parser):
@@ -64,9 +65,11 @@ def released(tmp_path_factory, lacking):
 @pytest.fixture(scope="session")
 def finished(tmp_path_factory):
     from commands import small_workspace, snakemake
+    from jobs import make_ahead
 
     folder = tmp_path_factory.mktemp("finished")
     config = small_workspace(folder)
+    make_ahead(folder, studies=["pairs"])
     snakemake(folder, "results/figure1.pdf", "results/accuracy.csv")
     return folder, config
 

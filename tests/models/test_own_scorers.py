@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 import sounds
 from commands import jobs_in, snakemake, write_yaml
+from jobs import make_ahead
 from plans import plan_in
 
 from speechsyntax.config.errors import UserError
@@ -76,6 +77,7 @@ def test_a_score_file_of_the_clips_length_is_explained_however_the_controls_are_
         "variants": {"summed": {"scoring": {"reduction": "sum"}}},
     }
     write_yaml(work.folder / "config.yaml", config)
+    make_ahead(work.folder, studies=["pairs"], leaving=["outside_scores *"])
     snakemake(work.folder, "results/claims.csv")
     claims = pd.read_csv(work.folder / "results/claims.csv")
     assert set(zip(claims.run, claims.explained_by, strict=True)) == {

@@ -7,6 +7,7 @@ import shutil
 import pandas as pd
 import pytest
 from commands import ROOT, jobs_in, snakemake
+from jobs import make_ahead
 from workspaces import TARGET, TARGETS
 
 from speechsyntax.api import load_model
@@ -29,6 +30,7 @@ def test_a_rule_of_ten_lines_follows_the_model_that_it_reads(work):
         return float(work.read("my_score.txt"))
 
     work.change(apc__hidden=5)
+    make_ahead(work.folder, studies=["figure1"])
     other = score()
     work.change()
     snakemake(work.folder, link)  # by itself, so that only its date can tell the rule
@@ -87,7 +89,7 @@ def test_an_edited_loss_is_never_pooled_with_the_old_one(work, own_code):
     [
         ("figures/accuracy.py", "EDITED = True", {"figure1"}),
         ("evaluation/intervals.py", "EDITED = True", {"accuracy", "figure1_table", "figure1"}),
-        ("models/apc/model.py", "# A comment.", set()),
+        ("models/apc/model.py", "# A comment.", {"accuracy", "figure1_table", "figure1"}),
         (
             "features/logmel.py",
             "EDITED = True",

@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 import sounds
 from commands import BIN, jobs_in, snakemake, speechsyntax, write_yaml
+from jobs import make_ahead
 from plans import plan_in
 from workspaces import TARGET, TARGETS
 
@@ -114,6 +115,7 @@ def test_switching_presets_and_back(work):
     first = work.read("figure1.pdf"), work.read("accuracy.csv")
     write_yaml(work.folder / "other.yaml", {"apc": {"hidden": 5}})
     other = ["--configfile", "other.yaml"]
+    make_ahead(work.folder, "other.yaml", studies=["pairs"])
     snakemake(work.folder, "results/accuracy.csv", *other)
     assert not (work.folder / TARGET).exists()  # withdrawn, though it was not asked for
     assert work.read("accuracy.csv") != first[1]

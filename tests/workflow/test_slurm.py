@@ -4,6 +4,7 @@ import re
 import cluster
 import pytest
 from commands import BIN, small_workspace, write_yaml
+from jobs import make_ahead
 
 pytestmark = pytest.mark.workflow
 
@@ -17,6 +18,7 @@ def test_a_killed_job_resumes_and_an_edited_config_reaches_no_waiting_job(tmp_pa
     config["controls"]["scorers"] = []
     config["compute"] = {"device": "cpu"}  # the cluster's GPUs are stand-ins
     write_yaml(tmp_path / "config.yaml", config)
+    make_ahead(tmp_path, studies=["figure1"], leaving=["split *"])
     profile = tmp_path / "workflow/profiles/slurm/config.yaml"
     profile.write_text(profile.read_text().replace('gpu_partition: ""', 'gpu_partition: "gpu"'))
     log = tmp_path / "snakemake.log"
@@ -36,7 +38,7 @@ def test_a_killed_job_resumes_and_an_edited_config_reaches_no_waiting_job(tmp_pa
                 assert running.poll() is None, log.read_text()
                 return next(tmp_path.glob("results/store/train_apc/*seed0*/losses.csv"), None)
 
-            cluster.wait_for(lambda: "segments:" in log.read_text() or is_training())
+            cluster.wait_for(lambda: "split:" in log.read_text() or is_training())
             config["apc"]["learning_rate"] = 0.5
             write_yaml(tmp_path / "config.yaml", config)
             killed = cluster.wait_for(is_training, 300).parent

@@ -1,5 +1,6 @@
 """The files in results/: what each was made from, and moving aside those of other settings."""
 
+import gc
 import logging
 import os
 import sys
@@ -45,6 +46,7 @@ def result(main: Main) -> Main:
     hashes = dict(zip(names, map(tree_digest, outputs), strict=True))
     record = {"files": names, "made_by": snakemake.rule, "sha256": hashes}
     write_json(PROVENANCE / f"{outputs[0].name}.json", record | software() | origins)
+    gc.freeze()  # or Python searches every module for garbage at exit
     return main
 
 
