@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-if workflow.is_main_process:
 
-    # With --directory, the working folder may have no config.yaml of its own.
-    configfile: "config.yaml" if Path("config.yaml").exists() else Path(workflow.basedir, "config.yaml")
+# With --directory, the working folder may have no config.yaml of its own.
+configfile: "config.yaml" if Path("config.yaml").exists() else Path(workflow.basedir, "config.yaml")
 
 
 include: "rules/common.smk"

@@ -85,6 +85,19 @@ def test_a_score_file_of_the_clips_length_is_explained_however_the_controls_are_
     }
 
 
+@pytest.mark.workflow
+def test_weights_that_change_during_a_run_are_not_scored_under_the_old_key(work):
+    (work.folder / "w.txt").write_text("1")
+    (work.folder / "mine.py").write_text("def score(a): return float(open('w.txt').read())")
+    with (work.folder / "Snakefile").open("a") as file:
+        file.write('onstart:\n    shell("echo 2 > w.txt")\n')
+    work.change(scorers={"mine": {"function": "mine.py:score", "files": ["w.txt"]}})
+    output = snakemake(work.folder, "results/accuracy.csv", succeeds=False)
+    assert "changed during this run" in output and "Traceback" not in output
+    (work.folder / "w.txt").write_text("1")
+    assert work.stored_jobs() == ["score_function mine-syntactic-dev"]
+
+
 def test_the_listed_files_decide_whether_scores_still_stand(tmp_path):
     sounds.write_benchmark(tmp_path / "babyslm/dev", words=1)
     for name in ("mine.py", "model.pth", "runs/1.pt", "hub/config.json", "unused.pt"):

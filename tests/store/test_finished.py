@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from speechsyntax.config.schema import Compute
+from speechsyntax.store import code
 from speechsyntax.store.code import fingerprint, shipped, text_digest
 from speechsyntax.store.finished import Finished, keep_provenance
 from speechsyntax.store.job import run_job
@@ -149,3 +150,18 @@ def test_only_what_the_code_does_counts_as_an_edit(tmp_path, edited, counts):
     (tmp_path / "after.py").write_text(edited)
     before, after = (fingerprint(tmp_path / name) for name in ("before.py", "after.py"))
     assert (before != after) == counts
+
+
+def test_a_new_models_parts_count_as_its_code(tmp_path, monkeypatch):
+    monkeypatch.setattr(code, "PACKAGE", tmp_path / "speechsyntax")
+    files = {
+        "models/new.py": "import torch\nfrom speechsyntax.models import blocks",
+        "models/blocks.py": "from speechsyntax.models.new import x\nimport speechsyntax.io.other",
+        "io/other.py": "",
+    }
+    for name, text in files.items():
+        (tmp_path / "speechsyntax" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "speechsyntax" / name).write_text(text)
+    for cached in ("text_digest", "fingerprint", "_imported_by"):
+        monkeypatch.setattr(code, cached, getattr(code, cached).__wrapped__)
+    assert set(code.edits_to(["models/new.py"])) == {"models/new.py", "models/blocks.py"}

@@ -174,3 +174,18 @@ def test_a_network_that_looks_ahead_or_at_other_utterances_is_refused(kind, tmp_
     for seed in range(3):
         with pytest.raises(UserError, match=message):
             utterance_errors(seeded(kind, seed), random_walks(0), 1 + seed)
+
+
+class WithDropout(Gru):
+    def forward(self, x):
+        return super().forward(functional.dropout(x, 0.5, self.training))
+
+
+def test_dropout_follows_from_the_step_so_that_a_training_resumes_exactly(tmp_path):
+    data = TrainingSet(write_split(tmp_path, random_walks(0)))
+    hardware, losses = Hardware(torch.device("cpu"), torch.float32, 8e9), []
+    for draws_before in (0, 5):
+        trainer = ApcTrainer(data, SMALL, Run(2, 0, 1), hardware, tmp_path, WithDropout)
+        torch.rand(draws_before)
+        losses.append(trainer.step(1).item())
+    assert losses[0] == losses[1]

@@ -33,7 +33,11 @@ def test_a_rule_of_ten_lines_follows_the_model_that_it_reads(work):
     make_ahead(work.folder, studies=["figure1"])
     other = score()
     work.change()
+    (work.folder / link).unlink()
+    (work.folder / link).write_text("my own")
     snakemake(work.folder, link)  # by itself, so that only its date can tell the rule
+    (aside,) = work.folder.glob("results/earlier/*/models/apc/*.pt")
+    assert aside.read_text() == "my own"
     assert score() == pytest.approx(load_model(first).score(clip)) != other
 
     work.change(figures__font_size=9)

@@ -119,3 +119,13 @@ def test_a_released_profile_gives_later_rules_their_resources(tmp_path, released
         assert resources["runtime"] == (7 if rule == "score_function" else minutes)
     assert granted["item_table"]["mem_mb"] == granted["accuracy"]["mem_mb"] == 8000
     assert granted["features"]["runtime"] == 240
+
+
+@pytest.mark.workflow
+def test_setting_one_resource_keeps_the_others(work):
+    work.change(apc__hidden=5)
+    options = ["--logger-speechsyntax-jobs", "jobs", "--set-resources", "train_apc:runtime=100"]
+    snakemake(work.folder, "-n", "--profile", "workflow/profiles/slurm", *options)
+    jobs = map(json.loads, (work.folder / "jobs").read_text().splitlines())
+    (granted,) = (job["resources"] for job in jobs if job["rule"] == "train_apc")
+    assert (granted["gpu"], granted["mem_mb"], granted["runtime"]) == (1, 16000, 100)

@@ -46,10 +46,10 @@ OWN_RULES = """
 PYTHON = SCRIPTS = plan = plain = stored = "a user's own names hide none of ours"
 
 rule mine:
-    input: "results/accuracy.csv"
+    input: "results/losses.csv"
     output: "results/mine.txt"
-    params: k=1
-    shell: "echo {params.k} > {output}"
+    params: k=1, hidden=config["apc"]["hidden"]
+    run: Path(output[0]).write_text(f"{params.k} {params.hidden}")
 
 onstart:
     shell("touch started")
@@ -66,7 +66,13 @@ def test_a_users_rule_follows_its_params_and_their_hooks_run(work):
     assert (work.folder / "started").exists() and (work.folder / "succeeded").exists()
     snakefile.write_text(snakefile.read_text().replace("k=1", "k=2"))
     assert jobs_in(snakemake(work.folder, mine, "--rerun-triggers", "mtime")) == []
-    assert jobs_in(snakemake(work.folder, mine)) == ["mine"] and work.read("mine.txt") == b"2\n"
+    assert jobs_in(snakemake(work.folder, mine)) == ["mine"] and work.read("mine.txt") == b"2 8"
+
+    # Its input is of these settings, moves aside under others, and is gone when these come back.
+    work.change(controls__scorers=[])
+    snakemake(work.folder, "results/corpora.csv")
+    work.change(controls__scorers=["duration"])
+    assert jobs_in(snakemake(work.folder, mine, "-n")) == ["accuracy", "mine"]
 
 
 def test_a_dotted_setting_gets_the_command_that_works(work):

@@ -1,10 +1,10 @@
 # What the rules are written with. src/speechsyntax/rules/ says what each name does.
 
-from speechsyntax.rules.plain import PRESENT, PlainRules
-from speechsyntax.rules.run import Run
+from speechsyntax.rules.plain import MODEL_FAMILIES, PRESENT, PlainRules
+from speechsyntax.rules.invocation import Invocation
 from speechsyntax.rules.stored import StoredRules, python, python_on_gpu
 
-this_run = Run(workflow)
+this_run = Invocation(workflow)
 like = this_run.like
 
 stored = StoredRules(this_run)

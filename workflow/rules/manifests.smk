@@ -13,7 +13,8 @@ rule move_earlier_results:
     localrule: True
     params:
         results=plain.outdated_results,
-        models=plain.outdated_models,
+        links=plain.outdated_links,
+        manifests=plain.outdated_manifests,
         present=plain.present,
     script:
         "../scripts/move_earlier_results.py"
@@ -39,6 +40,8 @@ rule link_model:
         plain.training_to_link,
     output:
         "results/models/{family}/{name}.pt",
+    wildcard_constraints:
+        family="|".join(MODEL_FAMILIES),
     localrule: True
     params:
         folder=lambda wildcards, input: input[0].removeprefix("results/").rpartition("/")[0],

@@ -1,10 +1,12 @@
-"""Writes scores.txt. `code` is a hash of the function's files, for the key alone."""
+"""Writes scores.txt. `code` is the hash of the function's `file`, and of those that it `reads`."""
 
 import logging
 from contextlib import chdir
 from pathlib import Path
 
+from speechsyntax.config.errors import UserError
 from speechsyntax.config.schema import Features, Task
+from speechsyntax.models.users.family import code_of
 from speechsyntax.models.users.function import UserFunction
 from speechsyntax.stimuli.locate import gold_file
 from speechsyntax.stimuli.stored import Stimuli
@@ -29,7 +31,13 @@ def main(
     afresh: bool,
     files: Files,
     out: Path,
+    reads: tuple[str, ...] = (),
 ) -> None:
+    def check_files() -> None:
+        if code_of(file, reads) != code:
+            raise UserError(f"{file}, or a file that it reads, changed during this run. Run again.")
+
+    check_files()
     if afresh:
         log.warning(
             "It is scored again in every run. To keep its scores, list the files that it reads: "
@@ -41,6 +49,7 @@ def main(
     with chdir("."):
         scorer = UserFunction(Path(file), function)
         scores = scorer.scores(stored, audio, features, trim_silence_db)
+    check_files()
     stored.write_scores(scores, out)
     if afresh:
         move_results_that_differ(out)

@@ -88,7 +88,7 @@ class Claim:
     found: Verdict
     scope: str
     subject: str  # the run, in words
-    figure: str = ""  # the stage that draws it
+    figure: str = ""  # the rule that draws it
     is_about_syntax: bool = False  # it is the open question, asked of sentence pairs
     ceiling: Measured | None = None
 

@@ -61,6 +61,6 @@ def apc_with(name: str, network: str) -> Family[Settings]:
 
     def described(settings: Settings, config: Config) -> Described:
         size = settings.size_in_words(config, network.rpartition(":")[2])
-        return Described(f"{name}, which is APC with another network", size, ("chung2019apc",))
+        return Described("APC with another network in place of its LSTM", size, ("chung2019apc",))
 
     return Family(name, network, Settings, scorers, faults, described=described)

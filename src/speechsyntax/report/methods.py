@@ -124,9 +124,9 @@ def _pairs(text: Paragraph, used: Used, about: About) -> Iterator[str]:
 
 def _control(name: str, reversed_n: str) -> str:
     if name.endswith(UNTRAINED):
-        return f"the LSTM of {name.removesuffix(UNTRAINED)} before training"
+        return f"the network of {name.removesuffix(UNTRAINED)} before training"
     if name.endswith(REVERSED):
-        return f"the LSTM of {name.removesuffix(REVERSED)} trained on utterances in reverse"
+        return f"the network of {name.removesuffix(REVERSED)} trained on utterances in reverse"
     return CONTROLS.get(name, name).format(n=reversed_n)
 
 

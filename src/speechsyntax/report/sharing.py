@@ -30,7 +30,7 @@ COLUMNS = ["pseudonym", "name"]
 # The ends of dotted keys, in the config and in a step's settings.
 PATHS = (
     "path", "media", "exclude", "file", "stored", "transcripts", "scorers.*.function", "files",
-    "benchmark.pairs.*", "outside_scores.*",
+    "reads", "benchmark.pairs.*", "outside_scores.*",
 )  # fmt: skip
 MODELS = ("encoder", "encoders.*", "recogniser", "text_model", "units.source")  # may be folders
 ENDING = re.compile(r"(\.(?:csv|tsv|txt|xlsx|jsonl|onnx|py))(:\w+)?$", re.I)

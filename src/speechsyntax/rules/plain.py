@@ -10,8 +10,9 @@ from typing import Any
 from snakemake.io import ancient, directory, report
 
 from speechsyntax.io.files import atomic, digest, read_json
+from speechsyntax.models.registry import FAMILIES
 from speechsyntax.plan.studies import REQUIRES
-from speechsyntax.rules.run import NO_JOB, SCRATCH, Run, clock
+from speechsyntax.rules.invocation import NO_JOB, SCRATCH, Invocation, clock
 from speechsyntax.store.finished import Finished
 from speechsyntax.store.layout import DONE, MODELS, PROVENANCE, RESULTS
 from speechsyntax.store.manifests import manifest_path
@@ -19,10 +20,15 @@ from speechsyntax.store.results import Outdated, made_results
 
 PRESENT = PROVENANCE / "present.txt"  # a hash of all the manifests
 CATEGORIES = {".pdf": "Figures", ".csv": "Tables", "": "GAN outputs"}
+MODEL_FAMILIES = [*(family.name for family in FAMILIES), "gan"]
+
+
+def _models_there() -> list[Path]:
+    return [path for name in MODEL_FAMILIES for path in sorted(MODELS.glob(f"{name}/[!.]*.pt"))]
 
 
 class PlainRules:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Invocation) -> None:
         self.run, self.current = run, set[Path]()
         if run.is_planned:
             self.made = made_results()
@@ -77,11 +83,17 @@ class PlainRules:
         return Outdated(self.run.plan.manifests, self.made, self.run.finished, sorted(outputs))
 
     def outdated_results(self, wildcards: Any) -> list[str]:
-        return list(map(str, self._outdated.files))
+        """With any file that stands where a model's link belongs."""
+        copies = [path for path in _models_there() if not path.is_symlink()]
+        return list(map(str, [*self._outdated.files, *copies]))
 
-    def outdated_models(self, wildcards: Any) -> list[str]:
-        links = filter(Path.is_symlink, MODELS.glob("*/*.pt"))
+    def outdated_links(self, wildcards: Any) -> list[str]:
+        links = filter(Path.is_symlink, _models_there())
         return [str(link) for link in links if not self._is_linked(link)]
+
+    def outdated_manifests(self, wildcards: Any) -> list[str]:
+        """They go with their results, so that a user's rule that read one runs again."""
+        return [str(manifest_path(name)) for name in sorted(self._outdated.manifests)]
 
     def present(self, wildcards: Any) -> str:
         return digest([manifest.digest for manifest in self.run.plan.manifests.values()])
@@ -92,7 +104,7 @@ class PlainRules:
     @cached_property
     def _all_is_present(self) -> bool:
         is_written = PRESENT.exists() and PRESENT.read_text() == self.present(None)
-        return is_written and not self.outdated_results(None) and not self.outdated_models(None)
+        return is_written and not self.outdated_results(None) and not self.outdated_links(None)
 
     def unless_current(self, wildcards: Any) -> list[str]:
         if wildcards.study not in self.run.plan.manifests:
@@ -103,7 +115,15 @@ class PlainRules:
         return self._after_moving(manifest_path(wildcards.study), is_current, is_moved_anyway)
 
     def _after_moving(self, output: Path, is_current: bool, needs_no_job: bool) -> list[str]:
-        """Snakemake overlooks every job behind an ancient input whose own job runs."""
+        """The inputs that decide whether a manifest or a link is written.
+
+        not current                         it is written, once other results have been moved
+        current, and nothing to move        its job does not run
+        current, and something to move      it has no job; or else it is written all the same
+
+        An `ancient` input will not do in the last case: while the job that makes one has to run,
+        Snakemake overlooks every job behind it.
+        """
         if is_current and self._all_is_present:
             return [clock(output, is_current), ancient(str(PRESENT))]
         return [NO_JOB] if is_current and needs_no_job else [clock(output), str(PRESENT)]

@@ -9,7 +9,7 @@ from typing import Any
 from speechsyntax.io import machine
 from speechsyntax.io.files import read_json
 from speechsyntax.plan.migration import FIXES
-from speechsyntax.rules.run import NO_JOB, Run, clock
+from speechsyntax.rules.invocation import NO_JOB, Invocation, clock
 from speechsyntax.store.layout import DONE, RECIPES, SCRIPTS, STORE, note_on
 from speechsyntax.store.recipes import stored_record, write_recipe
 
@@ -25,7 +25,7 @@ def python_on_gpu(command: str) -> str:
 
 
 class StoredRules:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Invocation) -> None:
         self.run = run
         self.steps = {step.name: step for step in run.plan.steps.values()} if run.is_planned else {}
 

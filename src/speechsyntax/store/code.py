@@ -13,6 +13,7 @@ from speechsyntax.store.layout import PACKAGE
 
 SHIPPED = PACKAGE / "store" / "shipped.json"
 EDITED_CODE = "edited_code"  # among a step's settings
+FOLLOWED = ("models/", "gan/model/", "features/")  # where a model may keep its parts
 
 
 @cache
@@ -43,9 +44,28 @@ def shipped() -> dict[str, str]:
 
 
 def edits_to(files: Iterable[str]) -> dict[str, str]:
-    # The text is compared first, so that no new Python can make an unedited file look edited.
-    changed = [file for file in files if text_digest(file) not in shipped().get(file, "")]
-    return {f: fingerprint(f) for f in changed if fingerprint(f) not in shipped().get(f, "")}
+    """The fingerprints of those that are edited or new, and of such models' files that they use."""
+    edits, waiting = {}, list(files)
+    while waiting:
+        file = waiting.pop()
+        text, meaning = shipped().get(file, " ").split(" ")
+        # The text is compared first, so that no new Python can make an unedited file look edited.
+        if file not in edits and text_digest(file) != text and fingerprint(file) != meaning:
+            edits[file] = fingerprint(file)
+            waiting += [used for used in _imported_by(file) if used.startswith(FOLLOWED)]
+    return edits
+
+
+@cache
+def _imported_by(file: str) -> list[str]:
+    modules = []
+    for node in ast.walk(ast.parse((PACKAGE / file).read_bytes())):
+        if isinstance(node, ast.Import):
+            modules += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            modules += [f"{node.module}", *(f"{node.module}.{a.name}" for a in node.names)]
+    files = [name.removeprefix(f"{PACKAGE.name}.").replace(".", "/") + ".py" for name in modules]
+    return [file for file in files if (PACKAGE / file).is_file()]
 
 
 @cache

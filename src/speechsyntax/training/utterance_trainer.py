@@ -117,6 +117,8 @@ class UtteranceTrainer(Generic[Network]):
         return self.coming.pop(done).result()
 
     def step(self, done: int) -> torch.Tensor:
+        if isinstance(self.network, Causal):  # so that its dropout resumes as it would have gone on
+            torch.manual_seed(int(np.random.default_rng([self.seed, done]).integers(2**62)))
         loss = set_gradient(self.network, self.batch(done), self.hardware.dtype, self.replayer)
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.settings.clip_norm)
         self.adamw.step()

@@ -35,6 +35,7 @@ def _functions(study: Study) -> Iterator[Scored]:
     config, stimuli = study.config, study.stimuli
     for name, scorer in sorted(config.scorers.items()):
         file, _, function = scorer.function.rpartition(":")
+        reads = {"reads": sorted(scorer.files)} if scorer.files else {}
         who, step = study.scored(
             Scorer(name, Role.LEARNER),
             "score_function",
@@ -48,6 +49,7 @@ def _functions(study: Study) -> Iterator[Scored]:
             code=code_of(file, scorer.files or ()),
             trim_silence_db=config.scoring.trim_silence_db,
             features=config.features,
+            **reads,
         )
         # An earlier release guessed what these scores were made from. They stay, and are not used.
         while (SEEN_INPUTS / "scorers" / f"{step.name}.json").exists():

@@ -24,7 +24,7 @@ NO_JOB = str(SCRATCH / "this job is finished")
 
 
 def clock(output: Path, is_current: bool = False) -> str:
-    """An input that makes the job run, unless its output is current."""
+    """An input that is newer than the output, so that the job runs, unless that is current."""
     if is_current:
         return ancient(str(CLOCK))
     before = CLOCK.stat().st_mtime - 2
@@ -33,13 +33,12 @@ def clock(output: Path, is_current: bool = False) -> str:
     return str(CLOCK)
 
 
-class Run:
+class Invocation:
     def __init__(self, workflow: Any) -> None:
         self.workflow, self._users_rules = workflow, list(workflow.rules)
         self.rules: list[Any] = []  # the package's, once they are read
-        # A job on a compute node reads no config, and lists no corpus.
+        # A job on a compute node follows its recipe, and lists no corpus.
         self.is_planned: bool = workflow.is_main_process
-        self.is_local: bool = self.is_planned and not workflow.resource_settings.nodes
         if not self.is_planned:
             return
         try:
@@ -51,28 +50,45 @@ class Run:
         SCRATCH.mkdir(parents=True, exist_ok=True)
         CLOCK.write_text(str(time.time_ns()))
 
+    def like(self, rule: str, **usual: int) -> dict[str, Any]:
+        """The usual resources, and over them any that the profile sets for that rule."""
+        by_rule = self.workflow.resource_settings.overwrite_resources
+        granted = {name: _as_in_a_rule(value) for name, value in by_rule.get(rule, {}).items()}
+        # A profile that sets all the trainings and scorings has had its say on GPUs: `gpus: 0`.
+        if "gres" in granted or {rule, "train_apc", "train_gan", "score_apc"} <= by_rule.keys():
+            usual.pop("gpu", None)
+        if any(name.startswith("mem") for name in granted):  # it has several spellings
+            usual.pop("mem_mb", None)
+        return usual | granted
+
+    def rules_are_read(self) -> None:
+        self.rules = [rule for rule in self.workflow.rules if rule not in self._users_rules]
+        PURPOSES.update({rule.name: rule.docstring for rule in self.rules if rule.docstring})
+        for rule in self.rules:
+            rule.resources["machine_cores"] = lambda wildcards, threads: threads
+
+    # The rest is only for input functions: the options are not known while the rules are read.
+
+    @property
+    def is_local(self) -> bool:
+        """A dry run has no executor to ask, but a cluster's has a number of nodes."""
+        if self.workflow.output_settings.dryrun:
+            return not self.workflow.resource_settings.nodes
+        return bool(self.workflow.local_exec)
+
     @cached_property
     def finished(self) -> Finished:
-        """Only for input functions: the options are not known while the rules are read."""
+        """Every job of ours asks this first, so it is also the time to set the machine's limits."""
+        if self.is_local:
+            self._share_the_machine()
         options = self.workflow.dag_settings
         typed = [*options.forcerun, *(options.targets if options.forcetargets else ())]
         forced = {os.path.relpath(rule_or_file) for rule_or_file in typed}
         return Finished(lambda step: options.forceall or bool({step.rule, str(step.done)} & forced))
 
-    def like(self, rule: str, **usual: int) -> dict[str, Any]:
-        """The resources that the profile sets for that rule, or else the usual ones."""
-        granted = self.workflow.resource_settings.overwrite_resources.get(rule)
-        return {name: _as_in_a_rule(value) for name, value in granted.items()} if granted else usual
-
-    def rules_are_read(self) -> None:
-        self.rules = [rule for rule in self.workflow.rules if rule not in self._users_rules]
-        PURPOSES.update({rule.name: rule.docstring for rule in self.rules if rule.docstring})
-        if not self.is_local:
-            return
-        # More jobs than cores would only thrash, and each GPU takes one job at a time.
+    def _share_the_machine(self) -> None:
+        """More jobs than cores would only thrash, and each GPU takes one job at a time."""
         self.workflow.register_resource("machine_cores", machine.usable_cores())
-        for rule in self.rules:
-            rule.resources["machine_cores"] = lambda wildcards, threads: threads
         gpus = machine.visible_gpus() if self.plan.config.compute.device != "cpu" else []
         if gpus and "gpu" not in self.workflow.global_resources:
             self.workflow.register_resource("gpu", len(gpus))
