@@ -92,6 +92,7 @@ def test_archives_are_unpacked_and_then_removed(serve, tmp_path):
         ({"body": b"<html>Sign in</html>"}, sha256(zipped()), "checksum"),
         ({"body": b"", "status": 404}, None, "404"),
     ],
+    ids=["cut off", "damaged", "page", "checksum", "absent"],  # the checksum varies by the second
 )
 def test_a_bad_transfer_leaves_nothing_and_can_be_retried(serve, tmp_path, reply, checksum, cause):
     with pytest.raises(UserError, match=f"a.zip.*{cause}"):
