@@ -118,6 +118,7 @@ class Items:
 class Code:
     code: Literal["one-hot", "binary"] = "one-hot"
     code_size: int = limited(5, ge=2, le=50)
+    draw_with_replacement: bool = optional(False)
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,14 @@ def training_codes(code: Code) -> np.ndarray:
     return np.stack([*unit, *doubles])
 
 
+def code_draws(code: Code) -> np.ndarray:
+    """The equally likely draws of a code in training."""
+    if not code.draw_with_replacement:
+        return training_codes(code)
+    unit = np.eye(code.code_size, dtype=np.float32)
+    return np.stack([np.maximum(a, b) for a, b in product(unit, repeat=2)])
+
+
 def sweep_codes(
     code: Code, sizes: Sequence[float], extra: Iterable[Sequence[float]]
 ) -> dict[Vector, bool]:
@@ -50,7 +58,7 @@ def sweep_codes(
     ordered = sorted(patterns, key=lambda pattern: (sum(pattern), pattern[::-1]))
     codes = {scaled(p, sign * size): True for size in sizes for sign in (1, -1) for p in ordered}
     others = [scaled(vector, size) for size in (1, PURITY_SIZE) for vector in trained]
-    others += [scaled(vector) for vector in (*PAPER_CODES.get(code, []), *extra)]
+    others += [scaled(vector) for vector in (*PAPER_CODES.get(Code(code.code, code.code_size), []), *extra)]
     return codes | {vector: False for vector in others if vector not in codes}
 
 

@@ -13,7 +13,7 @@ from torch.nn import functional
 from speechsyntax.config.errors import UserError
 from speechsyntax.config.schema import Code, GanTraining
 from speechsyntax.gan.listening.transcripts import SILENT_PEAK
-from speechsyntax.gan.model.codes import training_codes
+from speechsyntax.gan.model.codes import code_draws, training_codes
 from speechsyntax.gan.model.critic_gradient import set_critic_gradient
 from speechsyntax.gan.model.networks import (
     INPUTS,
@@ -67,7 +67,7 @@ class GanTrainer:
         self.hardware, self.folder = hardware, folder
         self.review_every = min(50, steps)
         self.items = torch.tensor(items, device=hardware.device)
-        self.codes = training_codes(code)
+        self.codes, self.draws = training_codes(code), code_draws(code)
         torch.backends.cudnn.benchmark = True  # the shapes never change, so the search pays
 
         samples, device = items.shape[1], hardware.device
@@ -93,7 +93,7 @@ class GanTrainer:
         send = self.hardware.send
         random = np.random.default_rng([self.settings.seed, done])
         inputs = random.uniform(-1, 1, (updates + 1, batch, INPUTS)).astype(np.float32)
-        inputs[:, :, : self.code.code_size] = random.choice(self.codes, (updates + 1, batch))
+        inputs[:, :, : self.code.code_size] = random.choice(self.draws, (updates + 1, batch))
         reals = self.items[send(random.integers(len(self.items), size=(updates, batch)))]
         blends = send(random.random((updates, batch), np.float32))
         shifts = random.integers(-MAX_SHIFT, MAX_SHIFT + 1, (updates + 1, 3, SHUFFLED_LAYERS))
