@@ -122,7 +122,7 @@ variants: {}
 gan:
   path: null # TIMIT, or a folder with a folder of recordings for each word
   width: 8 # channels next to the waveform. Paper: 64
-  batch_size: 4 # paper: 64
+  batch_size: 8 # paper: 64
   learning_rate: 0.0005 # paper: 0.0001
   critic_updates: 3 # paper: 5
   penalty_weight: 10 # paper: 10
@@ -130,28 +130,30 @@ gan:
   seed: 0
   seeds: [] # in place of seed, such as [0, 1, 2]. Then the intervals allow for the seed
   experiments: # the paper's four are in workflow/presets/paper.yaml; null takes one out
-    one-second-one-word:
-      words: [oily, water, year] # paper: also rag and suit
-      samples: 16384 # or 32768
-      placement: left # or random
-      items_per_class: null # for each word and each pair. null: one for each recording
-      recordings_per_word: 1 # null: all, as in this experiment of the paper's
+    two-second-one-word:
+      words: [greasy, suit, water] # paper: also box and under
+      samples: 32768 # or 16384
+      placement: random # or left
+      items_per_class: 100 # for each word and each pair. null: one for each recording
+      recordings_per_word: 1 # null: all
       pairs: false # true adds every ordered pair of words, one in each half
       withheld: [] # two words that never share an item
       code: one-hot # ciwGAN; or binary, for fiwGAN
       code_size: null # null: an entry for each word
-      steps: 5000 # paper: 8011
+      draw_with_replacement: false # true draws a fiwGAN's codes as the authors do
+      steps: 7000 # paper: 8956
       extra_codes: [] # swept beside the grid and the paper's, such as [[0, -2, 7]]
       stored: null # a finished training's folder, or a list of them, to use in place of a new one
   sweep:
     sizes: [1, 2, 5, 50] # each pattern of code entries is set to plus and minus each of these
-    outputs_per_code: 6 # paper: 10 or 20. A verdict at the best code needs 20, or several seeds
+    outputs_per_code: 20 # paper: 10 or 20. A verdict at the best code needs 20, or several seeds
   transcriber: # the first listener, which is trained on your words
-    encoder: openai/whisper-tiny # a Whisper model's name or folder; or log-mel, with no download
-    training_items: 1500 # 4000 for real speech
-    calibration_items: 50 # of each kind, for both listeners
-  # The second listener: a CTC model's name or folder. With null, no verdict can be yes or no.
-  recogniser: facebook/wav2vec2-base-960h
+    encoder: log-mel # or a Whisper model's name or folder
+    training_items: 4000
+    calibration_items: 100 # of each kind, for both listeners
+  # The second listener: a Whisper model's name or folder. With null, no verdict can be yes or no.
+  recogniser: openai/whisper-tiny
+  language: en # of the words, for the recogniser
   listening_clips: 20 # in results/listen.html, of each of seven groups for each experiment
   # People's: files saved from listen.html, or edited copies of concatenation.csv. A path or a list.
   transcripts: null

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from speechsyntax.config.errors import UserError, some_of
-from speechsyntax.config.schema import Config, Corpus, Trimming
+from speechsyntax.config.schema import Config, Corpus, Gan, Trimming
 from speechsyntax.corpora.trimming import ROLES, not_a_role
 
 PROFILE = Path("workflow/profiles/slurm")
@@ -89,6 +89,15 @@ def voice(arguments: argparse.Namespace) -> None:
     ]
     voices = [Voice(model.stem, model, usable_cores()) for model in models]
     voice_pairs(pairs, voices, arguments.folder)
+
+
+def transcribe(arguments: argparse.Namespace) -> None:
+    from speechsyntax.gan.listening.any_audio import transcribe_files
+    from speechsyntax.io.tables import write_table
+
+    listeners = arguments.recogniser, arguments.language
+    table = transcribe_files(arguments.recordings, arguments.words, arguments.audio, *listeners)
+    write_table(table, sys.stdout)
 
 
 def _config(arguments: argparse.Namespace) -> tuple[Config, list[Path]]:
@@ -220,6 +229,16 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("folder", type=Path)
     command.add_argument("--voices", nargs="+", default=Config.voices, help="names or .onnx files")
     command.set_defaults(run=voice)
+
+    command = commands.add_parser("transcribe", help="which of a few words a GAN's sounds hold")
+    command.add_argument(
+        "recordings", type=Path, metavar="WORDS", help="a folder for each word, or TIMIT"
+    )
+    command.add_argument("audio", nargs="+", type=Path, metavar="AUDIO", help="files or folders")
+    command.add_argument("--words", nargs="+", default=[], help="default: all that have a folder")
+    command.add_argument("--recogniser", default="openai/whisper-tiny", help="a Whisper model")
+    command.add_argument("--language", default=Gan.language, help="of the words; default: en")
+    command.set_defaults(run=transcribe)
 
     command = commands.add_parser("runs", help="list the stored runs, or remove the unused ones")
     _add_config(command)

@@ -154,13 +154,13 @@ def test_text_from_the_command_line_gives_the_same_keys(load):
         ({"gan": {"experiments": {"x": {"words": ["up", False]}}}}, "Put the word in quotes"),
         ({"gan": {"experiments": {"x": {"words": ["up"], "samples": 9}}}}, "16384 or 32768"),
         (
-            {"gan": {"experiments": {"one-second-one-word": {"withheld": ["oily", "year"]}}}},
+            {"gan": {"experiments": {"two-second-one-word": {"withheld": ["suit", "water"]}}}},
             "two of the words",
         ),
         ({"gan": {"transcripts": ["a.csv", "a.csv"]}}, "lists a value twice"),
         ({"gan": {"seed": 7, "seeds": [0, 1]}}, "gan.seed: has no effect"),
         ({"gan": {"recogniser": "no such folder"}}, "gan.recogniser: there is no folder"),
-        ({"gan": {"experiments": {"one-second-one-word": {"stored": "."}}}}, "no finished GAN"),
+        ({"gan": {"experiments": {"two-second-one-word": {"stored": "."}}}}, "no finished GAN"),
         ({"gan": {"transcripts": "results/concatenation.csv"}}, "get replaced"),
         ({"scorers": {"m": "overlay.yaml"}}, "as in 'mine.py:score'"),
         ({"scorers": {"m": "absent.py:f"}}, "scorers.m: there is no file 'absent.py'"),
@@ -319,12 +319,12 @@ def test_a_words_other_formats_and_copies_are_left_out_and_counted(load, tmp_pat
     write_sound(tmp_path / "words/six/a.wav", tone(0.3))
     shutil.copytree(tmp_path / "words", tmp_path / "words/backup")
     (tmp_path / "words/six/a.mp3").touch()
-    experiments = {"one-second-one-word": {"words": ["six"], "code_size": 2}}
+    experiments = {"two-second-one-word": {"words": ["six"], "code_size": 2}}
     config = load({"apc": None, "gan": {"path": "words", "experiments": experiments}})
     (tokens,), study = steps_of(config, "tokens"), Plan(config).manifests["gan"].facts
     assert list(tokens.files.files) == ["six/a.wav"]
     left_out = {name: folders.left_out for name, folders in study.experiments.items()}
-    assert left_out == {"one-second-one-word": [("six", "duplicate", 2)]}
+    assert left_out == {"two-second-one-word": [("six", "duplicate", 2)]}
 
 
 def test_gan_seeds_add_trainings_to_that_of_the_one_seed(load):
@@ -336,7 +336,7 @@ def test_gan_seeds_add_trainings_to_that_of_the_one_seed(load):
 
 
 def test_the_demos_code_has_an_entry_for_each_word(load):
-    words = {"one-second-one-word": {"words": list("abcde")}}
+    words = {"two-second-one-word": {"words": list("abcde")}}
     assert load({"gan": {"experiments": words}}).gan.experiments[next(iter(words))].code_size == 5
     (sweep,) = steps_of(load({}), "sweep")
     code = sweep.need("training").settings["code"]

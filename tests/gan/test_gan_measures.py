@@ -4,9 +4,9 @@ import pytest
 from gan_outputs import EXPERIMENT, WORDS, concatenating, outputs_where
 
 from speechsyntax.config.schema import Code
-from speechsyntax.figures.concatenation import choose_examples
-from speechsyntax.gan.listening.rates import purity_table, rate_table, with_measures
-from speechsyntax.gan.model.codes import sweep_codes
+from speechsyntax.figures.spectrograms import choose_examples
+from speechsyntax.gan.listening.rates import code_effects, purity_table, rate_table, with_measures
+from speechsyntax.gan.model.codes import code_draws, parse_code, sweep_codes, training_codes
 from speechsyntax.gan.model.sweep import sweep_inputs
 
 
@@ -57,14 +57,30 @@ def rates_at(outputs, size):
     return rates.sort_index().loc["trained", size]
 
 
-def test_each_reading_has_its_own_rate():
+def test_each_listener_has_its_own_rate():
     outputs = outputs_where(concatenating)
-    outputs["saturated"] = outputs["sample"] < 3
     outputs.loc[outputs["sample"] % 2 == 0, "recogniser_transcript"] = "a"
     rates = rates_at(outputs, -5)
-    columns = ["rate", "rate_with_saturated", "recogniser_rate", "recogniser_rate_with_saturated"]
-    assert rates.loc["multi_word", columns].tolist() == pytest.approx([0.7, 1, 0.4, 0.5])
-    assert rates.rate[["saturated", "several_bursts"]].tolist() == pytest.approx([0.3, 1])
+    assert rates.loc["multi_word", ["rate", "recogniser_rate"]].tolist() == pytest.approx([1, 0.5])
+
+
+@pytest.mark.parametrize("what", ["word", "place"])
+def test_whether_a_code_sets_the_word_or_its_place(what):
+    outputs, random = outputs_where(concatenating, samples=40), np.random.default_rng(0)
+    by_code = outputs.code.map(lambda code: np.argmax(parse_code(code))).to_numpy()
+    at_random = random.integers(5, size=len(outputs))
+    words, places = (by_code, at_random) if what == "word" else (at_random, by_code)
+    times = places * 0.3 + random.random(len(outputs)) * 0.2
+    outputs = outputs.assign(model_transcript=np.array(WORDS)[words], word_times=times.astype(str))
+    found = code_effects(outputs, EXPERIMENT)[["sets_word", "sets_place"]].to_numpy()
+    assert found == pytest.approx(np.tile([1, 0] if what == "word" else [0, 1], (2, 1)), abs=0.05)
+
+
+def test_the_authors_draw_gives_a_double_code_twice_as_often_as_a_single():
+    draws = code_draws(Code("binary", 3, draw_with_replacement=True))
+    codes, counts = np.unique(draws, axis=0, return_counts=True)
+    assert len(draws) == 9 and counts.tolist() == codes.sum(1).tolist()
+    assert np.array_equal(code_draws(Code("binary", 3)), training_codes(Code("binary", 3)))
 
 
 def test_seeds_that_differ_widen_a_rate():
@@ -77,10 +93,8 @@ def test_seeds_that_differ_widen_a_rate():
     assert alike.low.multi_word > 0.55 and unlike.low.multi_word < 0.2
 
 
-def test_no_saturated_output_is_an_example_or_counts_towards_one():
+def test_an_example_is_one_that_both_listeners_hear_alike():
     outputs = outputs_where(concatenating)
-    outputs["words"] = outputs.bursts
-    outputs["saturated"] = (outputs.transcript == "a b") & (outputs["sample"] < 8)
+    outputs.loc[outputs["sample"] != 7, "recogniser_transcript"] = "unintelligible"
     examples = choose_examples(outputs, EXPERIMENT)
-    assert not examples.saturated.any()
-    assert examples[["transcript", "times", "of"]].iloc[1].tolist() == ["a b", 2, 10]
+    assert examples[["transcript", "sample", "times"]].iloc[1].tolist() == ["a b", 7, 10]

@@ -63,7 +63,7 @@ def test_words_that_are_heard_in_surrogates_too_are_no_evidence():
 
 def test_even_the_papers_claim_needs_a_clear_lead_over_the_surrogates(joining):
     # Too few to explain the effect themselves, and too uneven for a clear lead over them.
-    rare = joining.transcript.mask(joining["sample"] > 7, "a").where(joining.bursts > 1, "a")
+    rare = joining.transcript.mask(joining["sample"] > 7, "a").where(joining.words > 1, "a")
     in_surrogates = (joining.condition == "surrogate") & (joining["sample"] < 3)
     heard = rare.mask(in_surrogates, "a b")
     found = judged(joining.assign(transcript=heard, recogniser_transcript=heard))
@@ -98,8 +98,16 @@ def test_one_seed_that_does_not_speak_is_enough_for_undertrained():
     assert kinds(judged(outputs)) == {"undertrained"}
 
 
-def test_words_in_saturated_outputs_alone_settle_nothing(joining):
-    assert several_words(joining.assign(saturated=joining.bursts > 1)) == ["inconclusive"] * 3
+def test_clipped_outputs_are_judged_like_any_other(joining):
+    assert several_words(joining.assign(clipped=0.5)) == ["supported"] * 3
+
+
+def test_noise_inputs_explain_it_whichever_way_they_are_pushed():
+    def by_positive_noise(condition, code):
+        return "a b" if condition == "noise" and code.max() > 0 else concatenating(condition, code)
+
+    found = judged(outputs_where(by_positive_noise))[f"{SEVERAL}, {GRID}"]
+    assert found.explained_by == "noise inputs pushed the other way"
 
 
 def test_a_rate_must_pass_each_listeners_own_mishearings():
@@ -126,7 +134,7 @@ def test_one_code_bears_out_the_paper_though_the_grid_does_not():
 
 
 def test_codes_are_not_judged_on_the_noise_that_chose_them(joining):
-    lucky = joining.transcript.mask((joining["sample"] >= 10) & (joining.bursts > 1), "a")
+    lucky = joining.transcript.mask((joining["sample"] >= 10) & (joining.words > 1), "a")
     best = judged(joining.assign(transcript=lucky, recogniser_transcript=lucky))
     assert (best[f"{SEVERAL}, {BEST}"].ours, best[f"{SEVERAL}, {GRID}"].ours) == (0, 0.5)
 

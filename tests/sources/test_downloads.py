@@ -13,7 +13,7 @@ import sounds
 from commands import jobs_in, snakemake, speechsyntax, write_yaml
 
 from speechsyntax.config.errors import UserError
-from speechsyntax.config.schema import Config, Transcriber
+from speechsyntax.config.schema import Config
 from speechsyntax.sources import downloads as transfer
 from speechsyntax.sources import pretrained
 from speechsyntax.sources.downloads import download
@@ -141,7 +141,7 @@ def test_only_the_default_models_are_pinned(monkeypatch):
     )
     for voice in Config().voices:
         pretrained.model_files(voice, None, None)
-    pretrained.model_files(None, Transcriber().encoder, None)
+    pretrained.model_files(None, "openai/whisper-tiny", None)
     assert [len(revision) for revision in asked] == [40] * 6
     pretrained.model_files("de_DE-thorsten-low", None, None)
     pretrained.model_files(None, "openai/whisper-base", None)

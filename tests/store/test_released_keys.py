@@ -2,6 +2,7 @@
 
 The lists in released_keys/ came from b0e11ae's code. They are never written again, except for a
 fix to what a training computes: train_gan, sweep and transcribe follow Q's mended optimiser.
+What the GANs' listeners stored is made again, in minutes, since they could not hear a generator.
 
 Those in released_keys/3091c66/ came from that release's code, as did the records in the .json
 files. Its configs are the .yaml files there. Each is whole, so config.yaml has no part in them.
@@ -82,11 +83,16 @@ RELEASED_GANS = {
         },
     },
 }  # fmt: skip
+PAPER_GANS = {"path": "timit", "experiments": {"two-word-fiwgan": {"draw_with_replacement": False}}}
+LISTENING = (
+    "surrogates/", "transcriber/", "transcribe/", "calibrate_recogniser/", "recognise/",
+    "fetch_model/encoder-6f3daa5dc8",  # the transcriber's, when that was Whisper by default
+)  # fmt: skip
 CONFIGS = {
-    "demo": ([], {"gan": RELEASED_GANS}),
-    "paper": (["paper"], {"corpora": {"childes": {"path": "childes"}}, "gan": {"path": "timit"}}),
+    "demo": (["one-second"], {"gan": RELEASED_GANS}),
+    "paper": (["paper"], {"corpora": {"childes": {"path": "childes"}}, "gan": PAPER_GANS}),
     "folder": (
-        [],
+        ["one-second"],
         {
             "corpora": {
                 "childes": None,
@@ -112,6 +118,10 @@ MISREAD = {
 def planned(config):
     """The only use of the planner."""
     return {f"{step.rule}/{step.name}" for step in Plan(config).steps.values()}
+
+
+def lost(released, keys):
+    return {key for key in released - keys if not key.startswith(LISTENING)}
 
 
 def write(name, text):
@@ -143,7 +153,7 @@ def test_every_key_of_the_first_release_is_still_planned(stand_ins, name):
     presets, overlay = CONFIGS[name]
     write_yaml(Path("mine.yaml"), overlay)
     files = [ROOT / "config.yaml", *(ROOT / f"workflow/presets/{p}.yaml" for p in presets)]
-    assert released - planned(load_config(merged([*files, Path("mine.yaml")]))) == set()
+    assert lost(released, planned(load_config(merged([*files, Path("mine.yaml")])))) == set()
 
 
 def pinned(name):
@@ -181,7 +191,7 @@ def test_the_pins_cover_every_stage_that_prepares_trains_or_scores():
 def test_every_key_of_the_second_release_is_still_planned(stand_ins, name):
     if (PINS / f"{name}.json").exists():
         restore(name)
-    assert pinned(name) - keys_for(name) == set()
+    assert lost(pinned(name), keys_for(name)) == set()
 
 
 @pytest.mark.parametrize("rule", MISREAD)
@@ -189,7 +199,7 @@ def test_a_corrected_step_and_all_that_follows_it_keep_their_keys(stand_ins, rul
     name, start, changed = MISREAD[rule]
     misread = note_as_misread(name, start, changed)
     keys = keys_for(name)
-    assert pinned(f"corrected_{rule}") - keys == set() and keys.isdisjoint(misread)
+    assert lost(pinned(f"corrected_{rule}"), keys) == set() and keys.isdisjoint(misread)
 
 
 @pytest.mark.parametrize("changed", [[], ["jingles/one.flac"]], ids=["nothing", "excluded"])

@@ -35,8 +35,9 @@ def outputs_where(say, code=FIVE_ENTRIES, sizes=(1, 5), samples=10, seeds=1):
             labelled_by="model-labelled",
             model_transcript=outputs.transcript,
             recogniser_transcript=outputs.transcript,
-            bursts=outputs.transcript.str.count(" ") + 1,
-            saturated=False,
+            words=outputs.transcript.str.count(" ") + 1,
+            word_times="0.5",
+            clipped=0.0,
         )
     )
 

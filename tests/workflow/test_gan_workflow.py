@@ -2,7 +2,6 @@
 
 import base64
 import io
-import json
 import shutil
 import zipfile
 
@@ -10,7 +9,6 @@ import pandas as pd
 import pytest
 import soundfile
 import sounds
-import transformers
 from commands import jobs_in, replace_snakefile, snakemake, speechsyntax, write_yaml
 from jobs import make_ahead
 from pages import checked, places_of
@@ -32,19 +30,6 @@ GAN = {
 CLIPS = 7 * 2
 
 
-def write_recogniser(folder):
-    """Untrained, and tiny."""
-    folder.mkdir()
-    letters = ["<pad>", "<s>", "</s>", "<unk>", "|", *"AEGRTWY"]
-    (folder / "vocab.json").write_text(json.dumps({own: n for n, own in enumerate(letters)}))
-    tokenizer = transformers.Wav2Vec2CTCTokenizer(folder / "vocab.json")
-    processor = transformers.Wav2Vec2Processor(transformers.Wav2Vec2FeatureExtractor(), tokenizer)
-    processor.save_pretrained(folder)
-    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 1}
-    config = transformers.Wav2Vec2Config(vocab_size=len(letters), conv_dim=[4] * 7, **sizes)
-    transformers.Wav2Vec2ForCTC(config).save_pretrained(folder)
-
-
 def result(folder, name):
     return pd.read_csv(folder / "results" / name)
 
@@ -60,10 +45,13 @@ def upgraded(tmp_path_factory, released):
     before[:1].assign(transcript="rag year").to_csv(folder / "typed.csv", index=False)
 
     replace_snakefile(folder)
-    write_recogniser(folder / "recogniser")
     (training,) = folder.glob("results/store/train_gan/*")
     experiments = {"old": EXPERIMENT | {"stored": str(training.relative_to(folder))}}
-    gan = GAN | {"experiments": experiments, "recogniser": "recogniser", "listening_clips": 2}
+    gan = GAN | {
+        "experiments": experiments,
+        "recogniser": "openai/whisper-tiny",
+        "listening_clips": 2,
+    }
     gan["transcripts"] = "typed.csv"
     write_yaml(folder / "config.yaml", {"gan": gan})
     jobs = jobs_in(snakemake(folder, "results/concatenation.csv", "results/listen.html"))
@@ -72,9 +60,9 @@ def upgraded(tmp_path_factory, released):
 
 def test_a_stored_gan_says_the_same_and_keeps_peoples_transcripts(upgraded):
     folder, _, before, jobs = upgraded
-    assert not any(job.startswith(("train_gan", "transcriber")) for job in jobs)
+    assert not any(job.startswith("train_gan") for job in jobs)
     after = result(folder, "concatenation.csv")
-    same = ["experiment", "code", "sample", "model", "model_transcript", "clipped"]
+    same = ["experiment", "code", "sample", "model", "clipped"]
     pd.testing.assert_frame_equal(after[same], before[same])
     assert list(after)[: before.shape[1]] == list(before) and set(after.seed) == {5}
     assert (folder / after.audio[0]).read_bytes() == (folder / before.audio[0]).read_bytes()
@@ -104,6 +92,9 @@ def begun(page, person):
     page.reload()
     page.wait_for_selector("#person:focus")  # or the first key may be lost
     page.keyboard.type(f"{person}\n")
+    if page.is_visible("#mine"):
+        page.keyboard.press("Tab")
+        page.keyboard.press("Enter")
     return page.inner_text("#place")
 
 
@@ -133,7 +124,9 @@ def test_listening_by_keyboard_reaches_the_report(upgraded, browser, tmp_path):
     for _ in range(2):
         page.keyboard.press("ArrowUp")
     assert page.input_value("#heard") == "rag"
-    page.keyboard.type("R wat\n" * CLIPS)
+    page.keyboard.type("R wat")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.type("R wat\n" * (CLIPS - 1))
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
     saved(page, folder / "zoe.csv")
 

@@ -25,7 +25,7 @@ EVERYTHING = {
     },
     "apc": {"n": [3]},
     "ceiling": {},
-    "gan": {"recogniser": "facebook/wav2vec2-base-960h"},
+    "gan": {"recogniser": "openai/whisper-tiny"},
     "cpc": {},
     "units": {"source": "openai/whisper-tiny"},
     "twins": {"in_report": True, "seeds": [0]},

@@ -196,13 +196,15 @@ def test_the_concatenation_figure_plots_its_tables(folder, tmp_path, monkeypatch
     outputs = pd.read_parquet("results/details/gan_outputs.parquet")
     about = load_record(folder / "results/provenance/gan.json", GanStudy).about
     pages = concatenation_figure(outputs, tables, about, Figures(), tmp_path / "wavs")
-    purity, middle, _ = pages[0].subfigs
+    assert len(pages) == 2 * len(EXPERIMENTS)
+    headline, every = pages[0].subfigs[0].axes, pages[1].subfigs[1].axes
 
     rates = rates[rates.experiment == "one-second-one-word"]
-    assert {axes.get_title() for axes in middle.axes} == set(rates.measure.map(MEASURES))
-    for place, axes in enumerate(middle.axes):
+    assert [axes.get_title() for axes in headline] == ["Several words"]
+    assert {axes.get_title() for axes in every} == set(rates.measure.map(MEASURES))
+    for axes in (*headline, *every):
         own = rates[rates.measure.map(MEASURES) == axes.get_title()]
-        scale = 2 if place in (4, 5, 6) else 1  # the recogniser's panels
+        scale = 2 if axes in every[3:] else 1  # the recogniser's panels
         for (condition, label), bars in zip(CONDITIONS.items(), axes.collections, strict=True):
             rows = own[own.condition == condition].sort_values("signed_size")
             points = np.vstack([ln.get_xydata() for ln in axes.lines if ln.get_label() == label])
@@ -210,10 +212,6 @@ def test_the_concatenation_figure_plots_its_tables(folder, tmp_path, monkeypatch
             assert scale * points[:, 1] == pytest.approx(rows.rate.to_numpy())
             ends = np.array(bars.get_segments())[:, :, 1]
             assert scale * ends == pytest.approx(rows[["low", "high"]].to_numpy())
-    words = result(folder, "code_words.csv").query("experiment == 'one-second-one-word'")
-    for axes, (_, own) in zip(purity.axes, words.groupby("scale"), strict=True):
-        shares = axes.collections[0].get_array()
-        assert sorted(shares[shares > 0]) == pytest.approx(sorted(own.share))
 
 
 def test_a_users_transcript_reruns_only_the_tables(folder, tmp_path):

@@ -64,6 +64,7 @@ gan:
       withheld: [suit, greasy]
       code: binary
       code_size: 3
+      draw_with_replacement: true
       steps: 9166
     two-word-ciwgan:
       words: [greasy, suit, water]
@@ -77,7 +78,7 @@ gan:
       code_size: 6
       steps: 18247
   sweep: {sizes: [1, 2, 5, 15, 50], outputs_per_code: 20}
-  transcriber: {training_items: 4000, calibration_items: 200}
+  transcriber: {calibration_items: 200}
 twins:
   in_report: true
 probes:

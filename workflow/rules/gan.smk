@@ -87,7 +87,7 @@ rule sweep:
 
 
 rule surrogates:
-    """Replace all but the first burst of each output with noise, and count the bursts."""
+    """Replace all but the first word of each output with noise."""
     input:
         unless_finished,
         tokens=need("tokens"),
@@ -197,6 +197,7 @@ rule gan_tables:
             shared("results/concatenation_controls.csv"),
             shared("results/concatenation_rates.csv"),
             shared("results/code_words.csv"),
+            shared("results/code_effects.csv"),
             shared("results/calibration.csv"),
             shared("results/recogniser_calibration.csv"),
             shared("results/gan_losses.csv"),

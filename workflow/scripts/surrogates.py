@@ -1,11 +1,10 @@
-"""Writes outputs.parquet with the WAVs that it lists, and bursts.parquet."""
+"""Writes outputs.parquet, and the WAVs that it lists."""
 
 from pathlib import Path
 
 from speechsyntax.config.schema import Items
 from speechsyntax.gan.items import token_pools
-from speechsyntax.gan.listening.bursts import WordLengths
-from speechsyntax.gan.listening.surrogates import write_surrogates
+from speechsyntax.gan.listening.surrogates import WordLengths, write_surrogates
 from speechsyntax.stimuli.words.tokens import load_tokens
 from speechsyntax.store.job import job
 

@@ -12,4 +12,4 @@ from speechsyntax.training.device import choose_hardware
 @job
 def main(sweep: Path, transcriber: Path, encoder: Path | None, compute: Compute, out: Path) -> None:
     listener = load_transcriber(transcriber / "transcriber.pt", encoder, choose_hardware(compute))
-    transcribe_sweep(sweep, listener.transcribe).to_parquet(out / "transcripts.parquet")
+    transcribe_sweep(sweep, listener).to_parquet(out / "transcripts.parquet")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from speechsyntax.config.schema import Compute, Precision
 from speechsyntax.gan.listening.calibration import calibrate
-from speechsyntax.gan.listening.transcriber import build_transcriber
+from speechsyntax.gan.listening.transcriber import fit_transcriber
 from speechsyntax.io.tables import write_table
 from speechsyntax.stimuli.words.tokens import load_tokens
 from speechsyntax.store.job import job
@@ -24,7 +24,7 @@ def main(
 ) -> None:
     words, (to_train_on, of_each_kind) = load_tokens(tokens / "tokens.npz"), items
     hardware = choose_hardware(replace(compute, precision=precision))
-    transcriber = build_transcriber(words, encoder, to_train_on, hardware)
-    calibration = calibrate(transcriber.transcribe, words, of_each_kind, synthetic)
+    transcriber = fit_transcriber(words, encoder, to_train_on, hardware)
+    calibration = calibrate(transcriber, words, of_each_kind, synthetic)
     transcriber.save(out / "transcriber.pt")
     write_table(calibration, out / "calibration.csv")

@@ -147,7 +147,7 @@ class Sweep:
 
 @dataclass(frozen=True)
 class Transcriber:
-    encoder: str = "openai/whisper-tiny"
+    encoder: str = "log-mel"
     training_items: int = limited(4000, ge=16, le=50_000)
     calibration_items: int = limited(100, ge=1, le=10_000)
 
@@ -160,6 +160,7 @@ class Gan(GanTraining):
     sweep: Sweep = Sweep()
     transcriber: Transcriber = Transcriber()
     recogniser: str | None = None
+    language: str = "en"
     listening_clips: int = limited(20, ge=1, le=MAX_LISTENING_CLIPS)
     transcripts: Paths = None
 

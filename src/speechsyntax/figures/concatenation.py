@@ -1,4 +1,4 @@
-"""concatenation.pdf: a page for each experiment, and the outputs that it shows as WAVs."""
+"""concatenation.pdf: for each experiment, a page with the result and a page with the rest."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -6,18 +6,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import seaborn
 from matplotlib.axes import Axes
-from matplotlib.colors import Normalize
 from matplotlib.figure import SubFigure
-from scipy import signal
+from matplotlib.ticker import PercentFormatter
 
 from speechsyntax.config.schema import SAMPLE_RATE, Experiment, Figures
-from speechsyntax.figures.style import COLOURS, MARKERS, new_page, shared_legend, stacked
+from speechsyntax.figures.spectrograms import EXAMPLE_COLUMNS, choose_examples, draw_examples
+from speechsyntax.figures.style import COLOURS, look_of, new_page, shared_legend, stacked
 from speechsyntax.gan.listening.calibration import accuracy_on_words, read_calibrations
-from speechsyntax.gan.listening.rates import WORD_MEASURES, training_outputs, with_measures
-from speechsyntax.gan.listening.readings import SATURATED
-from speechsyntax.gan.listening.sweep_audio import read_output
+from speechsyntax.gan.listening.rates import WORD_MEASURES, first_words, training_outputs
 from speechsyntax.gan.listening.transcripts import (
     NOISE,
     RECOGNISER,
@@ -29,58 +26,21 @@ from speechsyntax.gan.listening.transcripts import (
 )
 from speechsyntax.gan.model.codes import PURITY_SIZE
 from speechsyntax.io.tables import read_result, write_table
-from speechsyntax.io.wav import write_wav
 from speechsyntax.papers.begus_lu_wang.about import GanAbout, kind_of_gan
 
-EXAMPLES = 3
 MEASURES = {
     "intelligible": "Any words",
     "multi_word": "Several words",
-    "repetition": "Repetition",
-    "withheld_pair": "Withheld pair",
-    "several_bursts": "Several bursts",
-    "saturated": "Saturated",
+    "repetition": "A repeated word",
+    "withheld_pair": "The withheld pair",
 }
-# The last measure of each row needs no listener.
-ROWS = {TRANSCRIBER: ("", "several_bursts"), RECOGNISER: (f"{RECOGNISER}_", "saturated")}
+PREFIXES = {TRANSCRIBER: "", RECOGNISER: f"{RECOGNISER}_"}  # of each listener's columns
 CONDITIONS = {
     TRAINED: "Code pushed",
     SURROGATE: "Its surrogates",
     NOISE: "Noise inputs pushed instead",
     UNTRAINED: "Untrained generator",
 }
-EXAMPLE_COLUMNS = [
-    "file", "experiment", "code", "sample", "transcript", "labelled_by", "times", "of", "seed",
-    "recogniser_transcript", "saturated",
-]  # fmt: skip
-TRANSCRIPTS_SHOWN = 8
-
-
-def choose_examples(outputs: pd.DataFrame, experiment: Experiment) -> pd.DataFrame:
-    """By rule, not by ear: of each kind, the first output of the commonest code and transcript.
-
-    A saturated output is neither counted nor shown, unless there is no other.
-    """
-    rows = with_measures(outputs[outputs.condition == TRAINED], experiment.withheld)
-    rows["of"] = rows.groupby(["seed", "code"]).code.transform("size")
-    rows = rows if rows.saturated.all() else rows[~rows.saturated]
-    rows["times"] = rows.groupby(["seed", "code", "transcript"]).code.transform("size")
-    ranked = rows.sort_values(["intelligible", "times"], ascending=False, kind="stable")
-    negative = ranked[ranked.signed_size < 0]
-    kinds = [
-        training_outputs(ranked, experiment, 1.0),
-        ranked[ranked.withheld_pair] if experiment.withheld else negative[negative.words == 2],
-        ranked[ranked.words > 2],
-        ranked[ranked.repetition],
-        negative,
-        training_outputs(ranked, experiment, PURITY_SIZE),
-        ranked,
-    ]
-    return (
-        pd.concat([kind.head(1) for kind in kinds])
-        .drop_duplicates(["seed", "code", "sample"])
-        .head(EXAMPLES)
-    )
 
 
 def concatenation_figure(
@@ -90,136 +50,151 @@ def concatenation_figure(
     style: Figures,
     audio_folder: Path,
 ) -> list[SubFigure]:
-    """A page for each experiment; writes its examples too. `tables` are by their file names."""
-    read = [read_result(tables[name]) for name in ("code_words.csv", "concatenation_rates.csv")]
+    """It writes its examples too. `tables` are by their file names."""
+    read = [read_result(tables[name]) for name in ("concatenation_rates.csv", "code_effects.csv")]
     pages, listed = [], []
     for name, experiment in about.experiments.items():
-        heard, purity, rates = (table[table.experiment == name] for table in (outputs, *read))
-        caption = _caption(about, name, heard, read_calibrations(tables, name))
-        pages.append(new_page(style, 8.6, caption))
-        top, middle, bottom = stacked(pages[-1], [1.05, 1.65, 1.1])
-        seeds = about.seeds[name]
-        which = f" (seed {seeds[0]})" if seeds[1:] else ""  # a code's word differs between seeds
-        top.suptitle(f"{name}: what each training code says{which}", weight="bold")
-        _draw_purity(top, purity[purity.seed == seeds[0]])
-        middle.suptitle("Share of outputs against the code's sign and size", weight="bold")
-        _draw_rates(middle, rates)
+        heard, rates, effects = (table[table.experiment == name] for table in (outputs, *read))
+        data = _data(about, name, heard, read_calibrations(tables, name))
+        examples = choose_examples(heard, experiment)
+        examples["file"] = [f"{name}-{place + 1}.wav" for place in range(len(examples))]
+        listed.append(examples)
+
+        pages.append(new_page(style, 6.6, f"{data} {_method(about, name)}"))
+        top, bottom = stacked(pages[-1], [1, 1.2])
+        top.suptitle(f"{name}: what is said as the code is pushed", weight="bold")
+        _draw_result(top, rates, experiment)
         bottom.suptitle(
             "Examples, each from the code that gives its kind most often", weight="bold"
         )
-        examples = choose_examples(heard, experiment)
-        examples["file"] = [f"{name}-{place + 1}.wav" for place in range(len(examples))]
-        panels = bottom.subplots(
-            2, len(examples), sharex=True, sharey="row", squeeze=False, height_ratios=[1, 2.5]
-        )
-        for (wave, spectrum), example in zip(panels.T, examples.itertuples(), strict=True):
-            audio = read_output(Path(example.audio), example.start_seconds, experiment.samples)
-            write_wav(audio_folder / example.file, audio)
-            _draw_sound(wave, spectrum, audio, _title(example, len(seeds)))
-        panels[1, 0].set_ylabel("kHz")
-        listed.append(examples)
+        draw_examples(bottom, examples, experiment.samples, audio_folder)
+
+        pages.append(new_page(style, 6.6, f"{data} {_on_effects(effects, about.seeds[name][0])}"))
+        top, bottom = stacked(pages[-1], [1, 1.6])
+        top.suptitle(f"{name}: each training code's first word, and its place", weight="bold")
+        _draw_first_words(top, heard[heard.seed == about.seeds[name][0]], experiment)
+        bottom.suptitle("Every measure, by each listener", weight="bold")
+        _draw_all_rates(bottom, rates)
     write_table(pd.concat(listed)[EXAMPLE_COLUMNS], audio_folder / "examples.csv")
     return pages
 
 
-def _title(example: Any, seeds: int) -> str:
-    lines = [
-        f"{example.code}, seed {example.seed}" if seeds > 1 else example.code,
-        f"{example.transcript} ({example.times} of {example.of})",
-        example.recogniser_transcript and f"{RECOGNISER}: {example.recogniser_transcript}",
-        "saturated, as every output is" if example.saturated else "",
-    ]
-    return "\n".join(filter(None, lines))
-
-
-def _caption(
+def _data(
     about: GanAbout, name: str, outputs: pd.DataFrame, calibrations: Mapping[str, pd.DataFrame]
 ) -> str:
-    experiment, seeds = about.experiments[name], len(about.seeds[name])
-    typed = (outputs.labelled_by == USER_LABELLED).sum()
+    experiment, typed = about.experiments[name], (outputs.labelled_by == USER_LABELLED).sum()
+    heard = ", alone and in pairs" if experiment.pairs else ", one at a time"
+    if experiment.withheld:
+        heard += f", but never {' with '.join(experiment.withheld)}"
     tested_on = calibrations[TRANSCRIBER].tested_on.iloc[0]
     accuracies = [
-        f"{accuracy_on_words(table):.2f} for the {who}" for who, table in calibrations.items()
+        f"{accuracy_on_words(own):.0%} for the {who}" for who, own in calibrations.items()
     ]
     return (
         f"{kind_of_gan(experiment)} of width {about.width}, trained for {experiment.steps:,} steps "
-        f"on {about.data}: {', '.join(experiment.words)}. Transcripts are model-labelled"
+        f"on {about.data}: {', '.join(experiment.words)}{heard}. Transcripts are model-labelled"
         f"{f', but for {typed:,} that people typed in the transcriber’s place' if typed else ''}. "
-        f"They are the transcriber's unless marked. On {tested_on}, "
-        f"the accuracy for one to three words is {' and '.join(accuracies)}. A surrogate keeps an "
-        "output's first burst of sound, and has matched noise for the rest. An output with over "
-        f"{SATURATED:.0%} of its samples at full scale is saturated, and in the middle panels it "
-        "counts as having no words. Bars: 95% intervals over codes"
+        f"They are the transcriber's unless marked. On {tested_on}, the accuracy is "
+        f"{' and '.join(accuracies)}."
+    )
+
+
+def _method(about: GanAbout, name: str) -> str:
+    seeds = len(about.seeds[name])
+    return (
+        "Each point is over every pattern of code entries, set to that value. A surrogate keeps an "
+        "output's first word, and has matched noise for the rest. Bars: 95% intervals over codes"
         f"{f', noise and {seeds} seeds' if seeds > 1 else ' and noise; one seed'}."
     )
 
 
-def _draw_purity(part: SubFigure, purity: pd.DataFrame) -> None:
-    common = purity.groupby("transcript").share.sum().nlargest(TRANSCRIPTS_SHOWN).index
-    purity = purity.assign(
-        transcript=purity.transcript.where(purity.transcript.isin(common), "(other)")
-    )
-    for axes, (scale, rows) in zip(part.subplots(1, 2), purity.groupby("scale"), strict=True):
-        shares = rows.pivot_table("share", "code", "transcript", "sum", fill_value=0)
-        codes = sorted(shares.index, reverse=True)
-        shares = shares.reindex(codes, columns=sorted(purity.transcript.unique()), fill_value=0)
-        labels = shares.map(lambda share: f"{share:.2f}" if share else "")
-        seaborn.heatmap(
-            shares, ax=axes, vmin=0, vmax=1, cmap="Blues", cbar=False, annot=labels, fmt="",
-            annot_kws={"size": "x-small"}, linewidths=0.5, xticklabels=False, yticklabels=True,
-        )  # fmt: skip
-        axes.set_xticks(np.arange(shares.shape[1]) + 0.5, shares.columns, rotation=30, ha="right")
-        axes.tick_params(axis="y", rotation=0)
-        axes.set(
-            xlabel="", ylabel="", title="As in training" if scale == 1 else f"Scaled by {scale:g}"
+def _on_effects(effects: pd.DataFrame, seed: int) -> str:
+    text = f"Above, each mark is an output of seed {seed}."
+    for row in effects[(effects.seed == seed) & (effects.scale == 1)].itertuples():
+        text += (
+            f" As in training, its code sets the word by {row.sets_word:.2f} and the place by "
+            f"{row.sets_place:.2f}, where 0 is chance and 1 is wholly."
         )
+    return text
 
 
-def _draw_rates(part: SubFigure, rates: pd.DataFrame) -> None:
-    heard = [name for name in WORD_MEASURES if (rates.measure == name).any()]
-    grid = part.subplots(len(ROWS), len(heard) + 1, sharex=True, sharey="col")
-    for panels, (listener, (prefix, unheard)) in zip(grid, ROWS.items(), strict=True):
-        for axes, measure in zip(panels, heard, strict=False):
-            if f"{prefix}rate" in rates:
-                _draw_rate(axes, rates, measure, prefix)
-            else:
-                axes.set_title(f"No {listener}")
-        _draw_rate(panels[-1], rates, unheard, "")
+def _draw_result(part: SubFigure, rates: pd.DataFrame, experiment: Experiment) -> None:
+    """Several words are news only from a model that has heard none together."""
+    measures = ["withheld_pair", "repetition"] if experiment.pairs else ["multi_word"]
+    measures = [measure for measure in measures if measure in set(rates.measure)]
+    panels = list(part.subplots(1, len(measures), sharey=True, squeeze=False).flat)
+    for axes, measure in zip(panels, measures, strict=True):
+        rows = rates[rates.measure == measure]
+        _draw_rate(axes, rows, "")
+        if (second := f"{PREFIXES[RECOGNISER]}rate") in rows:
+            look = {
+                "color": COLOURS[0],
+                "linestyle": ":",
+                "label": "Code pushed, by the recogniser",
+            }
+            _draw_sides(axes, rows[rows.condition == TRAINED], second, 0, **look)
+        axes.set(title=MEASURES[measure], xlabel="The code's value (in training, 1)")
+    panels[0].set_ylabel("Share of outputs")
+    _scale(panels[0], rates[rates.measure.isin(measures)])
+    shared_legend(part, panels, 3)
+
+
+def _draw_all_rates(part: SubFigure, rates: pd.DataFrame) -> None:
+    measures = [name for name in WORD_MEASURES if name in set(rates.measure)]
+    listeners = {name: prefix for name, prefix in PREFIXES.items() if f"{prefix}rate" in rates}
+    grid = part.subplots(len(listeners), len(measures), sharex=True, sharey="col", squeeze=False)
+    for panels, (listener, prefix) in zip(grid, listeners.items(), strict=True):
+        for axes, measure in zip(panels, measures, strict=True):
+            _draw_rate(axes, rates[rates.measure == measure], prefix)
+            _scale(axes, rates[rates.measure == measure])
+            axes.set_title(MEASURES[measure])
         panels[0].set_ylabel(f"By the {listener}")
-        panels[-1].set_ylabel("With no listener")
-
-    sizes = sorted(rates.signed_size.unique())
-    labels = [f"{size:g}".replace("-", "−") for size in sizes]
-    is_crowded = len(sizes) * len(heard) > 18
-    for axes, measure in zip(grid[-1], [*heard, "saturated"], strict=True):
-        axes.set_xticks(range(len(sizes)), labels, rotation=90 if is_crowded else 0)
-        highest = rates[rates.measure == measure].filter(like="high").max(axis=None)
-        top = 1 if measure in ("intelligible", "saturated") else max(0.2, highest)
-        axes.set(ylim=(-0.03 * top, 1.03 * top), xlabel="Sign and size")
+    for axes in grid[-1]:
+        axes.set_xlabel("The code's value")
+        axes.tick_params(axis="x", rotation=90)
     shared_legend(part, list(grid.flat), len(CONDITIONS))
 
 
-def _draw_rate(axes: Axes, rates: pd.DataFrame, measure: str, prefix: str) -> None:
-    sizes = sorted(rates.signed_size.unique())
+def _draw_rate(axes: Axes, rates: pd.DataFrame, prefix: str) -> None:
     for place, (condition, label) in enumerate(CONDITIONS.items()):
-        rows = rates[(rates.measure == measure) & (rates.condition == condition)]
-        x, colour = np.searchsorted(sizes, rows.signed_size) + (place - 1.5) * 0.13, COLOURS[place]
-        axes.vlines(x, rows[f"{prefix}low"], rows[f"{prefix}high"], color=colour, linewidth=0.7)
-        for side in (rows.signed_size < 0, rows.signed_size > 0):
-            y, line = rows[f"{prefix}rate"][side], MARKERS[place] + "-"
-            axes.plot(x[side], y, line, color=colour, markersize=2.5, linewidth=1, label=label)
-    axes.axvline(len(sizes) / 2 - 0.5, color="0.8", linewidth=0.7)
-    axes.set_title(MEASURES[measure])
+        rows = rates[rates.condition == condition].sort_values("signed_size")
+        shift, width = 0.07 * place, 1.8 if condition == TRAINED else 0.8
+        ends = rows[f"{prefix}low"], rows[f"{prefix}high"]
+        axes.vlines(np.arange(len(rows)) + shift, *ends, color=COLOURS[place], linewidth=0.7)
+        look = look_of(place) | {"markersize": 2 + width, "linewidth": width, "label": label}
+        _draw_sides(axes, rows, f"{prefix}rate", shift, **look)
+    axes.axvline((len(rows) - 1) / 2, color="0.8", linewidth=0.7)
+    axes.set_xticks(range(len(rows)), [f"{size:+g}".replace("-", "−") for size in rows.signed_size])
 
 
-def _draw_sound(wave: Axes, spectrum: Axes, audio: np.ndarray, title: str) -> None:
-    times = np.arange(len(audio)) / SAMPLE_RATE
-    wave.plot(times, audio, color="black", linewidth=0.3, rasterized=True)
-    wave.set(title=title, ylim=(-1, 1))
-    # Broadband and pre-emphasised, as phoneticians read them.
-    *_, power = signal.spectrogram(np.diff(audio), SAMPLE_RATE, "hann", 128, 112, 512)
-    level = 10 * np.log10(power + 1e-14)
-    extent = (0, len(audio) / SAMPLE_RATE, 0, SAMPLE_RATE / 2000)
-    shades = Normalize(level.max() - 55, level.max() + 1)
-    spectrum.imshow(level, "Greys", shades, origin="lower", aspect="auto", extent=extent)
-    spectrum.set_xlabel("Time (s)")
+def _draw_sides(axes: Axes, rows: pd.DataFrame, column: str, shift: float, **look: Any) -> None:
+    """No line crosses zero, where nothing was measured."""
+    rows = rows.sort_values("signed_size")
+    for side in (rows.signed_size < 0, rows.signed_size > 0):
+        axes.plot(np.flatnonzero(side) + shift, rows[column][side], **look)
+
+
+def _scale(axes: Axes, rates: pd.DataFrame) -> None:
+    top = max(0.2, rates.filter(like="high").max(axis=None))
+    axes.set_ylim(-0.03 * top, 1.03 * top)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+
+
+def _draw_first_words(part: SubFigure, outputs: pd.DataFrame, experiment: Experiment) -> None:
+    panels, words = list(part.subplots(1, 2)), sorted(experiment.words)
+    for axes, scale in zip(panels, (1.0, PURITY_SIZE), strict=True):
+        rows = training_outputs(outputs, experiment, scale)
+        codes, heard = sorted(set(rows.code)), first_words(rows)
+        for place, word in enumerate(words):
+            own, shift = heard[heard.word == word], 0.6 * ((place + 0.5) / len(words) - 0.5)
+            heights = np.searchsorted(codes, own.code) + shift
+            axes.plot(own.time, heights, linestyle="", markersize=3, label=word, **look_of(place))
+        axes.set_yticks(range(len(codes)), codes)
+        axes.hlines(np.arange(1, len(codes)) - 0.5, 0, 3, color="0.85", linewidth=0.5)
+        axes.set(
+            title="As in training" if scale == 1 else f"Scaled by {scale:g}",
+            xlabel="The word's middle (s)",
+            xlim=(0, experiment.samples / SAMPLE_RATE),
+            ylim=(-0.5, len(codes) - 0.5),
+        )
+    shared_legend(part, panels, min(len(words), 8))

@@ -9,12 +9,10 @@ from speechsyntax.config.schema import Experiment
 from speechsyntax.gan.folders import ExperimentFolders, Run
 from speechsyntax.gan.listening.agreement import agreement_table, rates_by_ear
 from speechsyntax.gan.listening.blind import real_items, with_clips
-from speechsyntax.gan.listening.rates import purity_table, rate_table
-from speechsyntax.gan.listening.readings import SATURATED
+from speechsyntax.gan.listening.rates import code_effects, purity_table, rate_table
 from speechsyntax.gan.listening.transcripts import (
     MODEL_LABELLED,
     OUTPUT_KEY,
-    SURROGATE,
     TRAINED,
     words_in,
 )
@@ -29,7 +27,7 @@ COLUMNS = [
     "experiment", "code", "sample", "transcript", "words", "labelled_by", "model_transcript",
     "model", "clipped", "audio", "start_seconds",
 ]  # fmt: skip
-LAST_COLUMNS = ["seed", "recogniser_transcript", "bursts", "saturated"]
+LAST_COLUMNS = ["seed", "recogniser_transcript", "word_times"]
 Tables = dict[str, pd.DataFrame]
 
 
@@ -52,18 +50,14 @@ def outputs_of(run: Run) -> pd.DataFrame:
 def heard_in(run: Run) -> pd.DataFrame:
     outputs = outputs_of(run).set_index(OUTPUT_KEY)
     first = _transcripts(run.transcribed)
-    outputs = outputs.assign(
+    return outputs.assign(
         transcript=first.transcript,
         labelled_by=MODEL_LABELLED,
         model_transcript=first.transcript,
         recogniser_transcript=_transcripts(run.recognised).transcript if run.recognised else "",
+        word_times=first.word_times,
         clipped=first.clipped,
-        bursts=pd.read_parquet(run.surrogates / "bursts.parquet").set_index(OUTPUT_KEY).bursts,
     ).reset_index()
-    # A surrogate is counted whenever its original is, so that the two stay a pair.
-    originals = outputs[OUTPUT_KEY].replace({"condition": {SURROGATE: TRAINED}})
-    clipped = first.clipped.reindex(pd.MultiIndex.from_frame(originals))
-    return outputs.assign(saturated=clipped.to_numpy() > SATURATED)
 
 
 def _transcripts(folders: Sequence[Path]) -> pd.DataFrame:
@@ -115,6 +109,7 @@ def _measured_tables(
     return {
         "concatenation_rates": rate_table(outputs, settings),
         "code_words": purity_table(outputs, settings),
+        "code_effects": code_effects(outputs, settings),
         "listener_agreement": agreement_table(outputs, answers),
         "rates_by_ear": rates_by_ear(outputs, real, answers, settings.withheld),
     }

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from speechsyntax.config.fields import each_of
 from speechsyntax.config.schema import Code, Config, Experiment, Gan, GanTraining, Precision
@@ -26,6 +26,7 @@ from speechsyntax.store.steps import Step
 
 MODEL_FILES = "networks train codes convolution critic_gradient fourier"
 GAN_CODE = [f"gan/model/{name}.py" for name in MODEL_FILES.split()]
+LISTENING = 2  # the version of the listeners' steps. In 1, a click counted as a sound of its own
 
 
 class Generated(NamedTuple):
@@ -49,15 +50,22 @@ class Listeners:
 
     def __init__(self, gan: Gan, tokens: Step, precision: Precision) -> None:
         counts = gan.transcriber.training_items, gan.transcriber.calibration_items
-        self.words, self.encoder = tokens.settings["words"], _plan_encoder(gan.transcriber.encoder)
+        self.encoder = _plan_encoder(gan.transcriber.encoder)
         self.transcriber = Step(
             "transcriber",
             "words",
             needs={"tokens": tokens, "encoder": self.encoder},
+            version=LISTENING,
             items=counts,
             synthetic=not gan.path,
             precision=precision,
         )
+        self.words = tokens.settings["words"]
+        self.hearing: dict[str, Any] = {
+            "version": LISTENING,
+            "language": gan.language,
+            "precision": precision,
+        }
         self.recogniser = self.calibration = None
         if gan.recogniser:
             self.recogniser = plan_whole_model("recogniser", gan.recogniser)
@@ -67,6 +75,7 @@ class Listeners:
                 needs={"tokens": tokens, "model": self.recogniser},
                 items=counts[1],
                 synthetic=not gan.path,
+                **self.hearing,
             )
 
     def hear(self, generated: Generated) -> tuple[list[Step], list[Step]]:
@@ -74,10 +83,12 @@ class Listeners:
         name, first, second = generated.experiment, [], []
         for sounds in (generated.sweep, generated.surrogates):
             needs = {"sweep": sounds, "transcriber": self.transcriber, "encoder": self.encoder}
-            first.append(Step("transcribe", name, needs=needs))
+            first.append(Step("transcribe", name, needs=needs, version=LISTENING))
             if self.recogniser:
                 needs = {"sweep": sounds, "model": self.recogniser}
-                second.append(Step("recognise", name, needs=needs, words=self.words))
+                second.append(
+                    Step("recognise", name, needs=needs, words=self.words, **self.hearing)
+                )
         return first, second
 
 
@@ -158,7 +169,11 @@ def _plan_seeds(gan: Gan, name: str, tokens: Step, precision: Precision) -> Iter
             extra_codes=experiment.extra_codes,
         )
         surrogates = Step(
-            "surrogates", name, needs={"tokens": tokens, "sweep": sweep}, items=layout
+            "surrogates",
+            name,
+            needs={"tokens": tokens, "sweep": sweep},
+            version=LISTENING,
+            items=layout,
         )
         yield Generated(name, seed, items, training, sweep, surrogates)
 

@@ -56,5 +56,7 @@ def _experiment_faults(key: str, experiment: Experiment) -> Faults:
         yield f"{key}.samples", "should be 16384 or 32768."
     if withheld and not (experiment.pairs and len(withheld) == 2 and withheld <= set(words)):
         yield f"{key}.withheld", "should be two of the words, in an experiment with pairs: true."
+    if experiment.draw_with_replacement and experiment.code != "binary":
+        yield f"{key}.draw_with_replacement", "is for fiwGAN. Remove it, or set code: binary."
     if any(len(code) != experiment.code_size for code in experiment.extra_codes):
         yield f"{key}.extra_codes", f"each code should have {experiment.code_size} entries."

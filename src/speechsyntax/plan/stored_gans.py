@@ -8,7 +8,7 @@ from typing import Any
 
 from speechsyntax.config.errors import Faults, missing
 from speechsyntax.config.fields import each_of
-from speechsyntax.config.schema import Experiment, Gan, GanTraining, Items
+from speechsyntax.config.schema import Code, Experiment, Gan, GanTraining, Items
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.layout import RECORD, STORE
 from speechsyntax.store.recipes import stored_record
@@ -61,11 +61,13 @@ class StoredGan:
         tokens, settings = self._need(items, "tokens"), self.record["settings"]
         had = (
             asdict(GanTraining(**settings["training"]))
-            | settings["code"]
+            | asdict(Code(**settings["code"]))
             | items["settings"]["items"]
         )
         had["steps"] = settings["steps"]
-        wanted = asdict(gan) | plain(experiment) | plain(items_of(experiment)) | {"seed": self.seed}
+        wanted = (
+            asdict(gan) | asdict(experiment) | plain(items_of(experiment)) | {"seed": self.seed}
+        )
         for name, value in had.items():
             if value != wanted[name]:
                 yield f"{name}: {'null' if value is None else value}"

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ from speechsyntax.papers.begus_lu_wang.about import Listening
 from speechsyntax.report.html import embedded, write_page
 from speechsyntax.stimuli.words.tokens import load_tokens
 
-LOUDEST = 0.08  # root mean square. At full scale, a saturated output would hurt in headphones
+LOUDEST = 0.08  # root mean square. At full scale, a clipped output would hurt in headphones
 
 
 def write_listening_page(study: Listening, path: Path) -> None:
@@ -29,8 +30,12 @@ def write_listening_page(study: Listening, path: Path) -> None:
         sounds = dict(_sounds(name, outputs, folder, experiment, study.clips))
         for clip in sorted(sounds, key=stable_fraction):
             words = sorted(experiment.words)
-            listed.append({"name": clip, "words": words, "audio": _playable(sounds[clip])})
-    content = {"clips": listed, "data": about.data, "marks": {"?": UNINTELLIGIBLE, "-": SILENCE}}
+            listed.append({"name": clip, "words": words, "audio": playable(sounds[clip])})
+    write_clips(listed, about.data, path)
+
+
+def write_clips(clips: list[dict[str, Any]], data: str, path: Path) -> None:
+    content = {"clips": clips, "data": data, "marks": {"?": UNINTELLIGIBLE, "-": SILENCE}}
     write_page("listen.html.jinja", content, path)
 
 
@@ -43,7 +48,7 @@ def _sounds(
         yield item.clip, item.audio
 
 
-def _playable(audio: np.ndarray) -> str:
+def playable(audio: np.ndarray) -> str:
     file, level = io.BytesIO(), np.sqrt(np.mean(audio**2))
     soundfile.write(file, audio * LOUDEST / max(level, LOUDEST), SAMPLE_RATE, format="WAV")
     return embedded(file.getvalue(), "audio/wav")

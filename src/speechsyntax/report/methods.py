@@ -219,11 +219,12 @@ def _gans(text: Paragraph, gan: Gan, about: GanAbout) -> Iterator[str]:
         f"batches of {gan.batch_size}, a learning rate of {gan.learning_rate:g} and "
         f"{gan.critic_updates} critic updates a step: {'; '.join(experiments)}."
     )
+    encoder = gan.transcriber.encoder
     yield (
         f"Each pattern of code entries was set to plus and minus "
         f"{listed([f'{size:g}' for size in gan.sweep.sizes])}, with {gan.sweep.outputs_per_code} "
         "outputs each. Their transcripts are model-labelled, by a transcriber fitted on "
-        f"{text.model(gan.transcriber.encoder)}"
+        + ("log-mels" if encoder == "log-mel" else text.model(encoder))
         + (", except those that people typed." if gan.transcripts else ".")
     )
     if gan.recogniser:
@@ -232,6 +233,6 @@ def _gans(text: Paragraph, gan: Gan, about: GanAbout) -> Iterator[str]:
             "trained on these recordings."
         )
     yield (
-        "A claim of several words had to hold with and without saturated outputs, and needed a "
-        "lead over surrogates, in which matched noise replaced all but the first burst of sound."
+        "A claim of several words needed a lead over surrogates, in which matched noise replaced "
+        "all but the first word."
     )

@@ -8,12 +8,10 @@ import pandas as pd
 
 from speechsyntax.evaluation.clusters import Clusters, factor_of
 from speechsyntax.gan.listening.blind import GROUPS, REAL_GROUPS, groups_of
-from speechsyntax.gan.listening.rates import measures_in, with_word_measures
-from speechsyntax.gan.listening.readings import listeners_of
+from speechsyntax.gan.listening.rates import by_listener, measures_in, with_word_measures
 from speechsyntax.gan.listening.transcripts import RECOGNISER, TRAINED, TRANSCRIBER, words_in
 
 PERSON = "person "  # and then their name
-BURSTS = "count of bursts"
 AGREEMENT = [
     "first", "second", "outputs", "same_words", "several_by_first", "several_by_second",
     "several_by_both", "kappa",
@@ -26,18 +24,16 @@ def agreement_table(outputs: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFram
     """On the trained generator's outputs. On controls, all would agree that there are no words."""
     outputs = outputs[outputs.condition == TRAINED].set_index("clip")
     columns = {TRANSCRIBER: "model_transcript", RECOGNISER: "recogniser_transcript"}
-    models = {name: outputs[columns[name]] for name in listeners_of(outputs)}
+    models = {name: outputs[columns[name]] for name in by_listener(outputs)}
     answers = answers[answers["clip"].isin(outputs.index)].set_index("clip")
     people = {f"{PERSON}{name}": typed.transcript for name, typed in answers.groupby("person")}
     heard = pd.DataFrame({n: texts.map(words_in) for n, texts in (people | models).items()})
-    several = heard.map(len, na_action="ignore").assign(**{BURSTS: outputs.bursts}) > 1
 
     rows = []
-    for first, second in combinations(several, 2):
-        known = heard[[name for name in (first, second) if name != BURSTS]].dropna()
-        if not known.empty:
-            same = np.nan if second == BURSTS else (known[first] == known[second]).mean()
-            a, b = (several[name][known.index] for name in (first, second))
+    for first, second in combinations(heard, 2):
+        if not (known := heard[[first, second]].dropna()).empty:
+            same = (known[first] == known[second]).mean()
+            a, b = (known[name].map(len) > 1 for name in (first, second))
             shares = a.mean(), b.mean(), (a & b).mean()
             rows.append((first, second, len(known), same, *shares, kappa(a, b)))
     return pd.DataFrame(rows, columns=AGREEMENT)

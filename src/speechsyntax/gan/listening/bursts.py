@@ -1,61 +1,45 @@
-"""Bursts of sound: what can be said of an output without knowing a word."""
+"""Where a word may lie, going by loudness alone. A burst is a stretch of sound between pauses."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from itertools import pairwise
 
 import numpy as np
-from scipy import ndimage
+from scipy import ndimage, signal
 
 from speechsyntax.config.schema import SAMPLE_RATE
-from speechsyntax.gan.listening.transcripts import SILENT_PEAK
 
-WINDOW = SAMPLE_RATE // 50
-FLOOR = 10 ** (-25 / 20)  # of the envelope's peak
-SHORTEST_PAUSE = round(0.12 * SAMPLE_RATE)  # a stop's closure is mostly shorter
-SHORTEST_BURST = round(0.1 * SAMPLE_RATE)  # and its release
-
-
-def envelope(audio: np.ndarray) -> np.ndarray:
-    """The root mean square over 20 ms, at every sample."""
-    power = ndimage.uniform_filter1d(np.square(audio, dtype=np.float64), WINDOW)
-    return np.sqrt(np.maximum(power, 0))
+FRAME = SAMPLE_RATE // 200  # the lengths below are in these frames of 5 ms
+LONGEST_CLICK = 4
+SHORTEST_PAUSE = 30  # a stop's closure is mostly shorter
+SHORTEST_BURST = 24
+PAUSE_DB = 35  # below the loudest frame
+DIP_DB = 8  # below the sound on both sides
+WITHOUT_HUM = signal.butter(4, 100, "highpass", fs=SAMPLE_RATE, output="sos")
+Span = tuple[int, int]  # in samples
 
 
-def bursts(audio: np.ndarray) -> list[tuple[int, int]]:
-    """The start and end of each stretch of sound between pauses."""
-    if np.abs(audio).max() < SILENT_PEAK:
+def loudness(audio: np.ndarray) -> np.ndarray:
+    """For each frame, in dB below the loudest. The median takes out a generator's clicks."""
+    framed = signal.sosfiltfilt(WITHOUT_HUM, audio)[: len(audio) // FRAME * FRAME]
+    power = np.square(framed).reshape(-1, FRAME).mean(1)
+    # Over two frames, so that the gap between two pulses of a low voice is no pause.
+    power += np.append(power[1:], 0)
+    lasting = ndimage.median_filter(power, 2 * LONGEST_CLICK + 3)
+    # Where there are only clicks, what little they leave must not become the loudest.
+    return 10 * np.log10(lasting / max(lasting.max(), 0.01 * power.max(), 1e-7) + 1e-10)
+
+
+def bursts(audio: np.ndarray) -> list[list[Span]]:
+    """Each one in parts, cut at its dips: words may follow one another with no pause."""
+    if len(audio) < SHORTEST_BURST * FRAME:
         return []
-    level = envelope(audio)
-    sounding = np.flatnonzero(level >= FLOOR * level.max())
-    stretches = np.split(sounding, np.flatnonzero(np.diff(sounding) > SHORTEST_PAUSE) + 1)
-    spans = [(int(stretch[0]), int(stretch[-1]) + 1) for stretch in stretches]
-    return [(start, end) for start, end in spans if end - start >= SHORTEST_BURST]
-
-
-class WordLengths(NamedTuple):
-    """In samples, from a word's first burst to its last."""
-
-    shortest: int
-    longest: int
-
-    @classmethod
-    def of(cls, recordings: Iterable[Sequence[np.ndarray]]) -> "WordLengths":
-        """From the recordings of each word, with room for a generator to be quicker or slower."""
-        spans = [[_span(audio) for audio in of_word] for of_word in recordings]
-        shortest, longest = np.transpose([np.percentile(of_word, [10, 90]) for of_word in spans])
-        return cls(round(0.8 * shortest.min()), round(1.15 * longest.max()))
-
-
-def end_of_first_burst(audio: np.ndarray, words: WordLengths) -> int:
-    """A burst too long for one word ends where it is faintest: words may follow with no pause."""
-    start, end = next(iter(bursts(audio)), (0, 0))
-    if end - start <= words.longest:
-        return end
-    earliest = start + words.shortest
-    latest = max(earliest, min(start + words.longest, end - words.shortest))
-    return earliest + int(envelope(audio)[earliest : latest + 1].argmin())
-
-
-def _span(audio: np.ndarray) -> int:
-    found = bursts(audio)
-    return found[-1][1] - found[0][0] if found else len(audio)
+    level = loudness(audio)
+    sounding = np.flatnonzero(level > -PAUSE_DB)
+    found = []
+    for frames in np.split(sounding, np.flatnonzero(np.diff(sounding) > SHORTEST_PAUSE) + 1):
+        if len(frames) >= SHORTEST_BURST:
+            start, end = frames[0], frames[-1] + 1
+            dips, _ = signal.find_peaks(
+                -level[start:end], prominence=DIP_DB, distance=SHORTEST_BURST
+            )
+            found.append(list(pairwise(FRAME * int(at) for at in (start, *(start + dips), end))))
+    return found

@@ -8,13 +8,17 @@ import pandas as pd
 
 from speechsyntax.gan.listening.listening_items import (
     CALIBRATION_KINDS,
-    NON_WORD,
     ItemMaker,
     canvas_for,
     split_tokens,
 )
-from speechsyntax.gan.listening.sweep_audio import Transcribing
-from speechsyntax.gan.listening.transcripts import RECOGNISER, TRANSCRIBER, words_in
+from speechsyntax.gan.listening.transcripts import (
+    RECOGNISER,
+    TRANSCRIBER,
+    Listener,
+    transcribe,
+    words_in,
+)
 from speechsyntax.io.tables import read_result
 from speechsyntax.stimuli.words.tokens import Token
 
@@ -22,7 +26,7 @@ FILES = {TRANSCRIBER: "calibration.csv", RECOGNISER: "recogniser_calibration.csv
 
 
 def calibrate(
-    transcribe: Transcribing, tokens: list[Token], items: int, synthetic: bool = False
+    listener: Listener, tokens: list[Token], items: int, synthetic: bool = False
 ) -> pd.DataFrame:
     """For each kind of item: the share with the right number of words, and exactly right.
 
@@ -34,8 +38,8 @@ def calibrate(
     maker, rows = ItemMaker(held_out, canvas_for(tokens), seed=1), []
     for kind in CALIBRATION_KINDS:
         audio, truths = zip(*(maker.calibration_item(kind) for _ in range(items)), strict=True)
-        heard = [words_in(text) for text in transcribe(np.stack(audio))]
-        said = [[word for word in truth if word != NON_WORD] for truth in truths]
+        heard = [words_in(text) for text, _ in transcribe(listener, np.stack(audio))]
+        said = [[word for word, _ in truth] for truth in truths]
         counted = np.mean([len(a) == len(b) for a, b in zip(heard, said, strict=True)])
         exact = np.mean([a == b for a, b in zip(heard, said, strict=True)])
         too_many = np.mean([len(a) > len(b) for a, b in zip(heard, said, strict=True)])
@@ -51,10 +55,11 @@ def read_calibrations(tables: Mapping[str, Path], experiment: str) -> dict[str, 
 
 
 def accuracy_on_words(calibration: pd.DataFrame) -> float:
-    return calibration[calibration.kind.isin(["1 word", "2 words", "3 words"])].exact.mean()
+    kinds = ["1 word", "2 words", "3 words", "clipped words"]
+    return calibration[calibration.kind.isin(kinds)].exact.mean()
 
 
 def mishearing_rate(calibration: pd.DataFrame) -> float:
     """The share of real items in which a word is added or misheard."""
-    real = calibration[calibration.kind.isin(["1 word", "2 words"])]
+    real = calibration[calibration.kind.isin(["1 word", "2 words", "clipped words"])]
     return (real.extra_words + real.count_right - real.exact).max()

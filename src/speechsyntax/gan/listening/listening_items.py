@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from speechsyntax.config.schema import SAMPLE_RATE
+from speechsyntax.gan.listening.surrogates import envelope, matched_noise
+from speechsyntax.gan.listening.transcripts import Heard
 from speechsyntax.io.files import stable_fraction
 from speechsyntax.stimuli.words.tokens import Token
 
@@ -15,11 +17,14 @@ CALIBRATION_KINDS = (
     "1 word",
     "2 words",
     "3 words",
+    "clipped words",
     "noise",
+    "clicks",
     "reversed speech",
     "clipped reversed speech",
 )
-Item = tuple[np.ndarray, list[str]]
+HARD_CLIPPING = 50  # a gain, as at the largest codes
+Item = tuple[np.ndarray, list[Heard]]
 
 
 def canvas_for(tokens: list[Token]) -> int:
@@ -53,29 +58,31 @@ class ItemMaker:
         if kind == "0 words":
             return self._noise(self.canvas) * self.random.choice([0, 0.002]), []
         if kind == "noise":
-            return self._laid_out([self._noise(self._length())], 0), [NON_WORD]
-        count = int(self.random.integers(1, 3) if "reversed" in kind else kind[0])
+            return self._laid_out([self._noise(self._length())], [NON_WORD], 0)
+        if kind == "clicks":
+            return self._clicks(self.canvas), []
+        count = int(kind[0] if kind[0].isdigit() else self.random.integers(1, 3))
         while True:
             words = self._draw_words(count)
             clips = [self._clip(word) for word in words]
             if sum(map(len, clips)) <= self.canvas:
                 break
         if "reversed" in kind:
-            audio = self._laid_out([clip[::-1] for clip in clips], 0)
-            # Extreme codes drive a generator far harder than any training item is driven.
-            return np.tanh(50 * audio) if "clipped" in kind else audio, [NON_WORD]
-        return self._laid_out(clips, 0), words
+            clips, words = [clip[::-1] for clip in clips], [NON_WORD] * count
+        audio, said = self._laid_out(clips, words, 0)
+        return np.tanh(HARD_CLIPPING * audio) if "clipped" in kind else audio, said
 
     def training_item(self) -> Item:
         while True:
-            count = self.random.choice([1, 2, 3, 4], p=[0.3, 0.35, 0.3, 0.05])
+            count = self.random.choice([1, 2, 3, 4], p=[0.15, 0.35, 0.4, 0.1])
             labels = [
-                NON_WORD if self.random.random() < 0.22 else w for w in self._draw_words(count)
+                NON_WORD if self.random.random() < 0.35 else w for w in self._draw_words(count)
             ]
             clips = [self._non_word() if w == NON_WORD else self._clip(w) for w in labels]
             clips = [self._varied(clip) for clip in clips]
             if sum(map(len, clips)) <= self.canvas:
-                return self._degraded(self._laid_out(clips, SAMPLE_RATE // 25)), labels
+                audio, said = self._laid_out(clips, labels, SAMPLE_RATE // 25)
+                return self._degraded(audio), said
 
     def _draw_words(self, count: int) -> list[str]:
         return [self.words[index] for index in self.random.integers(len(self.words), size=count)]
@@ -86,25 +93,33 @@ class ItemMaker:
     def _length(self) -> int:
         return int(self.random.uniform(0.2, 1 if self.random.random() < 0.6 else 2) * SAMPLE_RATE)
 
-    def _noise(self, length: int) -> np.ndarray:
+    def _noise(self, length: int, steepest: float = -1) -> np.ndarray:
         spectrum = np.fft.rfft(self.random.standard_normal(length))
         hertz = np.fft.rfftfreq(length, 1 / SAMPLE_RATE)
-        return _peaked(
-            np.fft.irfft(spectrum * (hertz + 50) ** self.random.uniform(-1, 0.3), length)
-        )
+        slope = self.random.uniform(steepest, 0.3)
+        return _peaked(np.fft.irfft(spectrum * (hertz + 50) ** slope, length))
 
     def _buzz(self, length: int) -> np.ndarray:
         """Ringing like transposed convolutions', at multiples of the rate over their strides."""
         period = self.random.choice([4, 16, 64, 256, int(self.random.integers(40, 200))])
         return _peaked(np.resize(self.random.standard_normal(period), length))
 
+    def _clicks(self, length: int) -> np.ndarray:
+        """As in a generator's silence: one short sound, again and again, but not every time."""
+        click = self._noise(64) * np.exp(-np.arange(64) / self.random.uniform(2, 24))
+        period = self.random.choice([256, 512, 1024, 2048])
+        sounded = self.random.random(length // period + 1) < self.random.uniform(0.3, 1)
+        sounded[0] = True
+        return _peaked(np.outer(sounded, np.pad(click, (0, period - 64))).ravel()[:length])
+
     def _non_word(self) -> np.ndarray:
-        kind = self.random.choice(
-            ["reversed", "scrambled", "noise", "buzz"], p=[0.5, 0.15, 0.2, 0.15]
-        )
+        kinds = {"reversed": 0.5, "matched": 0.2, "scrambled": 0.1, "noise": 0.1, "buzz": 0.1}
+        kind = self.random.choice(list(kinds), p=list(kinds.values()))
         clip = self._clip(*self._draw_words(1))
         if kind == "reversed":
             return clip[::-1]
+        if kind == "matched":
+            return matched_noise(clip, self.random)
         if kind == "scrambled":
             pieces = np.array_split(clip, max(8, len(clip) // 480))
             return np.concatenate([pieces[i] for i in self.random.permutation(len(pieces))])
@@ -124,31 +139,34 @@ class ItemMaker:
         return _peaked(varied) * 10 ** self.random.uniform(-0.6, 0)
 
     def _degraded(self, audio: np.ndarray) -> np.ndarray:
-        """Made as rough as a generator's speech, which hisses, rings and clips."""
-        if self.random.random() < 0.4:
-            envelope = np.convolve(np.abs(audio), np.ones(160) / 160, "same")
-            audio = audio + envelope * self._noise(len(audio)) * self.random.uniform(0, 2)
-        if self.random.random() < 0.2:
-            audio = np.tanh(audio * self.random.uniform(1, 8))
-        for background in (self._noise, self._buzz):
+        """Made as rough as a generator's speech, which hisses, rings, clicks and clips."""
+        if self.random.random() < 0.75:
+            hiss = self._noise(len(audio), steepest=-0.3)
+            audio += envelope(audio) * hiss / hiss.std() * 10 ** self.random.uniform(-1.3, -0.1)
+        for background, loudest in ((self._noise, -1.5), (self._buzz, -1.5), (self._clicks, -0.5)):
             if self.random.random() < 0.4:
                 length = self.random.choice([16_384, 32_768, self.canvas])
-                audio[:length] += background(length) * 10 ** self.random.uniform(-3.5, -1.5)
+                audio[:length] += background(length) * 10 ** self.random.uniform(-3.5, loudest)
+        if self.random.random() < 0.3:
+            audio = np.tanh(audio * (2 * HARD_CLIPPING) ** self.random.random())
         return audio
 
-    def _laid_out(self, clips: Sequence[np.ndarray], overlap: int) -> np.ndarray:
+    def _laid_out(self, clips: Sequence[np.ndarray], labels: Sequence[str], overlap: int) -> Item:
         room = self.canvas - sum(map(len, clips))
         gaps = (
             self.random.uniform(0, 0.5, len(clips)) * self.random.random(len(clips)) * SAMPLE_RATE
         )
         gaps[0] = self.random.choice([0, self.random.uniform(0, room)])
         gaps *= min(1, room / max(gaps.sum(), 1))
-        audio, at = np.zeros(self.canvas), 0
-        for gap, clip in zip(gaps, clips, strict=True):
+        audio, said, at = np.zeros(self.canvas), [], 0
+        for gap, clip, label in zip(gaps, clips, labels, strict=True):
             at = max(0, at + int(gap) - overlap)
             audio[at : at + len(clip)] += clip
+            if label != NON_WORD:
+                middle = at + np.average(np.arange(len(clip)), weights=np.abs(clip))
+                said.append(Heard(label, middle / SAMPLE_RATE))
             at += len(clip)
-        return _peaked(audio)
+        return _peaked(audio), said
 
 
 def _peaked(audio: np.ndarray) -> np.ndarray:

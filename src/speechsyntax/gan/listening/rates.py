@@ -5,15 +5,23 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import adjusted_mutual_info_score
 
 from speechsyntax.config.schema import Code, Experiment
 from speechsyntax.evaluation.clusters import Clusters, factor_of
-from speechsyntax.gan.listening.readings import Reading, listeners_of
 from speechsyntax.gan.listening.transcripts import RECOGNISER, TRAINED, TRANSCRIBER, words_in
 from speechsyntax.gan.model.codes import PURITY_SIZE, code_text, parse_code, training_codes
 
 WORD_MEASURES = ("intelligible", "multi_word", "repetition", "withheld_pair")
 UNIT = ["condition", "signed_size", "pattern", "sample"]
+
+
+def by_listener(outputs: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """The outputs, with each listener's words as their `transcript`. The first's are quoted."""
+    heard = {TRANSCRIBER: outputs}
+    if (outputs.recogniser_transcript != "").any():
+        heard[RECOGNISER] = outputs.assign(transcript=outputs.recogniser_transcript)
+    return heard
 
 
 def with_measures(outputs: pd.DataFrame, withheld: Sequence[str]) -> pd.DataFrame:
@@ -54,22 +62,15 @@ def measures_in(outputs: pd.DataFrame) -> list[str]:
 
 
 def rate_table(outputs: pd.DataFrame, experiment: Experiment) -> pd.DataFrame:
-    """The transcriber's rates, and beside them the other readings'."""
-
-    def rates(reading: Reading, *others: str) -> pd.DataFrame:
-        heard = with_measures(reading.of(outputs), experiment.withheld)
-        return _rates(heard.assign(several_bursts=heard.bursts > 1), [*measures_in(heard), *others])
-
-    table = rates(Reading(TRANSCRIBER), "several_bursts", "saturated")
-    table["rate_with_saturated"] = rates(Reading(TRANSCRIBER, with_saturated=True)).rate
-    if RECOGNISER in listeners_of(outputs):
-        second = rates(Reading(RECOGNISER)).drop(columns="outputs")
-        second["rate_with_saturated"] = rates(Reading(RECOGNISER, with_saturated=True)).rate
-        table = table.join(second.add_prefix(f"{RECOGNISER}_"))
-    return table.reset_index()
+    """The transcriber's rates, and beside them the recogniser's."""
+    heard = by_listener(outputs).values()
+    table, *others = (_rates(with_measures(own, experiment.withheld)) for own in heard)
+    seconds = [own.drop(columns="outputs").add_prefix(f"{RECOGNISER}_") for own in others]
+    return pd.concat([table, *seconds], axis=1).reset_index()
 
 
-def _rates(outputs: pd.DataFrame, measures: Sequence[str]) -> pd.DataFrame:
+def _rates(outputs: pd.DataFrame) -> pd.DataFrame:
+    measures = measures_in(outputs)
     shown, rows = pd.concat({name: by_seed(outputs, name) for name in measures}, axis=1), []
     for (condition, size), group in shown.groupby(["condition", "signed_size"]):
         clusters = clusters_of(group)
@@ -94,3 +95,24 @@ def purity_table(outputs: pd.DataFrame, experiment: Experiment) -> pd.DataFrame:
         shares = by_code.transcript.value_counts(normalize=True)
         parts.append(shares.reset_index(name="share").assign(scale=size))
     return pd.concat(parts)[["scale", "code", "transcript", "share", "seed"]]
+
+
+def first_words(outputs: pd.DataFrame) -> pd.DataFrame:
+    """Those in which the transcriber heard a word, with its first `word` and that one's `time`."""
+    heard = outputs[outputs.word_times != ""]
+    return heard.assign(
+        word=[text.split()[0] for text in heard.model_transcript],
+        time=[float(times.split()[0]) for times in heard.word_times],
+    )
+
+
+def code_effects(outputs: pd.DataFrame, experiment: Experiment) -> pd.DataFrame:
+    """How far a training code sets the first word, and its place: 0 by chance, and 1 if wholly."""
+    rows = []
+    for size in (1.0, PURITY_SIZE):
+        for seed, heard in first_words(training_outputs(outputs, experiment, size)).groupby("seed"):
+            # As many places as words, so that the two can be compared.
+            places = (heard.time.rank(method="min") - 1) * len(experiment.words) // len(heard)
+            effects = [adjusted_mutual_info_score(heard.code, of) for of in (heard.word, places)]
+            rows.append((size, seed, len(heard), *effects))
+    return pd.DataFrame(rows, columns=["scale", "seed", "outputs", "sets_word", "sets_place"])

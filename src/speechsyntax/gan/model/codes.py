@@ -58,7 +58,9 @@ def sweep_codes(
     ordered = sorted(patterns, key=lambda pattern: (sum(pattern), pattern[::-1]))
     codes = {scaled(p, sign * size): True for size in sizes for sign in (1, -1) for p in ordered}
     others = [scaled(vector, size) for size in (1, PURITY_SIZE) for vector in trained]
-    others += [scaled(vector) for vector in (*PAPER_CODES.get(Code(code.code, code.code_size), []), *extra)]
+    others += [
+        scaled(vector) for vector in (*PAPER_CODES.get(Code(code.code, code.code_size), []), *extra)
+    ]
     return codes | {vector: False for vector in others if vector not in codes}
 
 

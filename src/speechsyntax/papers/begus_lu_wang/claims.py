@@ -18,11 +18,16 @@ from speechsyntax.evaluation.verdicts import (
     as_the_paper_claims,
 )
 from speechsyntax.gan.listening.calibration import mishearing_rate
-from speechsyntax.gan.listening.rates import by_seed, clusters_of, training_outputs, with_measures
-from speechsyntax.gan.listening.readings import Reading, listeners_of, readings_of
+from speechsyntax.gan.listening.rates import (
+    by_listener,
+    by_seed,
+    clusters_of,
+    training_outputs,
+    with_measures,
+)
 from speechsyntax.gan.listening.transcripts import NOISE, SURROGATE, TRAINED, UNTRAINED, words_in
 from speechsyntax.gan.model.codes import PURITY_SIZE, code_text, parse_code
-from speechsyntax.papers.begus_lu_wang.listeners import all_readings, caveat_in, unanimous
+from speechsyntax.papers.begus_lu_wang.listeners import both_shares, caveat_in, unanimous
 from speechsyntax.papers.begus_lu_wang.published import reported_for
 
 SOURCE = "Beguš, Lu & Wang"
@@ -36,6 +41,7 @@ SURROGATES = "surrogates"
 CONTROLS = {
     SURROGATES: (SURROGATE, 1),
     "noise inputs": (NOISE, 1),
+    "noise inputs pushed the other way": (NOISE, -1),
     "untrained generator": (UNTRAINED, 1),
 }
 POSITIVE_CODES = {"positive codes": (TRAINED, -1)}
@@ -52,7 +58,7 @@ class Judged(NamedTuple):
     source: str
     claim: str
     measure: str
-    verdicts: Mapping[Reading, Verdict]
+    verdicts: Mapping[str, Verdict]  # by listener
     note: str = ""
 
 
@@ -72,7 +78,7 @@ def gan_claims(
         verdict = unanimous(judged.verdicts)
         verdict = verdict.withheld(*caveat) if caveat else verdict
         reason = ". ".join(
-            filter(None, [verdict.reason, all_readings(judged.verdicts), judged.note])
+            filter(None, [verdict.reason, both_shares(judged.verdicts), judged.note])
         )
         value = str(reported.get(judged.measure, "")) if judged.source == SOURCE else ""
         verdict = replace(verdict, reason=reason, seeds=outputs.seed.nunique())
@@ -80,36 +86,27 @@ def gan_claims(
 
 
 def _on_own_words(outputs: pd.DataFrame, experiment: Experiment) -> Judged:
-    """Whether each code has a word. Saturated outputs count, as clipping changes no word."""
-    scaled = training_outputs(outputs, experiment, PURITY_SIZE)
-    readings = [Reading(listener, with_saturated=True) for listener in listeners_of(outputs)]
-    return Judged(
-        SOURCE,
-        "Codes scaled by 5 each give a word of their own",
-        "own_word",
-        {reading: _purity(reading.of(scaled)) for reading in readings},
-        f"Saturated outputs count here, and are {scaled.saturated.mean():.2f} of these",
-    )
+    scaled = by_listener(training_outputs(outputs, experiment, PURITY_SIZE))
+    verdicts = {listener: _purity(heard) for listener, heard in scaled.items()}
+    return Judged(SOURCE, "Codes scaled by 5 each give a word of their own", "own_word", verdicts)
 
 
 def _on_rates(
     outputs: pd.DataFrame, experiment: Experiment, calibrations: Mapping[str, pd.DataFrame]
 ) -> Iterator[Judged]:
     read, rules = {}, {}
-    for reading in readings_of(outputs):
-        read[reading] = with_measures(reading.of(outputs), experiment.withheld)
-        allowance = mishearing_rate(calibrations[reading.listener])
-        rules[reading] = Rule(allowance, GRID_MARGIN, COMPARISONS, MORE)
+    for listener, heard in by_listener(outputs).items():
+        read[listener] = with_measures(heard, experiment.withheld)
+        allowance = mishearing_rate(calibrations[listener])
+        rules[listener] = Rule(allowance, GRID_MARGIN, COMPARISONS, MORE)
 
     for measure in _measures_claimed(experiment):
-        text, tables = (
-            CLAIMS[measure],
-            {reading: by_seed(read[reading], measure) for reading in read},
-        )
+        text = CLAIMS[measure]
+        tables = {listener: by_seed(read[listener], measure) for listener in read}
         alone, controlled = {}, {}
-        for reading in read:
-            alone[reading], controlled[reading] = _on_the_grid(
-                tables[reading], measure, rules[reading]
+        for listener in read:
+            alone[listener], controlled[listener] = _on_the_grid(
+                tables[listener], measure, rules[listener]
             )
         yield Judged(SOURCE, f"{text}, across the grid", measure, alone)
         yield Judged("controls", f"{text}, beyond what controls show", measure, controlled)
@@ -119,10 +116,10 @@ def _on_rates(
         margin = min(BEST_MARGIN, theirs.least / theirs.of) if theirs else BEST_MARGIN
         held_out = _at_the_best_code(sum(tables.values()), measure)
         at_best = {
-            reading: _on_held_out(
-                tables[reading], held_out, measure, replace(rules[reading], margin=margin)
+            listener: _on_held_out(
+                tables[listener], held_out, measure, replace(rules[listener], margin=margin)
             )
-            for reading in read
+            for listener in read
         }
         yield Judged(SOURCE, f"{text}, at the best code", measure, at_best, _named(held_out))
 

@@ -15,8 +15,7 @@ from speechsyntax.evaluation.verdicts import (
     Verdict,
 )
 from speechsyntax.gan.listening.calibration import accuracy_on_words
-from speechsyntax.gan.listening.rates import training_outputs, with_word_measures
-from speechsyntax.gan.listening.readings import Reading, listeners_of
+from speechsyntax.gan.listening.rates import by_listener, training_outputs, with_word_measures
 from speechsyntax.gan.listening.transcripts import MODEL_LABELLED, RECOGNISER, TRANSCRIBER
 
 TRUSTED_EXACT = 0.7
@@ -30,8 +29,8 @@ def caveat_in(
     """Why nothing can be judged: a kind of verdict, and a reason."""
     is_all_by_ear = not (outputs.labelled_by == MODEL_LABELLED).any()
     failures, shares = {}, {}
-    for listener in listeners_of(outputs):
-        ordinary = training_outputs(Reading(listener, True).of(outputs), experiment, 1.0)
+    for listener, heard in by_listener(outputs).items():
+        ordinary = training_outputs(heard, experiment, 1.0)
         shares[listener] = (
             with_word_measures(ordinary, ()).groupby("seed").intelligible.mean().min()
         )
@@ -53,26 +52,26 @@ def caveat_in(
     return (INCONCLUSIVE, "; ".join(reasons)) if reasons else None
 
 
-def unanimous(verdicts: Mapping[Reading, Verdict]) -> Verdict:
-    """Yes or no only if every reading says so. Else the interval is that which leaves it open."""
+def unanimous(verdicts: Mapping[str, Verdict]) -> Verdict:
+    """Yes or no only if each listener says so. Else the interval is that which leaves it open."""
     first = next(iter(verdicts.values()))
     answers = {ANSWERS.get(found.verdict) for found in verdicts.values()}
     if {"yes", "no"} <= answers:
-        said = [f"{found.verdict} by {reading}" for reading, found in verdicts.items()]
+        said = [f"{found.verdict} by the {listener}" for listener, found in verdicts.items()]
         ends = [
             end for found in verdicts.values() for end in (found.low, found.high) if end is not None
         ]
         spanning = replace(first, low=min(ends), high=max(ends))
-        return spanning.withheld(INCONCLUSIVE, f"the readings disagree: {'; '.join(said)}")
-    for reading, found in verdicts.items():
+        return spanning.withheld(INCONCLUSIVE, f"the listeners disagree: {'; '.join(said)}")
+    for listener, found in verdicts.items():
         if found.verdict == INCONCLUSIVE:
-            return replace(found, reason=f"by {reading}, {found.reason}")
+            return replace(found, reason=f"by the {listener}, {found.reason}")
     return first
 
 
-def all_readings(verdicts: Mapping[Reading, Verdict]) -> str:
+def both_shares(verdicts: Mapping[str, Verdict]) -> str:
     shares = [
-        f"{found.ours:.2f} [{found.low:.2f}, {found.high:.2f}] by {reading}"
-        for reading, found in verdicts.items()
+        f"{found.ours:.2f} [{found.low:.2f}, {found.high:.2f}] by the {listener}"
+        for listener, found in verdicts.items()
     ]
     return f"The share is {', '.join(shares)}" if shares[1:] else ""

@@ -16,7 +16,9 @@ EXPERIMENTS = {
     "two-second-one-word": replace(
         _TWO_SECONDS, words=("box", "greasy", "suit", "under", "water"), steps=8956
     ),
-    "two-word-fiwgan": replace(_TWO_WORDS, code="binary", code_size=3, steps=9166),
+    "two-word-fiwgan": replace(
+        _TWO_WORDS, code="binary", code_size=3, draw_with_replacement=True, steps=9166
+    ),
     "two-word-ciwgan": replace(_TWO_WORDS, code_size=6, steps=18_247),
 }
 

@@ -7,9 +7,10 @@ from speechsyntax.config.errors import UserError
 from speechsyntax.corpora.inventory import AUDIO_SUFFIXES, DUPLICATE, Inventory, one_of_each
 
 LeftOut = list[tuple[str, str, int]]  # files that were not read: a word, a reason, and how many
+WAY_OUT = "Point gan.path at TIMIT or at a folder for each word, or change the words."
 
 
-def find_word_files(root: Path, words: Collection[str]) -> Inventory:
+def find_word_files(root: Path, words: Collection[str], way_out: str = WAY_OUT) -> Inventory:
     """The files that the tokens of `words` are read from."""
     found = Inventory(root, (*AUDIO_SUFFIXES, ".wrd"))
     if is_timit(found.files):
@@ -19,7 +20,7 @@ def find_word_files(root: Path, words: Collection[str]) -> Inventory:
     if missing := sorted(set(words) - {word_of(name) for name in found.files}):
         raise UserError(
             f"{root}: has no .WRD files, and no folder of recordings for {', '.join(missing)}. "
-            "Point gan.path at TIMIT or at a folder for each word, or change the words."
+            + way_out
         )
     return found
 
