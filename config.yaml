@@ -131,7 +131,7 @@ gan:
   seeds: [] # in place of seed, such as [0, 1, 2]. Then the intervals allow for the seed
   experiments: # the paper's four are in workflow/presets/paper.yaml; null takes one out
     two-second-one-word:
-      words: [greasy, suit, water] # paper: also box and under
+      words: [suit, under, water] # paper: also box and greasy
       samples: 32768 # or 16384
       placement: random # or left
       items_per_class: 100 # for each word and each pair. null: one for each recording

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
-from matplotlib.ticker import PercentFormatter
 
 from speechsyntax.config.schema import SAMPLE_RATE, Experiment, Figures
 from speechsyntax.figures.spectrograms import EXAMPLE_COLUMNS, choose_examples, draw_examples
@@ -177,7 +176,7 @@ def _draw_sides(axes: Axes, rows: pd.DataFrame, column: str, shift: float, **loo
 def _scale(axes: Axes, rates: pd.DataFrame) -> None:
     top = max(0.2, rates.filter(like="high").max(axis=None))
     axes.set_ylim(-0.03 * top, 1.03 * top)
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
 
 
 def _draw_first_words(part: SubFigure, outputs: pd.DataFrame, experiment: Experiment) -> None:
