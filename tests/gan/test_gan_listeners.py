@@ -17,7 +17,13 @@ from speechsyntax.gan.listening import any_audio
 from speechsyntax.gan.listening.bursts import bursts
 from speechsyntax.gan.listening.calibration import accuracy_on_words, calibrate, mishearing_rate
 from speechsyntax.gan.listening.listening_items import split_tokens
-from speechsyntax.gan.listening.recogniser import SURE, Guess, Recogniser, _without_overlap
+from speechsyntax.gan.listening.recogniser import (
+    SURE,
+    Guess,
+    Recogniser,
+    _without_overlap,
+    _without_syllables,
+)
 from speechsyntax.gan.listening.surrogates import WordLengths, envelope, first_word, surrogate
 from speechsyntax.gan.listening.transcriber import fit_transcriber, load_transcriber
 from speechsyntax.gan.listening.transcripts import transcribe, words_in
@@ -133,6 +139,12 @@ def test_the_recogniser_keeps_the_guesses_that_trying_every_choice_keeps():
         ]
         best = max(choices, key=lambda chosen: sum(one.chance - SURE for one in chosen))
         assert [one.word for one in _without_overlap(guesses)] == [one.word for one in best]
+
+
+def test_the_halves_of_a_clearer_word_are_not_two_words_but_those_of_a_long_burst_may_be():
+    for length, kept in ((8000, 1), (16_000, 3)):
+        halves = [Guess(0, 0, length // 2, "a", 0.7), Guess(0, length // 2, length, "a", 0.7)]
+        assert len(_without_syllables([Guess(0, 0, length, "a", 0.9), *halves])) == kept
 
 
 @pytest.fixture(scope="module")

@@ -78,7 +78,8 @@ class Recogniser:
             if (row, parts[0][0]) not in settled and (first, last) != (parts[0], parts[-1])
         ]
         guesses += self._guesses(sounds, inner)
-        return [_without_overlap([g for g in guesses if g.row == r]) for r in range(len(sounds))]
+        by_sound = ([one for one in guesses if one.row == row] for row in range(len(sounds)))
+        return [_without_overlap(_without_syllables(of_sound)) for of_sound in by_sound]
 
     def _guesses(self, sounds: np.ndarray, places: list[tuple[int, int, int]]) -> list[Guess]:
         places = [(row, a, b) for row, a, b in places if SHORTEST_WORD <= b - a <= LONGEST_WORD]
@@ -114,8 +115,20 @@ class Recogniser:
         return logits.float().softmax(2).cpu()
 
 
+def _without_syllables(guesses: list[Guess]) -> list[Guess]:
+    """Whisper may take each half of a word for the word, though less surely than the whole."""
+    wholes = [one for one in guesses if one.end - one.start < TWO_WORDS]
+    return [
+        one
+        for one in guesses
+        if not any(
+            w.start <= one.start < one.end <= w.end and w.chance > one.chance for w in wholes
+        )
+    ]
+
+
 def _without_overlap(guesses: list[Guess]) -> list[Heard]:
-    """Those that pass `SURE` by the most in all, so that a clear word wins over its syllables."""
+    """Those that pass `SURE` by the most in all."""
     paths: list[list[Guess]] = [[]]
 
     def best_before(time: float) -> list[Guess]:
