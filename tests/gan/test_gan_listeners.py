@@ -228,6 +228,8 @@ def test_another_kind_of_model_or_an_unknown_language_is_refused(whisper, tmp_pa
     write_encoder(tmp_path / "ctc")
     with pytest.raises(UserError, match=r"is not a Whisper model.*openai/whisper-tiny"):
         Recogniser(tmp_path / "ctc", WORDS, "en", choose_hardware(Compute()))
+    with pytest.raises(UserError, match="200 words are too many"):
+        Recogniser(whisper, [f"w{n}" for n in range(200)], "en", choose_hardware(Compute()))
     with pytest.raises(UserError, match="no language 'klingon'"):
         Recogniser(whisper, WORDS, "klingon", choose_hardware(Compute()))
 

@@ -62,7 +62,7 @@ def test_it_shows_whose_the_answers_are_and_a_second_person_keeps_their_own(open
 def test_the_same_initials_join_nobodys_answers_unasked(open_page):
     open_page("ab", "r\nr\n")
     page = open_page("ab")
-    assert "2 answers by “ab”" in page.inner_text("#taken") and not page.is_visible("#heard")
+    assert "“ab” has answered 2" in page.inner_text("#taken") and not page.is_visible("#heard")
     page.keyboard.type("\nab2\nw\n")
     assert saved(page) == [("ab2", "c0", "water")]
 
@@ -72,7 +72,7 @@ def test_a_page_that_was_left_asks_who_is_there(open_page):
     page.clock.install()
     page.keyboard.type("r\nw")
     page.clock.fast_forward("11:00")
-    assert "2 answers by “ab”" in page.inner_text("#taken") and not page.is_visible("#heard")
+    assert "“ab” has answered 2" in page.inner_text("#taken") and not page.is_visible("#heard")
 
 
 def test_a_skipped_clip_comes_last_and_no_answered_one_comes_again(open_page):

@@ -60,7 +60,8 @@ def _tokens(root: Path, words: Sequence[str]) -> list[Token]:
         files = Inventory(root, (*AUDIO_SUFFIXES, ".wrd")).files
         if is_timit(files):
             raise UserError(f"{root}: is TIMIT, so name the words with --words.")
-        if not (words := [word for word in map(word_of, files) if word]):
+        # Speech Commands also has a folder named _background_noise_.
+        if not (words := [word for word in map(word_of, files) if word[:1].isalnum()]):
             raise UserError(f"{root}: has no folders of recordings. {WAY_OUT}")
     words = sorted({word.lower() for word in words})
     return read_tokens(root, find_word_files(root, words, WAY_OUT).files, words, WAY_OUT)[0]

@@ -24,12 +24,12 @@ from speechsyntax.training.device import Hardware
 
 SURE = 0.25  # the least probability, among all that Whisper could write, of a word that is heard
 SHORTEST_WORD, LONGEST_WORD = round(0.22 * SAMPLE_RATE), round(1.1 * SAMPLE_RATE)
-TWO_WORDS = round(0.7 * SAMPLE_RATE)
-MARGIN = round(0.03 * SAMPLE_RATE)
-LEAD = round(0.3 * SAMPLE_RATE)
-CANVAS = 3 * SAMPLE_RATE
+TWO_WORDS = round(0.7 * SAMPLE_RATE)  # a shorter sound that is a word is not tried in parts
+CLIPPED_SHARE = 0.02  # of a sound's samples
+# How a clip is put to Whisper. These were chosen on ordinary outputs and their reversals.
+MARGIN, LEAD, CANVAS = round(0.03 * SAMPLE_RATE), round(0.3 * SAMPLE_RATE), 3 * SAMPLE_RATE
 LESS_HISS = signal.butter(2, 3500, fs=SAMPLE_RATE, output="sos")
-CLIPPED_SHARE = 0.02
+LONGEST_PROMPT = 224  # tokens, as in Whisper's training
 BATCH = 32
 ENGLISH_ONLY = 51_864  # tokens in the vocabulary of such a model, which takes no language
 
@@ -59,6 +59,8 @@ class Recogniser:
         # Whisper takes the list for what was said just before, and so expects these words.
         listed = " ".join(f"{word.capitalize()}." for word in self.words)
         self.prompt = [*tokenizer.get_prompt_ids(listed).tolist(), *tokenizer.prefix_tokens]
+        if len(self.prompt) > LONGEST_PROMPT:
+            raise UserError(f"{len(words)} words are too many to list for Whisper. Use fewer.")
         self.spellings = [
             tokenizer.encode(f" {word.capitalize()}", add_special_tokens=False)
             for word in self.words
@@ -118,13 +120,11 @@ class Recogniser:
 def _without_syllables(guesses: list[Guess]) -> list[Guess]:
     """Whisper may take each half of a word for the word, though less surely than the whole."""
     wholes = [one for one in guesses if one.end - one.start < TWO_WORDS]
-    return [
-        one
-        for one in guesses
-        if not any(
-            w.start <= one.start < one.end <= w.end and w.chance > one.chance for w in wholes
-        )
-    ]
+
+    def is_part(one: Guess, whole: Guess) -> bool:
+        return whole.start <= one.start and one.end <= whole.end and whole.chance > one.chance
+
+    return [one for one in guesses if not any(is_part(one, whole) for whole in wholes)]
 
 
 def _without_overlap(guesses: list[Guess]) -> list[Heard]:
