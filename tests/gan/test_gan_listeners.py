@@ -236,15 +236,15 @@ def test_another_kind_of_model_or_an_unknown_language_is_refused(whisper, tmp_pa
 
 def test_any_files_are_transcribed(listeners, tokens, reference_data, tmp_path, monkeypatch):
     monkeypatch.setattr(any_audio, "fit_transcriber", lambda *_: listeners[0])
-    five, zero = (
-        next(t.audio for t in tokens if t.source.startswith(s)) for s in HEARD_BY_THE_GAN[::2]
+    happy, zero = (
+        next(t.audio for t in tokens if t.source.startswith(s)) for s in HEARD_BY_THE_GAN[1:]
     )
-    audio = signal.resample_poly(np.concatenate([five, np.zeros(4000), zero]), 3, 1)
+    audio = signal.resample_poly(np.concatenate([happy, np.zeros(4000), zero]), 3, 1)
     soundfile.write(tmp_path / "Two.WAV", 0.5 * np.c_[audio, audio], 48_000)
     soundfile.write(tmp_path / "short.flac", np.zeros(600), 48_000)
     soundfile.write(tmp_path / "tick.flac", np.ones(20) / 2, 16_000)
     table = any_audio.transcribe_files(reference_data / "words", WORDS, [tmp_path], WHISPER, "en")
-    assert table.transcript.tolist() == ["five zero", "silence", "unintelligible"]
+    assert table.transcript.tolist() == ["happy zero", "silence", "unintelligible"]
     assert table.recogniser_transcript.tolist() == table.transcript.tolist()
 
 

@@ -83,7 +83,7 @@ def findings(folder):
     return [
         accuracies(folder),
         twins[["scorer", "rule", "test", "difference"]],
-        gan[["experiment", "seed", "code", "sample", "model_transcript"]],
+        gan[["experiment", "seed", "code", "sample", "model", "clipped"]],
     ]
 
 
@@ -113,8 +113,9 @@ def test_the_second_releases_learners_twins_and_gan_are_kept(tmp_path_factory, t
     stopped_at, work = torch.load(state)["done"], every_stored_file(tmp_path)
 
     replace_snakefile(tmp_path)
-    assert costly(snakemake(tmp_path, *TARGETS)) == []
-    assert every_stored_file(tmp_path) == work
+    rules = {job.split()[0] for job in costly(snakemake(tmp_path, *TARGETS))}
+    assert rules == {"surrogates", "transcriber", "transcribe"}  # only the listeners are new
+    assert every_stored_file(tmp_path).items() >= work.items()
     for now, then in zip(findings(tmp_path), before, strict=True):
         pd.testing.assert_frame_equal(now, then)
 

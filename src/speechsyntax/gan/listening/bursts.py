@@ -24,7 +24,9 @@ def loudness(audio: np.ndarray) -> np.ndarray:
     # Over two frames, so that the gap between two pulses of a low voice is no pause.
     power += np.append(power[1:], 0)
     lasting = ndimage.median_filter(power, 2 * LONGEST_CLICK + 3)
-    # Where there are only clicks, what little they leave must not become the loudest.
+    if lasting.max() < 0.001 * power.max():  # only clicks, and the filter's ringing after them
+        lasting[:] = 0
+    # Beside loud clicks, a faint sound must not become the loudest.
     return 10 * np.log10(lasting / max(lasting.max(), 0.01 * power.max(), 1e-7) + 1e-10)
 
 
