@@ -103,7 +103,7 @@ def _takes_gpu(asked: str) -> bool:
 def has_bfloat16(on_gpu: bool) -> bool:
     if on_gpu:
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def choose_hardware(compute: Compute) -> Hardware:
