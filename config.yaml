@@ -12,11 +12,13 @@ voices: [en_US-ljspeech-medium, en_US-john-medium]
 # The names are yours. They name the stored runs, so renaming a corpus retrains it.
 corpora:
   childes:
-    kind: chat # chat, librispeech, folder (any audio files) or segments (annotated recordings)
+    kind: chat # chat, librispeech, providence, folder (any audio) or segments (annotated audio)
     path: null # the folder of .cha files
     media: null # a mirror tree of audio or video, if they do not lie beside the transcripts
+    missing_media: 0.1 # the run stops if a larger share of the aligned transcripts lacks its media
     speech: null # child-directed, overheard, audiobook or other. null: as is usual for its kind
     hours: [] # such as [1, 10, all]: train on nested subsets, for results/learning_curve.pdf
+    expected_hours: null # speechsyntax doctor objects if it finds far fewer
     epochs: 20 # paper: 5
     exclude: [] # recordings, folders or patterns such as "Eng-NA/Brown/*"
     shards: 16 # jobs that share the feature extraction; changing it retrains
@@ -26,6 +28,7 @@ corpora:
       min_seconds: 0.1
       max_seconds: 30 # longer bullets are mostly typing errors
       keep_child_overlap: true # the paper does not say
+      rule: ours # or kando, for the first author's own choice of utterances: see docs/childes.md
   librispeech:
     kind: librispeech
     path: null
@@ -39,6 +42,7 @@ corpora:
   #   speech: overheard # where the addressee is annotated, this picks the utterances
   #   addressees: [] # or name the codes to keep, such as [A, P]
   #   speakers: {Anna: Adult, Tom: Child} # for labels of no known scheme
+  #   pauses: [xx] # the texts that mark a pause, besides the usual ones
 
 # The paper leaves these open.
 features:

@@ -4,13 +4,12 @@ import argparse
 import logging
 import os
 import shutil
-import signal
 import sys
 from pathlib import Path
 
 from speechsyntax.config.errors import UserError, some_of
 from speechsyntax.config.schema import Config, Corpus, Gan, Trimming
-from speechsyntax.corpora.trimming import ROLES, not_a_role
+from speechsyntax.corpora.roles import ROLES, not_a_role
 
 PROFILE = Path("workflow/profiles/slurm")
 
@@ -30,6 +29,7 @@ def init(arguments: argparse.Namespace) -> None:
 
 
 def segments(arguments: argparse.Namespace) -> None:
+    from speechsyntax.corpora.kando_rule import OVERRULED, is_overruled
     from speechsyntax.corpora.preview import preview
 
     trimming = Trimming(
@@ -37,12 +37,16 @@ def segments(arguments: argparse.Namespace) -> None:
         arguments.min_seconds,
         arguments.max_seconds,
         not arguments.drop_overlap,
+        arguments.rule,
     )
+    if trimming.rule == "kando" and is_overruled(trimming):
+        raise UserError(f"--rule: {OVERRULED}")
     corpus = Corpus(
         trimming=trimming,
         speech=arguments.speech,
         speakers=dict(arguments.speakers),
         addressees=tuple(arguments.addressees),
+        pauses=None if arguments.pauses is None else tuple(arguments.pauses),
     )
     preview(arguments.path, corpus)
 
@@ -194,6 +198,10 @@ def _parser() -> argparse.ArgumentParser:
         "--speech", choices=["child-directed", "overheard"], help="by annotated addressee"
     )
     command.add_argument("--addressees", nargs="+", default=[], help="the codes to keep instead")
+    command.add_argument("--pauses", nargs="*", metavar="TEXT", help="what marks a pause, if any")
+    command.add_argument(
+        "--rule", choices=["ours", "kando"], default="ours", help="for choosing CHAT's utterances"
+    )
     command.add_argument("--roles", nargs="+", default=Trimming.roles, help="default: adults")
     command.add_argument("--min-seconds", type=float, default=Trimming.min_seconds)
     command.add_argument("--max-seconds", type=float, default=Trimming.max_seconds)
@@ -275,9 +283,11 @@ def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     logging.basicConfig(format="%(message)s")
     logging.getLogger("speechsyntax").setLevel(logging.INFO)
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `| head` is no error
     try:
         arguments.run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:  # `| head` is no error, and Python must not flush again at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except UserError as error:
         sys.exit(str(error))
     except OSError as error:

@@ -7,11 +7,13 @@ corpora:
     kind: chat
     epochs: 5
     shards: 32
+    expected_hours: 995
   librispeech:
     kind: librispeech
     subsets: [train-clean-100, train-clean-360, train-other-500]
     epochs: 25
     shards: 8
+    expected_hours: 960
 features: {mels: 80, window_ms: 25, hop_ms: 10, log_floor: 1.0e-8}
 apc:
   n: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16]

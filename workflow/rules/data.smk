@@ -5,12 +5,13 @@
 
 
 rule download:
-    """Fetch and unpack an archive of LibriSpeech or BabySLM."""
+    """Fetch and unpack an archive of LibriSpeech, Providence or BabySLM."""
     input:
         unless_finished,
     output:
         "results/store/download/{name}/provenance.json",
     localrule: True
+    retries: 0  # it retries by itself what is worth it, and a wrong checksum is not
     params:
         recipe=recipe,
     shell:

@@ -81,6 +81,16 @@ rule train_cpc:
         python_on_gpu("train_cpc.py {params.recipe} {output} --split {input.split}")
 
 
+# Units of the log-mels themselves are found without a network, and so without a GPU.
+if stored.any_needs("corpus_units", "network", "pretrained"):
+    for_corpus_units = like("train_apc", gpu=1, mem_mb=16000, runtime=720)
+    for_stimulus_units = like("score_apc", gpu=1, mem_mb=16000, runtime=120)
+    python_for_units = python_on_gpu
+else:
+    for_corpus_units = for_stimulus_units = like("features", mem_mb=16000, runtime=240)
+    python_for_units = python
+
+
 rule corpus_units:
     """Find discrete units in a corpus, and store it as those."""
     input:
@@ -94,11 +104,11 @@ rule corpus_units:
         "results/store/corpus_units/{name}/provenance.json",
     threads: compute_threads
     resources:
-        **like("train_apc", gpu=1, mem_mb=16000, runtime=720),
+        **for_corpus_units,
     params:
         recipe=recipe,
     shell:
-        python_on_gpu(
+        python_for_units(
             "corpus_units.py {params.recipe} {output} --corpus {input.corpus}"
             " --network {input.network} --pretrained {input.pretrained} --audio {input.audio}"
         )
@@ -136,11 +146,11 @@ rule stimulus_units:
         "results/store/stimulus_units/{name}/provenance.json",
     threads: compute_threads
     resources:
-        **like("score_apc", gpu=1, mem_mb=16000, runtime=120),
+        **for_stimulus_units,
     params:
         recipe=recipe,
     shell:
-        python_on_gpu(
+        python_for_units(
             "stimulus_units.py {params.recipe} {output} --stimuli {input.stimuli}"
             " --source {input.source} --corpus {input.corpus} --network {input.network}"
             " --pretrained {input.pretrained} --training {input.training}"

@@ -11,7 +11,6 @@ from speechsyntax.models.units.store import write_corpus
 from speechsyntax.store.input_files import Files
 from speechsyntax.store.job import resuming_job
 from speechsyntax.store.trainings import data_of
-from speechsyntax.training.device import scoring_device
 
 
 @resuming_job
@@ -29,7 +28,7 @@ def main(
     out: Path,
 ) -> None:
     """A pretrained encoder hears the `audio`, which it finds through the corpus's shards."""
-    data, hop_ms, device = TrainingSet(corpus), features.hop_ms, scoring_device(compute)
-    source = Source(quantising, hop_ms, normalisation, data, network, pretrained, device)
+    data, hop_ms = TrainingSet(corpus), features.hop_ms
+    source = Source(quantising, hop_ms, normalisation, data, network, pretrained, compute)
     vectors = partial(corpus_vectors, source, data.train.shards, files)
     write_corpus(data, vectors, quantising, hop_ms, seed, data_of(out), out)

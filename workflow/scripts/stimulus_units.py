@@ -14,7 +14,6 @@ from speechsyntax.stimuli.stored import Stimuli
 from speechsyntax.store.input_files import Files
 from speechsyntax.store.job import job
 from speechsyntax.training.checkpoints import load_checkpoint
-from speechsyntax.training.device import scoring_device
 
 
 @job
@@ -35,12 +34,12 @@ def main(
     compute: Compute,
     out: Path,
 ) -> None:
-    stored, data, device = Stimuli(stimuli), TrainingSet(corpus), scoring_device(compute)
+    stored, data = Stimuli(stimuli), TrainingSet(corpus)
     if pretrained:
         heard = clips_of(stored, gold_file(source, files, task, split).parent, features, scoring)
     else:
         heard = stored.one_by_one(scoring)
-    encoder = Source(quantising, features.hop_ms, normalisation, data, network, pretrained, device)
+    encoder = Source(quantising, features.hop_ms, normalisation, data, network, pretrained, compute)
     # Alone, since a batch's rounding could tip a frame from one unit to another.
     vectors = encoder.vectors([utterance] for utterance in heard)
     centres = load_checkpoint(training / "model.pt")["centres"].numpy()

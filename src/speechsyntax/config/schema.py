@@ -13,6 +13,7 @@ SAMPLE_RATE = 16_000
 PER_MS = SAMPLE_RATE // 1000
 VALIDATION_SHARE = 0.01
 MAX_LISTENING_CLIPS = 100
+LONGEST_UTTERANCE = 600  # seconds
 ADULT_ROLES = (
     "Mother", "Father", "Grandmother", "Grandfather", "Adult", "Target_Adult", "Investigator",
     "Caretaker", "Teacher", "Therapist", "Doctor", "Nurse", "Justice", "Attorney",
@@ -38,8 +39,9 @@ CONTROLS: tuple[Control, ...] = get_args(Control)
 class Trimming:
     roles: tuple[str, ...] = limited(ADULT_ROLES, min_length=1)
     min_seconds: float = limited(0.1, ge=0)
-    max_seconds: float = limited(30.0, gt=0, le=600)
+    max_seconds: float = limited(30.0, gt=0, le=LONGEST_UTTERANCE)
     keep_child_overlap: bool = True
+    rule: Literal["ours", "kando"] = optional("ours")
 
 
 @dataclass(frozen=True)
@@ -52,11 +54,14 @@ class Corpus:
     media: str | None = None
     trimming: Trimming = Trimming()
     subsets: tuple[str, ...] = ()
-    piece_seconds: float = limited(15.0, ge=0.5, le=600)
+    piece_seconds: float = limited(15.0, ge=0.5, le=LONGEST_UTTERANCE)
     speech: Speech | None = None  # None: what is usual for its kind
     hours: tuple[Size, ...] = ()
     speakers: dict[str, str] = field(default_factory=dict)  # a role for each label
     addressees: tuple[str, ...] = ()
+    pauses: tuple[str, ...] | None = None  # what marks them, besides the usual. None: not stated
+    missing_media: float = limited(0.1, ge=0, le=1)  # the share of transcripts that may lack it
+    expected_hours: float | None = limited(None, gt=0)  # only for `speechsyntax doctor`
 
 
 @dataclass(frozen=True)

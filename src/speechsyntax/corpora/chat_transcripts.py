@@ -7,13 +7,13 @@ import pylangacq
 
 from speechsyntax.config.errors import BrokenFileError
 from speechsyntax.config.schema import Trimming
+from speechsyntax.corpora.kando_rule import kando_segments
 from speechsyntax.corpora.recordings import NO_MEDIA, Segment
+from speechsyntax.corpora.roles import child_roles, kept_roles
 from speechsyntax.corpora.trimming import (
     NOT_SPEECH,
     TOO_LONG,
-    child_roles,
     first_that_applies,
-    kept_roles,
     mark_child_overlap,
     span_faults,
 )
@@ -23,9 +23,12 @@ BULLET = re.compile(r"\x15(?:%[^\x15]*?_)?(\d{1,15})_(\d{1,15})-?\x15")
 
 
 def read_chat(path: Path, trimming: Trimming, has_media: bool = True) -> list[Segment]:
-    chat = _parse(path)
+    text = _text_of(path)
+    chat = _parse(path, text)
     header = chat.headers()[0]
     roles = {person.code: _last_word(person.role) for person in header.participants}
+    if trimming.rule == "kando":
+        return kando_segments(text, roles, trimming, has_media)
     kept, children = kept_roles(trimming), child_roles(trimming)
     status = ((header.media or {}).get("status") or "").lower()
 
@@ -64,7 +67,7 @@ def _last_word(role: str) -> str:
     return role.split()[-1] if role.strip() else ""
 
 
-def _parse(path: Path) -> pylangacq.CHAT:
+def _text_of(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_TRANSCRIPT_BYTES:
             raise BrokenFileError(path, "is over 100 MB, the limit for a transcript")
@@ -77,6 +80,10 @@ def _parse(path: Path) -> pylangacq.CHAT:
         raise BrokenFileError(path, "is empty; fetch it again")
     if text.lstrip().startswith("<"):
         raise BrokenFileError(path, "is a web page, perhaps a login page; fetch it again")
+    return text
+
+
+def _parse(path: Path, text: str) -> pylangacq.CHAT:
     # The strict reader refuses a third of CHILDES for faults in tiers that we do not use.
     chat = pylangacq.CHAT.from_strs(
         [text], parallel=False, strict=False, mor_tier=None, gra_tier=None

@@ -25,8 +25,15 @@ FURTHER_SUFFIXES = (
 # Where one recording comes in several formats, the first of these is read. New ones go last, so
 # that a corpus keeps the files, and so the key, that it had.
 AUDIO_SUFFIXES = USUAL_SUFFIXES + FURTHER_SUFFIXES
+SAVED = "?f=save"  # TalkBank's addresses end so, and wget keeps it in the name
 # Converters add a suffix to the one before, as in take.WAV.wav.
 SUFFIXES = re.compile(rf"(?:{'|'.join(map(re.escape, USUAL_SUFFIXES))})*\.\w+$", re.IGNORECASE)
+# Folders that sort files by their kind, and so say nothing of whose recording it is.
+KINDS_OF_FOLDER = {
+    "0wav", "annotation", "annotations", "audio", "converted", "eaf", "elan", "media", "mp3",
+    "praat", "raw", "recordings", "rttm", "sound", "sounds", "textgrid", "textgrids", "transcripts",
+    "video", "videos", "wav", "wavs",
+}  # fmt: skip
 DUPLICATE = "duplicate"
 STIMULUS = "a benchmark's stimulus"
 MADE_BY_PIPELINE = "made by the pipeline"
@@ -38,7 +45,7 @@ CORPUS_RULES = ("download", "demo_corpus", "demo_words", "twin_corpus")
 
 
 def preference(file: str) -> int:
-    return AUDIO_SUFFIXES.index(file[file.rindex(".") :].lower())
+    return AUDIO_SUFFIXES.index(file[file.rindex(".") :].lower().removesuffix(SAVED))
 
 
 def one_of_each(files: list[str]) -> list[str]:

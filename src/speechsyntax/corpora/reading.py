@@ -20,6 +20,7 @@ class Reading:
     piece_seconds: float | None = optional(None)
     speakers: dict[str, str] | None = optional(None)
     addressees: tuple[str, ...] = optional(())
+    pauses: tuple[str, ...] = optional(())
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Reading":
@@ -31,6 +32,7 @@ class Reading:
             corpus.piece_seconds if "piece_seconds" in taken else None,
             corpus.speakers or None,
             tuple(sorted(corpus.addressees)),
+            tuple(sorted(corpus.pauses or ())),
         )
 
     def as_corpus(self) -> Corpus:

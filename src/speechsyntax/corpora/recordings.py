@@ -1,5 +1,6 @@
 """What a corpus format must say: which recordings a folder holds, and their segments."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,8 +9,11 @@ from typing import NamedTuple
 
 from speechsyntax.config.schema import Corpus, Speech
 from speechsyntax.io.files import stable_fraction
+from speechsyntax.sources.addresses import Archive
 
 NO_MEDIA, UNKNOWN_LABEL = "no media file", "unknown label"
+PASSED_OVER = "on no speaker's tier"  # such as glosses. They have no role, and no length
+TWICE = "annotated twice"
 
 
 class Recording(NamedTuple):
@@ -44,7 +48,9 @@ class Format:
     settings: tuple[str, ...] = ()  # those of a corpus that no other format takes
     annotated: bool = False  # a recording is a transcript, with its media if that is found
     needs_its_media: bool = False  # CHILDES lacks much of its own, so there it is only counted
-    may_hold_copies: bool = True
+    # Files with the publisher's names are not searched for copies and stimuli, which is slow.
+    published_name: re.Pattern[str] | None = None
+    archives: Callable[[Corpus], dict[str, Archive]] | None = None  # to download, by label
 
 
 def in_shards(recordings: list[Recording], count: int) -> dict[int, list[Recording]]:

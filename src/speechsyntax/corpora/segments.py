@@ -10,13 +10,13 @@ import pandas as pd
 from speechsyntax.config.errors import BrokenFileError
 from speechsyntax.config.schema import Corpus
 from speechsyntax.corpora.formats import FORMATS
-from speechsyntax.corpora.recordings import NO_MEDIA, Recording, Segment
+from speechsyntax.corpora.recordings import NO_MEDIA, PASSED_OVER, Recording, Segment
 from speechsyntax.io.files import read_json, write_json
 
 COLUMNS = {"recording": str, "subcorpus": str} | {
     field.name: field.type for field in fields(Segment)
 }
-BROKEN = "broken file"
+BROKEN, PAST_END = "broken file", "past the end of the media"
 MISSING_MEDIA = (
     "its recording is missing, or several files fit the name that it gives and its own. Put the "
     "audio beside it, mend its link, or give the corpus's `media` folder"
@@ -63,7 +63,7 @@ def load_segments(folder: Path) -> tuple[pd.DataFrame, Problems]:
 
 def tally(segments: pd.DataFrame) -> pd.DataFrame:
     counted = segments.assign(
-        # A row without a role stands for a whole transcript that gave no utterance.
+        # A row without a role is a span that holds no speech, or a transcript without any.
         utterances=(segments.role != "").astype(int),
         ms=(segments.end_ms - segments.start_ms).clip(lower=0),
         overlapping_child=segments.overlaps_child.astype(int),
@@ -87,8 +87,8 @@ def corpora_table(
     for name, folder in splits.items():
         rows = pd.read_parquet(folder / "accounting.parquet")
         rows["status"] = rows.reason.map(lambda reason: "dropped" if reason else "kept")
-        whole = rows.role == ""
-        rows.loc[whole, "reason"] += rows.rows[whole].map(" ({} transcripts)".format).astype(str)
+        unit = rows.reason.map(lambda reason: "spans" if reason == PASSED_OVER else "transcripts")
+        rows.loc[rows.role == "", "reason"] += " (" + rows.rows.astype(str) + " " + unit + ")"
         totals = rows.groupby("status")[["utterances", "ms", "overlapping_child"]].sum()
         totals = totals.reindex(["kept", "dropped"], fill_value=0)
         paper = in_paper.get(name, (None, None))

@@ -1,40 +1,18 @@
-"""Speakers' roles, and the rules for keeping an utterance that all annotated corpora share."""
+"""The rules for keeping an utterance that all annotated corpora share."""
 
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from itertools import accumulate
 
-from speechsyntax.config.schema import ADULT_ROLES, Trimming
+from speechsyntax.config.schema import Trimming
 from speechsyntax.corpora.recordings import Segment
 
-CHILD_ROLES = (
-    "Target_Child", "Child", "Brother", "Sister", "Sibling", "Boy", "Girl", "Playmate", "Teenager",
-)  # fmt: skip
-OTHER_ROLES = (
-    "Unidentified", "Uncertain", "Other", "Environment", "Media", "LENA", "Text", "Participant",
-    "Relative", "Friend", "Visitor", "Student", "Subject", "Informant", "Partner", "Male", "Female",
-    "Group", "PlayRole", "Host", "Guest", "Leader", "Member", "Narrator", "Speaker", "Audience",
-    "Family_Friend",
-)  # fmt: skip
-ROLES = {role.casefold(): role for role in (*ADULT_ROLES, *CHILD_ROLES, *OTHER_ROLES)}
 TOO_SHORT, TOO_LONG = "too short", "too long"
 # Bullets, [codes], &=events, pauses, untranscribed stretches and omitted words make no sound.
 NOT_SPEECH = re.compile(
     r"\x15[^\x15]*\x15|\[[^\]\[]*\]|&[=*{}]\S*|\([\d:.]+\)|(?<![^\s<])(?:www\b|0\S*)"
 )
-
-
-def not_a_role(role: str) -> str:
-    return f"{role} is not a role. Write Adult, Child, Other, or one of CHAT's, such as Mother."
-
-
-def kept_roles(trimming: Trimming) -> set[str]:
-    return {role.casefold() for role in trimming.roles}
-
-
-def child_roles(trimming: Trimming) -> set[str]:
-    return {role.casefold() for role in CHILD_ROLES} - kept_roles(trimming)
 
 
 def span_faults(start_ms: int, end_ms: int, trimming: Trimming) -> dict[str, bool]:

@@ -9,10 +9,12 @@ from pathlib import Path
 from speechsyntax.config.errors import UserError
 from speechsyntax.config.schema import Compute, Config
 from speechsyntax.doctor import Finding
+from speechsyntax.doctor.corpus_sizes import check_hours
 from speechsyntax.doctor.jobs import DryRun, check_requests, cluster_answers
 from speechsyntax.io import machine
 from speechsyntax.plan.studies import Plan
 from speechsyntax.store.layout import RESULTS, STORE
+from speechsyntax.store.steps import Step, with_upstream
 
 WAY_OUT = "See 'What can go wrong' in docs/cluster.md."
 
@@ -29,6 +31,9 @@ def checkup(config: Config, run: DryRun, profile: Path, seconds: float) -> Itera
     else:
         jobs = run.jobs()
         yield Finding("note", "SLURM", "no cluster answers here, so the profile is not checked")
+    plan, outputs = Plan(config), {Path(file) for job in jobs for file in job.output}
+    steps = [step for step in plan.steps.values() if step.done in outputs]
+    yield from check_corpora(plan, steps)
     yield (of_torch := check_torch())
     if of_torch.verdict == "PROBLEM":
         return
@@ -40,9 +45,16 @@ def checkup(config: Config, run: DryRun, profile: Path, seconds: float) -> Itera
     yield from of_hardware
     if any(finding.verdict == "PROBLEM" for finding in of_hardware):
         compute = replace(compute, device="cpu")  # the models' sizes are still wanted
-    outputs = {Path(file) for job in jobs for file in job.output}
-    steps = [step for step in Plan(config).steps.values() if step.done in outputs]
     yield from check_costs(steps, compute, seconds, folder)
+
+
+def check_corpora(plan: Plan, steps: list[Step]) -> Iterator[Finding]:
+    """Those that the steps still to be made depend on."""
+    used = with_upstream(steps)
+    splits = plan.manifests["corpora"].facts.splits if "corpora" in plan.manifests else {}
+    for name, corpus in plan.config.corpora.items():
+        if splits.get(name) in used:
+            yield from check_hours(corpus, used[splits[name]])
 
 
 def check_locks(folder: Path) -> Finding:

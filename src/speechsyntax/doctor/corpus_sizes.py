@@ -2,6 +2,7 @@
 
 import random
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -9,18 +10,21 @@ from pathlib import Path
 import numpy as np
 
 from speechsyntax.config.errors import BrokenFileError
-from speechsyntax.config.schema import Corpus, Features
+from speechsyntax.config.schema import WHOLE, Corpus, Features
 from speechsyntax.corpora.formats import FORMATS
 from speechsyntax.corpora.inventory import is_excluded
 from speechsyntax.corpora.recordings import Recording
+from speechsyntax.doctor import Finding
+from speechsyntax.features.shards import amount_of
 from speechsyntax.io.audio import declared_seconds
-from speechsyntax.sources.addresses import librispeech_hours
+from speechsyntax.papers.kando_miyao.about import HOURS_TOLERANCE
+from speechsyntax.sources.addresses import PROVIDENCE_HOURS, librispeech_hours
 from speechsyntax.store.steps import Step
 
 SAMPLED_RECORDINGS = 500
 SAMPLING_SECONDS = 3
 # Mean lengths of utterances in seconds, as measured, and the number in a twin language.
-AUDIOBOOK, DEMO_CHAT, DEMO_AUDIOBOOK, TWIN = 12.3, 1.5, 4.6, 1.4
+AUDIOBOOK, CHILD_DIRECTED, DEMO_CHAT, DEMO_AUDIOBOOK, TWIN = 12.3, 1.96, 1.5, 4.6, 1.4
 TWIN_UTTERANCES = 2304
 
 
@@ -29,10 +33,34 @@ class CorpusSize:
     utterances: float
     seconds: np.ndarray  # of some of them
     basis: str  # how it is known
+    is_exact: bool = False
 
     @property
     def hours(self) -> float:
         return self.utterances * float(self.seconds.mean()) / 3600 if len(self.seconds) else 0
+
+
+def check_hours(corpus: Corpus, split: Step) -> Iterator[Finding]:
+    """Against the largest of its `hours`, or else those that the preset expects."""
+    name, size = split.settings["name"], whole_size(split)
+    has = f"{name} has {amount_of(size.hours)} ({size.basis})"
+    if asked := max((hours for hours in corpus.hours if hours != WHOLE), default=0):
+        left = size.hours * (1 - split.settings["validation_share"])
+        text = f"{has}, and `hours` asks for {asked:g} h besides the validation set"
+        if split.done.exists() or left >= float(asked):
+            yield Finding("ok", "hours", text)
+        elif size.is_exact or left < (1 - HOURS_TOLERANCE) * float(asked):
+            yield Finding("PROBLEM", "hours", f"{text}. Check its path, or ask for less.")
+        else:
+            yield Finding("note", "hours", f"{text}. That may be too much.")
+    elif expected := corpus.expected_hours:
+        text = f"{has}, and {expected:g} h are expected"
+        if size.hours < (1 - HOURS_TOLERANCE) * expected:
+            way_out = f"If that is meant, set corpora.{name}.expected_hours to null."
+            yield Finding("PROBLEM", "hours", f"{text}. See results/corpora.csv. {way_out}")
+        else:
+            is_near = size.hours <= (1 + HOURS_TOLERANCE) * expected
+            yield Finding("ok" if is_near else "note", "hours", text)
 
 
 def features_of(split: Step) -> Features:
@@ -63,6 +91,8 @@ def _usual_size(sources: list[Step]) -> CorpusSize:
             count, mean = sentences, DEMO_CHAT
         case "demo_corpus", {"sentences": sentences}:
             count, mean = sentences // 2, DEMO_AUDIOBOOK
+        case "download", _ if sources[0].label == "providence":
+            count, mean = round(PROVIDENCE_HOURS * 3600 / CHILD_DIRECTED), CHILD_DIRECTED
         case "download", _:
             hours = sum(librispeech_hours(source.settings["url"]) for source in sources)
             count, mean = round(hours * 3600 / AUDIOBOOK), AUDIOBOOK
@@ -88,7 +118,8 @@ def _sampled(shards: tuple[Step, ...], exclude: tuple[str, ...]) -> CorpusSize:
         if time.monotonic() > deadline:
             break
     count = len(seconds) * len(recordings) / max(read, 1)
-    return CorpusSize(count, np.array(seconds), f"from {read:,} of {len(recordings):,} recordings")
+    basis = f"from {read:,} of {len(recordings):,} recordings"
+    return CorpusSize(count, np.array(seconds), basis, is_exact=read == len(recordings))
 
 
 def _utterance_seconds(corpus: Corpus, recording: Recording) -> list[float]:

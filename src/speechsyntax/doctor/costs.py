@@ -10,6 +10,7 @@ from speechsyntax.config.errors import UserError
 from speechsyntax.config.schema import Compute
 from speechsyntax.doctor import Finding
 from speechsyntax.doctor.corpus_sizes import features_of, size_of, whole_size
+from speechsyntax.doctor.gpu_hours import check_gpu_hours
 from speechsyntax.doctor.rehearsal import (
     Rehearsed,
     can_rehearse,
@@ -52,6 +53,8 @@ def check_costs(
         yield Finding("ok", "training", "none is left to do")
     if rehearsed:
         yield _total_time(rehearsed, len(trainings), compute)
+    if trainings and not choose_hardware(compute).is_gpu:
+        yield check_gpu_hours(trainings)
     yield check_space(bytes_by_kind(steps, rehearsed), folder)
     if untimed := len(trainings) - len(rehearsed):
         yield Finding(

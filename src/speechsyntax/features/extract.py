@@ -12,7 +12,7 @@ import pandas as pd
 from speechsyntax.config.errors import BrokenFileError
 from speechsyntax.config.schema import PER_MS, SAMPLE_RATE, Features
 from speechsyntax.corpora.recordings import Recording
-from speechsyntax.corpora.segments import BROKEN, COLUMNS, load_segments, save_segments
+from speechsyntax.corpora.segments import BROKEN, COLUMNS, PAST_END, load_segments, save_segments
 from speechsyntax.features.logmel import LogMel
 from speechsyntax.features.shards import ShardWriter
 from speechsyntax.io import machine
@@ -23,7 +23,6 @@ from speechsyntax.store.listing import printable
 log = logging.getLogger(__name__)
 TOLERATED_OVERRUN_MS = 500
 TOLERATED_SHARE_PAST_END = 0.1
-PAST_END = "past the end of the media"
 Row = dict[str, Any]
 
 

@@ -51,8 +51,11 @@ class Shard:
         size = self.mels * np.dtype(self.dtype).itemsize
         spans = zip(rows["offset"].tolist(), rows["frames"].tolist(), strict=True)
         # Not a memory map, whose page faults on a slow disk would stall every Python thread.
+        chunks = []
         with self.path.open("rb", buffering=0) as file:
-            chunks = [os.pread(file.fileno(), n * size, offset * size) for offset, n in spans]
+            for offset, frames in spans:
+                file.seek(offset * size)
+                chunks.append(file.read(frames * size))
         if sum(map(len, chunks)) != int(rows["frames"].sum()) * size:
             raise self._damaged()
         return [np.frombuffer(chunk, self.dtype).reshape(-1, self.mels) for chunk in chunks]

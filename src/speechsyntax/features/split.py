@@ -11,7 +11,7 @@ import pandas as pd
 
 from speechsyntax.config.errors import UserError, some_of
 from speechsyntax.corpora.inventory import check_exclusions, is_excluded
-from speechsyntax.corpora.recordings import UNKNOWN_LABEL
+from speechsyntax.corpora.recordings import TWICE, UNKNOWN_LABEL
 from speechsyntax.corpora.segments import BROKEN, load_segments, tally
 from speechsyntax.features.normalise import moments
 from speechsyntax.features.shards import INDEX, Shard, Utterances
@@ -111,11 +111,14 @@ def _index_of(utterances: pd.DataFrame) -> np.ndarray:
 def _refuse_broken(name: str, problems: dict[str, str]) -> None:
     if problems:
         causes = "".join(f"\n  {file}: {cause}" for file, cause in sorted(problems.items()))
-        raise UserError(
-            f"Corpus '{name}' has {len(problems)} broken recording(s):{causes}\n"
-            f"Replace them, or add them to corpora.{name}.exclude; the work done so far is kept:\n"
-            f"  exclude: {json.dumps(sorted(problems), ensure_ascii=False)}"
+        # Excluding a recording that is annotated twice would lose its speech for no reason.
+        to_exclude = sorted(file for file, cause in problems.items() if TWICE not in cause)
+        way_out = (
+            f"\nReplace them, or add them to corpora.{name}.exclude; the work done so far is kept:"
+            f"\n  exclude: {json.dumps(to_exclude, ensure_ascii=False)}"
         )
+        found = f"Corpus '{name}' has {len(problems)} broken recording(s):{causes}"
+        raise UserError(found + way_out if to_exclude else found)
 
 
 def _nothing_kept(name: str, accounting: pd.DataFrame) -> str:

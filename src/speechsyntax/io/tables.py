@@ -27,6 +27,7 @@ MISFIT = (
     "the cells do not fit the header. Give every column a name, put quotes around a cell that "
     "holds the separator, and close every quote."
 )
+SPREADSHEET_ERROR = r"#[¡¿]?[A-ZÀ-ÞА-Я][A-ZÀ-ÞА-Я/0_.]+[!?]?|Err:\d+"  # noqa: RUF001 (any language)
 Rows = dict[int, list[str]]  # by line
 FORMULA = re.compile(r"^(?='*[=+\-@\t\r])")
 ESCAPE = re.compile(r"^'(?='*[=+\-@\t\r])")
@@ -62,12 +63,7 @@ class _Header(NamedTuple):
     other_names: Mapping[str, Sequence[str]]
 
     def columns_in(self, cells: list[str]) -> list[str] | None:
-        columns = _names(cells)
-        plain = ["_".join(re.findall(r"\w+", name)) for name in columns]
-        for ours, others in self.other_names.items():
-            found = next((name for name in (ours, *others) if name in plain), None)
-            if found and ours not in columns:
-                columns[plain.index(found)] = ours
+        columns = renamed(_names(cells), self.other_names)
         if not any(set(header) <= set(columns) for header in self.wanted):
             return None
         if twice := [name for name, count in Counter(columns).items() if name and count > 1]:
@@ -79,6 +75,17 @@ class _Header(NamedTuple):
         return NoHeaderError(
             f"{self.path}: no header row was found. It needs the columns {wanted}."
         )
+
+
+def renamed(columns: Sequence[str], other_names: Mapping[str, Sequence[str]]) -> list[str]:
+    """With our name for each column that has one of its `other_names`."""
+    names = list(columns)
+    plain = ["_".join(re.findall(r"\w+", name)) for name in columns]
+    for ours, others in other_names.items():
+        found = next((name for name in (ours, *others) if name in plain), None)
+        if found and ours not in names:
+            names[plain.index(found)] = ours
+    return names
 
 
 def read_table(
@@ -113,18 +120,30 @@ def _rows_of_text(header: _Header) -> tuple[list[str], Rows]:
                 break
         else:
             raise header.missing()
-        reader = split(io.StringIO("\n".join(lines[start:])))
-        rows = {}
+        reader, rows, last = split(io.StringIO("\n".join(lines[start:]))), {}, start
         for row in reader:
-            rows[start + reader.line_num] = row
+            first, last = last, start + reader.line_num
+            rows[last] = row
+            if any("\n" in cell.strip() and separator in cell for cell in row):
+                _check_quotes(path, lines[first:last], first + 1, separator, len(columns))
     except csv.Error as error:
         raise UserError(
             f"{path}: cannot be read as a table ({error}). Check its quotes."
         ) from error
-    for line, row in rows.items():
-        if any("\n" in cell.strip() and separator in cell for cell in row):
-            raise UserError(f"{path}, line {line}: {MISFIT}")
     return columns, rows
+
+
+def _check_quotes(path: Path, lines: list[str], number: int, separator: str, width: int) -> None:
+    """A row of several lines has a cell with a line break, or a stray quote that swallows rows."""
+    try:
+        list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        raise UserError(f"{path}, line {number}: {MISFIT}") from None
+    if all(line.count(separator) >= width - 1 for line in lines if line.strip()):
+        raise UserError(
+            f"{path}, line {number}: a quoted cell runs over {len(lines)} lines, each of which "
+            "looks like a row. Remove the stray quotes, or the line break."
+        )
 
 
 def _rows_of_workbook(header: _Header) -> tuple[list[str], Rows]:
@@ -158,6 +177,13 @@ def refuse_rows(path: Path, faulty: pd.Series, cause: str) -> None:
     if faulty.any():
         others = f" (and {faulty.sum() - 1:,} more)" if faulty.sum() > 1 else ""
         raise UserError(f"{path}, line {faulty.idxmax()}{others}: {cause}")
+
+
+def refuse_errors(path: Path, cells: pd.Series) -> None:
+    """A spreadsheet shows an error such as #REF! in place of a formula's value."""
+    errors = cells.str.fullmatch(SPREADSHEET_ERROR)
+    shown = next(iter(cells[errors]), "")
+    refuse_rows(path, errors, f"the {cells.name} cell holds the error {shown}. Mend its formula.")
 
 
 def beside(ours: pd.DataFrame, own: pd.DataFrame, taken: Sequence[str] = ()) -> pd.DataFrame:

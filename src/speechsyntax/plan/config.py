@@ -11,7 +11,8 @@ from speechsyntax.config.errors import Faults, distinct_within, misnamed, missin
 from speechsyntax.config.loading import validated
 from speechsyntax.config.schema import BASE, CONTROLS, Config, Corpus, Gan, Probes
 from speechsyntax.corpora.formats import FORMATS
-from speechsyntax.corpora.trimming import ROLES, not_a_role
+from speechsyntax.corpora.kando_rule import OVERRULED, is_overruled
+from speechsyntax.corpora.roles import ROLES, not_a_role
 from speechsyntax.evaluation.scorers import PLAIN, size_in_hours
 from speechsyntax.models.family import REVERSED, UNTRAINED
 from speechsyntax.models.registry import FAMILIES, beyond_the_paper, trained_in
@@ -21,7 +22,7 @@ from speechsyntax.plan.pair_sets import babyslm_sets, is_recorded, set_labels, s
 from speechsyntax.probes.about import LOG_MEL
 from speechsyntax.sources.whole_model import whole_model_faults
 
-STAND_INS = {"demo": ("chat", "librispeech"), "download": ("librispeech",)}
+DEMO_KINDS = ("chat", "librispeech")
 # Variants are compared pair by pair, so they cannot change the pairs.
 SHARED_BY_VARIANTS = (
     "source",
@@ -123,7 +124,9 @@ def _corpus_faults(key: str, corpus: Corpus, source: str) -> Faults:
         return
     if corpus.path:
         yield from missing(f"{key}.path", corpus.path)
-    elif corpus.kind not in STAND_INS[source]:
+    elif source == "demo" and corpus.kind not in DEMO_KINDS and FORMATS[corpus.kind].archives:
+        yield f"{key}.path", "is needed, as this corpus has no demo. Or set source to download."
+    elif not (corpus.kind in DEMO_KINDS if source == "demo" else FORMATS[corpus.kind].archives):
         yield f"{key}.path", f"is needed, as this corpus has no download. Or set {key} to null."
     elif corpus.media:
         yield f"{key}.path", "is needed, since media is given."
@@ -136,15 +139,24 @@ def _corpus_faults(key: str, corpus: Corpus, source: str) -> Faults:
         kinds = [kind for kind, form in FORMATS.items() if name in form.settings]
         if kinds and corpus.kind not in kinds and getattr(corpus, name) != default:
             yield f"{key}.{name}", f"applies only to a corpus of kind {' or '.join(kinds)}."
-    if corpus.trimming.min_seconds > corpus.trimming.max_seconds:
-        yield f"{key}.trimming", "min_seconds is above max_seconds."
-    for role in corpus.trimming.roles:
-        close = difflib.get_close_matches(role.casefold(), ROLES, 1, cutoff=0.8)
-        if close and role.casefold() not in ROLES:
-            yield f"{key}.trimming.roles", f"{role} is not a role. Did you mean {ROLES[close[0]]}?"
+    yield from _trimming_faults(f"{key}.trimming", corpus)
     for label, role in corpus.speakers.items():
         if role.casefold() not in ROLES:
             yield f"{key}.speakers.{label}", not_a_role(role)
+
+
+def _trimming_faults(key: str, corpus: Corpus) -> Faults:
+    trimming = corpus.trimming
+    if trimming.min_seconds > trimming.max_seconds:
+        yield key, "min_seconds is above max_seconds."
+    for role in trimming.roles:
+        close = difflib.get_close_matches(role.casefold(), ROLES, 1, cutoff=0.8)
+        if close and role.casefold() not in ROLES:
+            yield f"{key}.roles", f"{role} is not a role. Did you mean {ROLES[close[0]]}?"
+    if trimming.rule == "kando" and corpus.kind != "chat":
+        yield f"{key}.rule", "applies only to a corpus of kind chat."
+    if trimming.rule == "kando" and is_overruled(trimming):
+        yield f"{key}.rule", OVERRULED
 
 
 def _benchmark_faults(config: Config) -> Faults:

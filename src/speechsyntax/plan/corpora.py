@@ -1,6 +1,6 @@
 """The steps from a corpus to its split: the user's own copy, a download, or the demo's."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,12 +11,10 @@ from speechsyntax.corpora.reading import Reading
 from speechsyntax.corpora.recordings import in_shards
 from speechsyntax.evaluation.scorers import size_in_hours
 from speechsyntax.io.files import digest
-from speechsyntax.papers.kando_miyao import published
 from speechsyntax.papers.kando_miyao.setup import CorpusUsed
 from speechsyntax.plan.migration import migrated
 from speechsyntax.plan.own_corpus import OwnCorpus, own_corpus
 from speechsyntax.plan.pair_sets import plan_download, plan_voices
-from speechsyntax.sources.addresses import librispeech_archive
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.steps import Step
 
@@ -42,7 +40,7 @@ class Shard(NamedTuple):
 
 
 def plan_corpus(
-    config: Config, name: str, validation_share: float, stimuli: Iterable[Step]
+    config: Config, name: str, validation_share: float, stimuli: Sequence[Step]
 ) -> PlannedCorpus:
     corpus = config.corpora[name]
     own = own_corpus(name, corpus, Path(corpus.path), stimuli) if corpus.path else None
@@ -133,8 +131,8 @@ def _shards(config: Config, corpus: Corpus, own: OwnCorpus | None) -> Iterator[S
             sentences=config.demo.sentences,
         )
         yield Shard(0, (0, 1), voiced)
-    else:
-        for place, subset in enumerate(sorted(corpus.subsets or published.SUBSETS)):
-            download = plan_download(subset, librispeech_archive(subset))
+    elif archives := FORMATS[corpus.kind].archives:
+        for place, (label, archive) in enumerate(archives(corpus).items()):
+            download = plan_download(label, archive)
             for number in range(count):
                 yield Shard(place * count + number, (number, count), download)

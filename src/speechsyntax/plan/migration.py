@@ -18,12 +18,16 @@ from speechsyntax.corpora.formats import FORMATS
 from speechsyntax.corpora.inventory import is_excluded
 from speechsyntax.corpora.recordings import Recording
 from speechsyntax.io.files import read_json, write_json
-from speechsyntax.store.input_files import root_of
+from speechsyntax.store.input_files import first_of, root_of
 from speechsyntax.store.layout import RECHECKS, RECIPES, note_on
 from speechsyntax.store.steps import Step
 
 Comparison = Callable[[Step], list[str]]  # gives the names of the inputs now read otherwise
 FIRST_FIX = 2
+NEWLY_CHECKED = (
+    ".ogg", ".oga", ".ogv", ".opus", ".spx", ".wma", ".wmv", ".asf", ".mkv", ".mka", ".webm",
+    ".weba", ".avi", ".w64", ".au", ".snd", ".caf",
+)  # fmt: skip
 
 
 def migrated(step: Step, exclude: Sequence[str] = ()) -> Step:
@@ -64,12 +68,43 @@ def changed_segments(step: Step) -> list[str]:
     corpus = step.settings["corpus"].as_corpus()
     if not FORMATS[corpus.kind].annotated:
         return []
-    tables = load_segments(step.folder)[0], segment_table(corpus, _recordings(step))[0]
-    before, now = (
-        set(table[table.reason == ""][["recording", "start_ms", "end_ms"]].itertuples(index=False))
-        for table in tables
+    (stored, problems), (table, found) = (
+        load_segments(step.folder),
+        segment_table(corpus, _recordings(step)),
     )
-    return sorted({span.recording for span in before ^ now})
+    before, now = (
+        set(rows[rows.reason == ""][["recording", "start_ms", "end_ms"]].itertuples(index=False))
+        for rows in (stored, table)
+    )
+    return sorted({span.recording for span in before ^ now} | problems.keys() ^ found.keys())
+
+
+def changed_annotations(step: Step) -> list[str]:
+    return changed_segments(step) if step.settings["corpus"].kind == "segments" else []
+
+
+def cut_off_files(step: Step) -> list[str]:
+    from speechsyntax.io.audio import declared_seconds
+
+    found = []
+    for name, files in _recordings(step):
+        try:
+            if files[-1].lower().endswith(NEWLY_CHECKED):
+                declared_seconds(Path(files[-1]))
+        except UserError:
+            found.append(name)
+    return found
+
+
+def cut_off_features(step: Step) -> list[str]:
+    """A recording that was cut after its last span lost nothing."""
+    from speechsyntax.corpora.segments import PAST_END, load_segments
+
+    cut = cut_off_files(step)
+    if not (cut and step.folder.exists() and FORMATS[step.settings["corpus"].kind].annotated):
+        return cut
+    table, _ = load_segments(step.folder)
+    return sorted({*cut} & {*table.recording[table.reason == PAST_END]})
 
 
 def changed_features(step: Step) -> list[str]:
@@ -118,7 +153,8 @@ def changed_voicing(step: Step) -> list[str]:
     from speechsyntax.stimuli.pairs import read_pairs
     from speechsyntax.stimuli.voicing import reasons_to_drop
 
-    ((_, (table,)),) = _recordings(step)
+    assert step.files
+    table = str((root_of if step.settings.get("is_folder") else first_of)(step.files.files))
     try:
         pairs = read_pairs(Path(table))
         voices = [voice.folder for voice in step.needs["voices"] if voice.done.exists()]
@@ -134,6 +170,21 @@ def changed_voicing(step: Step) -> list[str]:
     now = set(zip(read.phenomenon, read.grammatical, read.ungrammatical, strict=True))
     has_lost_items = ITEM in read and ITEM not in gold.own_columns
     return [table] if now != before or has_lost_items else []
+
+
+def changed_recorded_pairs(step: Step) -> list[str]:
+    from speechsyntax.stimuli.gold import read_gold
+    from speechsyntax.stimuli.recorded import read_recorded
+
+    assert step.files
+    table = first_of(step.files.files)
+    try:
+        read = read_recorded(table)
+    except UserError:  # the job gives the message
+        return [str(table)]
+    stored = read_gold(step.folder / "data" / "gold.csv").trials
+    is_same = {*stored.good_text, *stored.bad_text} == {*read.grammatical, *read.ungrammatical}
+    return cut_off_files(step) if is_same else [str(table)]
 
 
 def _recordings(step: Step) -> list[Recording]:
@@ -157,6 +208,13 @@ FIXES: dict[int, dict[str, Comparison]] = {
         "features": changed_features,
         "stimuli": changed_stimuli,
         "tokens": changed_tokens,
+        "voice_pairs": changed_voicing,
+    },
+    3: {
+        "segments": changed_annotations,
+        "features": cut_off_features,
+        "tokens": cut_off_files,
+        "recorded_pairs": changed_recorded_pairs,
         "voice_pairs": changed_voicing,
     },
 }

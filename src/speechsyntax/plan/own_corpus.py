@@ -1,8 +1,9 @@
 """Which of the files under a user's corpus path are read, and the count of those that are not."""
 
 import os
+import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,10 +20,14 @@ from speechsyntax.corpora.inventory import (
     stimuli_among,
 )
 from speechsyntax.corpora.recordings import Recording
-from speechsyntax.store.copies import copies_of, later_copies
-from speechsyntax.store.layout import RESULTS
+from speechsyntax.io.files import digest, read_json, write_json
+from speechsyntax.store.copies import later_copies
+from speechsyntax.store.input_files import state_of
+from speechsyntax.store.layout import RESULTS, SEEN_INPUTS
 from speechsyntax.store.listing import find_files
 from speechsyntax.store.steps import Step
+
+QUICKLY_HEARD = 3000  # files
 
 
 @dataclass(frozen=True)
@@ -33,7 +38,7 @@ class OwnCorpus:
     files: dict[str, int]  # by the reason for leaving them out; under "", those that are read
 
 
-def own_corpus(name: str, corpus: Corpus, root: Path, benchmarks: Iterable[Step]) -> OwnCorpus:
+def own_corpus(name: str, corpus: Corpus, root: Path, benchmarks: Sequence[Step]) -> OwnCorpus:
     recordings, left_out, settled = survey(corpus, root)
     names = [recording.name for recording in recordings]
     names += [file for file, reason in left_out if reason == EXCLUDED]
@@ -42,20 +47,20 @@ def own_corpus(name: str, corpus: Corpus, root: Path, benchmarks: Iterable[Step]
     patterns = [p for p in corpus.exclude if not _is_inside_or_above(p, results)]
     check_exclusions(name, patterns, names)
 
-    wanted = [one.files for one in recordings if not is_excluded(one.name, corpus.exclude)]
-    dropped: dict[tuple[str, ...], str] = {}
+    wanted = [one for one in recordings if not is_excluded(one.name, corpus.exclude)]
     kind = FORMATS[corpus.kind]
-    if kind.may_hold_copies:
-        heard = [files for files in wanted if len(files) > 1 or not kind.annotated]
-        dropped |= dict.fromkeys(later_copies(heard), DUPLICATE)
-    if kind.may_hold_copies and not kind.annotated:
-        copies = copies_of(_stimulus_files(benchmarks), (file for (file,) in wanted))
-        dropped |= {(file,): STIMULUS for file in copies}
+    published = kind.published_name
+    others = [one.files for one in wanted if not (published and published.fullmatch(one.name))]
+    heard = [files for files in others if len(files) > 1 or not kind.annotated]
+    dropped = dict.fromkeys(later_copies(heard), DUPLICATE)
+    if others and not kind.annotated:
+        for step in benchmarks:
+            dropped |= {(file,): STIMULUS for file in _stimuli_in([f for (f,) in others], step)}
 
     # By file, since two transcripts may share their media.
     fates = {file: EXCLUDED for recording in recordings for file in recording.files}
     fates |= {file: reason for files, reason in dropped.items() for file in files}
-    fates |= {file: "" for files in wanted if files not in dropped for file in files}
+    fates |= {file: "" for _, files in wanted if files not in dropped for file in files}
     recordings = [recording for recording in recordings if recording.files not in dropped]
     if not recordings:
         raise UserError(f"{root}: holds only a benchmark's stimuli. Train on other recordings.")
@@ -71,14 +76,31 @@ def _is_inside_or_above(pattern: str, folder: str) -> bool:
     return pattern.startswith(f"{folder}/") or is_excluded(folder, [pattern])
 
 
-def _stimulus_files(benchmarks: Iterable[Step]) -> Iterator[str]:
-    for step in benchmarks:
-        if step.files:
-            gold = Path(step.files.files["gold"][0])
-            for name in stimuli_among(step.files.files.keys() - {"gold"}, gold.parent, gold.name):
-                yield from step.files.files[name]
-        for source in step.needs["source"]:
-            if source.files:  # pairs that people recorded
-                yield from (file for files in source.files.files.values() for file in files)
-            if (data := source.folder / "data").is_dir():
-                yield from (f"{data}/{file}" for file in find_files(data, (".wav",)))
+def _stimuli_in(files: list[str], step: Step) -> list[str]:
+    """The finding is kept, since listening is slow and the stimuli's audio may be removed."""
+    source = step.need("source")
+    origin = source.key if source else step.files and step.files.key
+    states = [(file, state_of(file)) for file in files]
+    finding = SEEN_INPUTS / "stimuli" / f"{digest([origin, states])[:20]}.json"
+    if not finding.exists():
+        from speechsyntax.stimuli.by_sound import stimuli_in  # FFmpeg, which few plans need
+
+        if not (stimuli := _audio_of(step)):
+            step.unkeyed.setdefault("unchecked", []).extend(files)  # its job will listen
+            return []
+        if len(files) + len(stimuli) > QUICKLY_HEARD:
+            print(f"Listening for stimuli among {len(files):,} recordings…", file=sys.stderr)
+        write_json(finding, {"files": stimuli_in(files, stimuli)})
+    return read_json(finding)["files"]
+
+
+def _audio_of(step: Step) -> list[str]:
+    """Of a set of stimuli. Empty if they are still to be downloaded or voiced."""
+    if step.files:
+        files, gold = step.files.files, Path(step.files.files["gold"][0])
+        return [files[n][0] for n in stimuli_among(files.keys() - {"gold"}, gold.parent, gold.name)]
+    (source,) = step.needs["source"]
+    if source.rule == "recorded_pairs" and source.files:
+        return [file for name, (file,) in source.files.files.items() if name != "table"]
+    data = source.folder / "data"
+    return [f"{data}/{f}" for f in find_files(data, (".wav",))] if source.done.exists() else []

@@ -125,7 +125,8 @@ def _plan_recorded(name: str, table: Path) -> Step:
     audio = {
         f"audio/{cell}": [str(file)] for cell, file in files_of(table, read_recorded(table)).items()
     }
-    return Step("recorded_pairs", name, files=InputFiles({"table": [str(table)], **audio}))
+    files = InputFiles({"table": [str(table)], **audio})
+    return migrated(Step("recorded_pairs", name, files=files))
 
 
 def _plan_voicing(config: Config, name: str) -> Step:
@@ -138,5 +139,5 @@ def _plan_voicing(config: Config, name: str) -> Step:
         return Step("voice_pairs", name, needs=needs | {"table": table})
     if Path(path).is_dir():
         files = InputFiles({file: [f"{path}/{file}"] for file in published_files(Path(path))})
-        return Step("voice_pairs", name, needs=needs, files=files, is_folder=True)
+        return migrated(Step("voice_pairs", name, needs=needs, files=files, is_folder=True))
     return migrated(Step("voice_pairs", name, needs=needs, files=one_file(path)))

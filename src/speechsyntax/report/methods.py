@@ -30,7 +30,11 @@ CONTROLS = {
     "edge_silence": "the silence at the clip's edges",
     "reversed": "a network trained on time-reversed speech (at n = {n})",
 }
-CORPORA = {"chat": "macwhinney2000childes", "librispeech": "panayotov2015librispeech"}
+CORPORA = {
+    "chat": ["macwhinney2000childes"],
+    "librispeech": ["panayotov2015librispeech"],
+    "providence": ["demuth2006providence", "lavechin2023babyslm"],
+}
 # By a part of the model's name.
 MODELS = {
     "wav2vec2": ["baevski2020wav2vec"],
@@ -162,7 +166,7 @@ def _statistics(used: Used) -> Iterator[str]:
 
 def _speech(text: Paragraph, corpus: CorpusUsed) -> str:
     is_published = corpus.kind in CORPORA and not corpus.is_synthetic
-    return corpus.caption + (text.cite(CORPORA[corpus.kind]) if is_published else "")
+    return corpus.caption + (text.cite(*CORPORA[corpus.kind]) if is_published else "")
 
 
 def _apc(text: Paragraph, apc: Apc, used: Used) -> Iterator[str]:

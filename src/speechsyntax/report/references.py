@@ -33,6 +33,12 @@ REFERENCES: dict[str, tuple[str, dict[str, str]]] = {
         "title": "{LibriSpeech}: An {ASR} corpus based on public domain audio books",
         "booktitle": "ICASSP", "pages": "5206--5210", "year": "2015",
     }),
+    "demuth2006providence": ("article", {
+        "author": "Demuth, Katherine and Culbertson, Jennifer and Alter, Jennifer",
+        "title": "Word-minimality, Epenthesis and Coda Licensing in the Early Acquisition of "
+        "{English}",
+        "journal": "Language and Speech", "volume": "49", "pages": "137--174", "year": "2006",
+    }),
     "macwhinney2000childes": ("book", {
         "author": "MacWhinney, Brian",
         "title": "The {CHILDES} Project: Tools for Analyzing Talk",

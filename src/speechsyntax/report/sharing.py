@@ -16,7 +16,7 @@ from typing import Any
 import pandas as pd
 
 from speechsyntax.corpora.inventory import NOT_READ
-from speechsyntax.corpora.trimming import ROLES
+from speechsyntax.corpora.roles import ROLES
 from speechsyntax.gan.listening.agreement import PERSON
 from speechsyntax.io.files import FORMAT_VERSION, atomic
 from speechsyntax.io.tables import read_result, read_table, refuse_rows, write_table
@@ -95,7 +95,9 @@ def shared_settings(value: Any, pseudonym: Pseudonyms, key: str = "") -> Any:
     if _ends_in(key, ["roles"]):
         return _role(pseudonym, value)
     if _ends_in(key, ["addressees"]):
-        return _addressee(pseudonym, value)
+        return value if value == "all" else _addressee(pseudonym, value)
+    if _ends_in(key, ["pauses"]):  # a transcript's text
+        return pseudonym("label", value)
     return _path(value, pseudonym) if _is_private_path(key, value) else value
 
 

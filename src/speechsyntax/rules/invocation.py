@@ -47,6 +47,8 @@ class Invocation:
             self.plan = Plan(load_config(raw, workflow.configfiles))
         except UserError as error:
             sys.exit(str(error))
+        # Or the SLURM plugin never sees a job on a hidden partition end, and waits for ever.
+        os.environ.setdefault("SQUEUE_ALL", "1")
         SCRATCH.mkdir(parents=True, exist_ok=True)
         CLOCK.write_text(str(time.time_ns()))
 

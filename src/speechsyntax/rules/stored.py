@@ -52,6 +52,11 @@ class StoredRules:
 
         return inputs
 
+    def any_needs(self, rule: str, *names: str) -> bool:
+        """Whether any of a rule's steps needs one of these. A compute node has no plan to tell."""
+        steps = [step for step in self.steps.values() if step.rule == rule]
+        return not self.run.is_planned or any(s.needs[name] for s in steps for name in names)
+
     def recipe(self, wildcards: Any) -> str:
         """A file of the job's settings, so that a queued job keeps them if the config is edited."""
         if self.run.is_planned and not self.run.workflow.output_settings.dryrun:

@@ -12,6 +12,11 @@ LIBRISPEECH_SHA256 = {
     "train-clean-360": "146a56496217e96c14334a160df97fffedd6e0a04e66b9c5af0d40be3c792ecf",
     "train-other-500": "ddb22f27f96ec163645d53215559df6aa36515f26e01dd70798188350adcb6d2",
 }
+TRAINING_SUBSETS = ("train-clean-100", "train-clean-360", "train-other-500")
+OPENSLR = "https://www.openslr.org/"
+OPENSLR_MIRRORS = ("https://openslr.trmal.net/", "https://openslr.elda.org/")
+BABYSLM = "https://cognitive-ml.fr/downloads/baby-slm/"
+PROVIDENCE_HOURS = 128
 MINI_SUBSET, MINI_MD5 = "train-clean-5", "5df7d4e78065366204ca6845bb08f490"
 LIBRISPEECH_BYTES_AN_HOUR = 63e6
 BABYSLM_BYTES = {
@@ -19,6 +24,7 @@ BABYSLM_BYTES = {
     "syntactic/test": 7.7e9,
     "lexical/dev": 0.7e9,
     "lexical/test": 10.9e9,
+    "Providence/audio": 13e9,
 }
 
 
@@ -30,13 +36,20 @@ def librispeech_archive(subset: str) -> Archive:
     else:
         known = ", ".join([MINI_SUBSET, *LIBRISPEECH_SHA256])
         raise UserError(f"subsets: LibriSpeech has no '{subset}' to download. It has {known}.")
-    return f"https://www.openslr.org/resources/{resource}/{subset}.tar.gz", checksum
+    return f"{OPENSLR}resources/{resource}/{subset}.tar.gz", checksum
 
 
 def babyslm_archive(task: str, pair_set: str) -> Archive:
     """No checksums are published. A zip's own CRCs catch damage."""
-    url = f"https://cognitive-ml.fr/downloads/baby-slm/evaluation_sets/{task}/{pair_set}.zip"
-    return url, None
+    return f"{BABYSLM}evaluation_sets/{task}/{pair_set}.zip", None
+
+
+def providence_archive() -> Archive:
+    return f"{BABYSLM}training_sets/Providence/audio.zip", None
+
+
+def mirrors_of(url: str) -> list[str]:
+    return [url.replace(OPENSLR, mirror) for mirror in OPENSLR_MIRRORS if url.startswith(OPENSLR)]
 
 
 def librispeech_hours(url: str) -> float:

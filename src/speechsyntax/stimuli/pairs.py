@@ -8,22 +8,22 @@ from pathlib import Path
 import pandas as pd
 
 from speechsyntax.config.errors import UserError
-from speechsyntax.io.tables import NoHeaderError, beside, read_text, refuse_rows
-from speechsyntax.stimuli.gold import SYNTACTIC, gold_from
+from speechsyntax.io.tables import NoHeaderError, beside, read_text, refuse_rows, renamed
+from speechsyntax.stimuli.gold import ITEM, SYNTACTIC, gold_from
 from speechsyntax.stimuli.locate import published_files
 from speechsyntax.stimuli.recorded import names_recordings
 from speechsyntax.stimuli.sheets import (
     AUDIO,
+    OTHER_NAMES,
     PAIRS,
-    as_spoken,
+    PHENOMENON,
     read_sheet,
-    refuse_swapped,
+    spoken_pairs,
     with_phenomena,
 )
 
 BLIMP, ZORRO = ".jsonl", ".txt"
-BLIMP_SIDES = ("sentence_good", "sentence_bad")
-BLIMP_COLUMNS = ("UID", "pairID", "field", "linguistics_term", "language")
+KEPT_KEYS = ("uid", "pairid", "field", "linguistics_term", "language", ITEM, *PHENOMENON)
 SPACED_PUNCTUATION = re.compile(r" ([.,?!])(?= |$)")
 READ = ("id", "phenomenon", *PAIRS)
 VOICED = (*SYNTACTIC, "synthesiser", "phonemes")
@@ -44,14 +44,16 @@ def _blimp(path: Path, lines: dict[int, str]) -> pd.DataFrame:
     for number, line in lines.items():
         try:
             entry = json.loads(line)
-            sentences = [entry[side].strip() for side in BLIMP_SIDES]
+            keys = renamed([key.lower() for key in entry], OTHER_NAMES)
+            entry = dict(zip(keys, entry.values(), strict=True))
+            sentences = {side: entry[side].strip() for side in PAIRS}
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             raise UserError(
-                f"{path}, line {number}: is not a JSON object with the texts "
-                f"{' and '.join(BLIMP_SIDES)}, as BLiMP's lines are. Mend it, or fetch it again."
+                f"{path}, line {number}: is not a JSON object with two sentences. Name them "
+                "sentence_good and sentence_bad, as BLiMP does, or as a table's columns are named."
             ) from error
-        further = {name.lower(): str(entry[name]) for name in BLIMP_COLUMNS if name in entry}
-        rows[number] = dict(zip(PAIRS, sentences, strict=True)) | {"uid": path.stem} | further
+        further = {key: str(entry[key]) for key in KEPT_KEYS if key in entry}
+        rows[number] = sentences | {"uid": path.stem} | further
     if not rows:
         raise UserError(f"{path}: is empty. Fetch it again.")
     return pd.DataFrame(rows.values(), list(rows), dtype=str).fillna("")
@@ -93,9 +95,7 @@ def read_pairs(path: Path) -> Pairs:
     if is_gold and set(AUDIO) <= set(table.columns):
         raise UserError(f"{path}: names neither sentences nor recordings. Fill in its cells.")
     pairs = _pairs_of_gold(path, table) if is_gold else _numbered(with_phenomena(path, table))
-    refuse_swapped(path, pairs.grammatical, pairs.ungrammatical)
-    for column in PAIRS:
-        pairs[column] = as_spoken(path, pairs[column])
+    pairs = pairs.assign(**spoken_pairs(path, pairs))
     if published is None:
         is_same = pairs.grammatical == pairs.ungrammatical
         refuse_rows(path, is_same, "the two sentences are the same.")

@@ -18,9 +18,8 @@ from speechsyntax.stimuli.sheets import (
     AUDIO,
     PAIRS,
     SIDES,
-    as_spoken,
     read_sheet,
-    refuse_swapped,
+    spoken_pairs,
     with_phenomena,
 )
 
@@ -120,8 +119,7 @@ def _sentences(path: Path, table: pd.DataFrame) -> dict[str, pd.Series]:
     if not set(PAIRS) <= set(table):
         stems = [table[column].map(lambda name: Path(name).stem) for column in AUDIO]
         return dict(zip(PAIRS, stems, strict=True))
-    refuse_swapped(path, table.grammatical, table.ungrammatical)
-    return {column: as_spoken(path, table[column]) for column in PAIRS}
+    return spoken_pairs(path, table)
 
 
 def _ids(pairs: pd.DataFrame, same: list[str]) -> pd.Series:

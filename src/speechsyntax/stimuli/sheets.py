@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from speechsyntax.io.tables import read_table, refuse_rows
+from speechsyntax.io.tables import read_table, refuse_errors, refuse_rows
 from speechsyntax.stimuli.gold import ITEM, LEXICAL, OVERALL, SYNTACTIC
 
 log = logging.getLogger(__name__)
@@ -27,6 +27,10 @@ TWO_SENTENCES = re.compile(
     """,
     re.VERBOSE,
 )
+# As in a paper: (12), (12a), (12) a. and 12a.
+EXAMPLE_NUMBER = r"^(?:\(\d+[a-z]?['′’]*\)(?:\s*\(?[a-z][.)])?|\d+[a-z][.)])\s*"  # noqa: RUF001
+# Or else an ordinal, as in "1. Mai", an initial, or an optional word.
+PERHAPS_A_NUMBER = r"(?:\d+[.)]|\[\d+[a-z]?\]|\(?[a-z][.)]|\([ivx]+\))\s"
 PAIRS = ("grammatical", "ungrammatical")
 AUDIO = ("grammatical_audio", "ungrammatical_audio")
 PHENOMENON = ("phenomenon", "condition", "type", "paradigm", "uid")  # the first that is there
@@ -34,16 +38,32 @@ AUDIO_NOUNS = ("audio", "audio_file", "file", "filename", "path", "wav", "record
 SIDES = (("grammatical", "good", "acceptable"), ("ungrammatical", "bad", "unacceptable"))
 
 
-def refuse_swapped(path: Path, good: pd.Series, bad: pd.Series) -> None:
+def spoken_pairs(path: Path, table: pd.DataFrame) -> dict[str, pd.Series]:
+    """The two columns without example numbers and marks, which a voice would read aloud."""
+    good, bad = (_unnumbered(path, table[column]) for column in PAIRS)
     refuse_rows(
         path,
         good.str.match(f"[{STARS}]") & ~bad.str.match(f"[{STARS}]"),
         "only the grammatical sentence has a star. Swap the two sentences, or remove the star.",
     )
+    return dict(zip(PAIRS, (_unmarked(path, good), _unmarked(path, bad)), strict=True))
 
 
-def as_spoken(path: Path, written: pd.Series) -> pd.Series:
-    """Without the marks, which a voice would read aloud."""
+def _unnumbered(path: Path, written: pd.Series) -> pd.Series:
+    refuse_errors(path, written)
+    if numbered := written.str.match(EXAMPLE_NUMBER).sum():
+        log.info("%s: the numbers of %d %s example(s) are not voiced", path, numbered, written.name)
+    written = written.str.replace(EXAMPLE_NUMBER, "", regex=True)
+    refuse_rows(
+        path,
+        written.str.match(PERHAPS_A_NUMBER),
+        f"the {written.name} sentence may start with an example's number or letter. Remove it or, "
+        "if it is to be said, write it as a word.",
+    )
+    return written
+
+
+def _unmarked(path: Path, written: pd.Series) -> pd.Series:
     refuse_rows(
         path,
         written.str.len() > MAX_SENTENCE,
@@ -82,6 +102,8 @@ def read_sheet(path: Path) -> pd.DataFrame:
 def with_phenomena(path: Path, table: pd.DataFrame) -> pd.DataFrame:
     """A column under a name of the user's own, such as `condition`, also stays as it is."""
     column = next((name for name in PHENOMENON if name in table), "")
+    for grouping in table.columns.intersection([column, ITEM]):
+        refuse_errors(path, table[grouping])
     phenomena = table.get(column, pd.Series("pairs", table.index)).str.lower()
     refuse_rows(
         path,

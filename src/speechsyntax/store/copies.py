@@ -27,18 +27,6 @@ def later_copies(recordings: Sequence[tuple[str, ...]]) -> set[tuple[str, ...]]:
     }
 
 
-def copies_of(originals: Iterable[str], files: Iterable[str]) -> set[str]:
-    """Those of `files` that equal one of `originals`, under any name."""
-    theirs, ours = {(file,) for file in originals}, {(file,) for file in files}
-    sized = [
-        group
-        for group in _groups(sorted(theirs | ours), _sizes)
-        if theirs.intersection(group) and ours.intersection(group)
-    ]
-    copied = [group for group in _identical(sized) if theirs.intersection(group)]
-    return {file for (file,) in ours.intersection(theirs.union(*copied))}
-
-
 Group = list[tuple[str, ...]]
 
 

@@ -108,7 +108,7 @@ def _make(
     threads = min(int(os.environ.get("OMP_NUM_THREADS", 1)), machine.usable_cores())
     compute = replace(Compute(**recipe["compute"]), threads=threads)
     offered = {"out": folder, "compute": compute, "threads": threads}
-    offered |= {"files": recipe["files"], "afresh": recipe["afresh"]}
+    offered |= {"files": recipe["files"], "afresh": recipe["afresh"], **recipe["unkeyed"]}
     routine.info("threads %d, GPU %s", threads, os.environ.get("CUDA_VISIBLE_DEVICES") or "none")
     with making(folder, record) as provenance:
         for path in () if resumes else products_in(folder):

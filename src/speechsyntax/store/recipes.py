@@ -23,6 +23,7 @@ def write_recipe(step: Step, compute: Compute, fixes: int) -> None:
         "files_key": step.files and step.files.key,
         "defined_in": step.defined_in,
         "afresh": step.afresh,
+        "unkeyed": step.unkeyed,
         "fixes": fixes,
     }
     write_json(note_on(step.folder, RECIPES), recipe)

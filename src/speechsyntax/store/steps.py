@@ -39,6 +39,7 @@ class Step:
         self.files, self.version, self.afresh = files, version, afresh
         self.needs = {name: as_list(steps) for name, steps in (needs or {}).items()}
         self.defined_in = defined_in
+        self.unkeyed: dict[str, Any] = {}  # for the script, but with no effect on what it stores
 
         self.stored_settings = plain(settings)
         if edits := edits_to(defined_in):

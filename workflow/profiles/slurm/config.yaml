@@ -5,6 +5,7 @@ __use_yte__: true
 
 __variables__: # your cluster, in one place
   account: "" # empty: your default, after a harmless warning that none could be guessed
+  cluster: "" # only to submit to another cluster than the one that you are logged in to
   partition: "" # for CPU jobs. Empty: the cluster's default
   gpu_partition: ""
   gpus: 1 # for each training or scoring job; 0 to use CPUs only
@@ -21,7 +22,8 @@ keep-going: true
 rerun-incomplete: true
 latency-wait: 60
 # sacct never answers without slurmdbd. With it, the plugin takes "CANCELLED by 123" for running.
-slurm-status-command: squeue
+# But only sacct sees another cluster.
+slurm-status-command: ?"sacct" if cluster else "squeue"
 # The plugin turns to sacct if MinJobAge is under three times this, and may poll 180 s apart.
 slurm-init-seconds-before-status-checks: 70
 
@@ -29,6 +31,8 @@ slurm-init-seconds-before-status-checks: 70
 default-resources:
   ?if account:
     slurm_account: ?repr(account)
+  ?if cluster:
+    clusters: ?repr(cluster)
   ?if partition:
     slurm_partition: ?repr(partition)
   mem_mb: 4000

@@ -12,6 +12,7 @@ from speechsyntax.corpora.segments import subcorpus_of
 
 RECORDED_CHILD, CHILD, OTHERS = "T", "C", ("A", "O", "P")
 IN_WORDS = {"CHILD": CHILD, "CDS": CHILD, "ADULT": "A", "ADS": "A", "PET": "P", "OTHER": "O"}
+EVERY_ADDRESSEE = {"ALL"}
 
 
 def addressee_codes(cell: str) -> set[str]:
@@ -19,9 +20,24 @@ def addressee_codes(cell: str) -> set[str]:
     return {IN_WORDS.get(code, code) for code in codes}
 
 
+def are_addressees(cells: Iterable[str]) -> bool:
+    """Whether a column reads like ACLEW's codes, for a child and for an adult."""
+    codes = addressee_codes(",".join(cells))
+    has_both = "A" in codes and bool(codes & {RECORDED_CHILD, CHILD})
+    return has_both and codes <= {RECORDED_CHILD, CHILD, *OTHERS, "B", "U", "NA"}
+
+
+def picks_addressees(corpus: Corpus) -> bool:
+    if corpus.addressees:
+        return addressee_codes(",".join(corpus.addressees)) != EVERY_ADDRESSEE
+    return corpus.speech in ("child-directed", "overheard")
+
+
 def with_addressees(corpus: Corpus, root: Path, cells: Mapping[str, Iterable[str]]) -> Corpus:
     """With the codes that make its kind of speech. `cells` has those written in each file."""
-    if corpus.addressees or corpus.speech not in ("child-directed", "overheard"):
+    if not picks_addressees(corpus):
+        return replace(corpus, addressees=())
+    if corpus.addressees:
         return corpus
     used = {file: addressee_codes(",".join(written)) for file, written in cells.items()}
     if not any(used.values()):

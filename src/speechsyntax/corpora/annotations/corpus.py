@@ -2,17 +2,14 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 from speechsyntax.config.errors import BrokenFileError
 from speechsyntax.config.schema import Corpus
-from speechsyntax.corpora.annotations.addressees import with_addressees
+from speechsyntax.corpora.annotations.contents import remembered_contents, settled
 from speechsyntax.corpora.annotations.media import Declared, Media, MediaFile, Parts, parts_of
-from speechsyntax.corpora.annotations.readers import SUFFIXES, read_spans
-from speechsyntax.corpora.annotations.readers.childproject import indexes_above, is_imported
+from speechsyntax.corpora.annotations.readers import SUFFIXES, is_read_elsewhere, read_spans
 from speechsyntax.corpora.annotations.selection import segments_of
 from speechsyntax.corpora.annotations.spans import Span
 from speechsyntax.corpora.inventory import (
@@ -24,44 +21,12 @@ from speechsyntax.corpora.inventory import (
     name_of,
 )
 from speechsyntax.corpora.recordings import Recording, Segment, Survey
-from speechsyntax.io.files import digest, file_digest
 from speechsyntax.store.input_files import state_of
-from speechsyntax.store.layout import SEEN_INPUTS
 from speechsyntax.store.listing import printable
-from speechsyntax.store.records import load_record, save_record
 
 NOT_ANNOTATIONS = "a table, but not of spans"
-IMPORTED = "read as ChildProject converted it"
+READ_ELSEWHERE = "read in another form"
 IN = " in "  # a recording without audio goes by its name in its annotation file
-
-
-@dataclass(frozen=True)
-class Contents:
-    recordings: list[str]  # as the file names them
-    addressees: list[str]
-    is_broken: bool = False
-
-
-def contents_of(path: Path) -> Contents | None:
-    """None for a table of something else."""
-    try:
-        found = read_spans(path)
-    except BrokenFileError:  # its job names it, with the other broken files
-        return Contents([], [], is_broken=True)
-    if found is None:
-        return None
-    addressees = {span.addressee for spans in found.values() for span in spans}
-    return Contents(list(found), sorted(addressees))
-
-
-def remembered_contents(paths: Sequence[Path]) -> list[Contents | None]:
-    indexes = {index for folder in {p.parent for p in paths} for index in indexes_above(folder)}
-    states = [(str(path), state_of(str(path))) for path in (*paths, *sorted(indexes))]
-    code = [file_digest(file) for file in sorted(Path(__file__).parent.rglob("*.py"))]
-    record = SEEN_INPUTS / "annotations" / f"{digest([states, code])[:20]}.json"
-    if not record.exists():
-        save_record(record, {"contents": [contents_of(path) for path in paths]})
-    return load_record(record, dict[str, list[Contents | None]])["contents"]
 
 
 def survey(corpus: Corpus, root: Path) -> Survey:
@@ -70,7 +35,7 @@ def survey(corpus: Corpus, root: Path) -> Survey:
     files = [file for file in found.files if not _is_media(file)]
     found.leave_out((f for f in files if is_excluded(name_of(f), corpus.exclude)), EXCLUDED)
     files = [file for file in files if file not in found.left_out]
-    found.leave_out((file for file in files if is_imported(root / file)), IMPORTED)
+    found.leave_out((file for file in files if is_read_elsewhere(root / file)), READ_ELSEWHERE)
     files = [file for file in files if file not in found.left_out]
     contents = dict(zip(files, remembered_contents([root / f for f in files]), strict=True))
     found.leave_out((file for file, held in contents.items() if held is None), NOT_ANNOTATIONS)
@@ -79,10 +44,10 @@ def survey(corpus: Corpus, root: Path) -> Survey:
         Inventory(Path(corpus.media), AUDIO_SUFFIXES, corpus.exclude) if corpus.media else found
     )
     audio = [MediaFile(f, f"{sounds.root}/{f}") for f in sounds.files if _is_media(f)]
-    media, recordings, addressees = Media(audio, files), [], {}
+    media, recordings = Media(audio, files), []
+    read = {file: held for file, held in contents.items() if held}
     annotations: dict[MediaFile, list[str]] = defaultdict(list)
-    for file, held in ((file, held) for file, held in contents.items() if held):
-        addressees[file] = held.addressees
+    for file, held in read.items():
         names = {parts_of(name): name for name in held.recordings or [""]}
         declared = Declared(names)
         for parts, name in names.items():
@@ -94,7 +59,7 @@ def survey(corpus: Corpus, root: Path) -> Survey:
     recordings += [Recording(name_of(m.name), (*of, m.path)) for m, of in annotations.items()]
 
     fates = _fates([found, sounds], recordings)
-    return Survey(sorted(recordings), fates, with_addressees(corpus, root, addressees))
+    return Survey(sorted(recordings), fates, settled(corpus, root, read))
 
 
 def segments(corpus: Corpus, recording: Recording) -> list[Segment]:

@@ -5,14 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from speechsyntax.corpora.inventory import AUDIO_SUFFIXES, composed, preference
+from speechsyntax.corpora.inventory import AUDIO_SUFFIXES, KINDS_OF_FOLDER, composed, preference
 
-# Folders that sort files by their kind, and so say nothing of whose recording it is.
-KINDS_OF_FOLDER = {
-    "0wav", "annotation", "annotations", "audio", "converted", "eaf", "elan", "media", "mp3",
-    "praat", "raw", "recordings", "rttm", "sound", "sounds", "textgrid", "textgrids", "transcripts",
-    "video", "videos", "wav", "wavs",
-}  # fmt: skip
 TABLES = (".csv", ".tsv", ".xlsx")
 Parts = tuple[str, ...]
 

@@ -11,55 +11,26 @@ from speechsyntax.config.errors import BrokenFileError, some_of
 from speechsyntax.config.schema import Corpus, Trimming
 from speechsyntax.corpora.annotations.addressees import addressee_codes
 from speechsyntax.corpora.annotations.spans import Span
-from speechsyntax.corpora.recordings import NO_MEDIA, UNKNOWN_LABEL, Segment
+from speechsyntax.corpora.recordings import NO_MEDIA, PASSED_OVER, TWICE, UNKNOWN_LABEL, Segment
+from speechsyntax.corpora.roles import ANY_SPEECH, UNLABELLED, child_roles, roles_of, wanted_labels
 from speechsyntax.corpora.trimming import (
     NOT_SPEECH,
-    ROLES,
     TOO_SHORT,
-    child_roles,
     first_that_applies,
-    kept_roles,
     mark_child_overlap,
     overlap_test,
     span_faults,
 )
 from speechsyntax.store.listing import printable
 
-ANY_SPEECH = "speech"  # the Voice Type Classifier lays it over its other labels
-SCHEMES = {
-    # ACLEW, by sex, age and number
-    r"[fmu]a\d+": "Adult",
-    r"[fmu]c\d+": "Child",
-    r"[fmu]u\d+": "Uncertain",
-    r"ee\d+": "Media",
-    # The Voice Type Classifier and ChildProject. They differ on which child CHI is.
-    "fem|mal": "Adult",
-    "kchi": "Target_Child",
-    "chi|och": "Child",
-    f"na|{ANY_SPEECH}": "Unidentified",
-    # CHAT's usual codes
-    "mot": "Mother",
-    "fat": "Father",
-    "grm": "Grandmother",
-    "grf": "Grandfather",
-    "adu": "Adult",
-    "inv": "Investigator",
-    "bro": "Brother",
-    "sis": "Sister",
-    "sib": "Sibling",
-}
-UNLABELLED = "unlabelled"
 COUNTED_ONCE = "overlaps kept speech, and is counted there"
-# What Praat and forced aligners write in a pause.
-PAUSES = ("sil", "silent", "silence", "sp", "<p:>", "<sil>")
+# What Praat, forced aligners and voice detectors write in a pause.
+PAUSES = (
+    "#", "sil", "silent", "silence", "sp", "<p:>", "<sil>", "pause", "non-speech", "nonspeech",
+    "non_speech", "no speech",
+)  # fmt: skip
+NUMBERED = re.compile(r"(?<!\S)0[._-]?\d")  # as in 01. In CHAT, 0 starts a word that is not said
 MOST_LABELS_SHOWN = 20
-
-
-def role_of(label: str) -> str:
-    """Empty if no scheme has the label."""
-    label = label.casefold()
-    coded = (role for pattern, role in SCHEMES.items() if re.fullmatch(pattern, label))
-    return ROLES.get(label) or next(coded, "")
 
 
 class _Account:
@@ -87,8 +58,9 @@ def one_account(by_file: Mapping[Path, Sequence[Span]], roles: Mapping[str, str]
         if not first.agrees_with(second):
             raise BrokenFileError(
                 first.path,
-                f"the recording is annotated twice, differently: in {printable(str(first.path))} "
-                f"and {printable(str(second.path))}. Put one, or its folder, in `exclude`",
+                f"the recording is {TWICE}, differently: in {printable(str(first.path))} and "
+                f"{printable(str(second.path))}. Put one, or its folder, in `exclude`, by its path "
+                "inside the corpus",
             )
     # An export may have lost the addressees.
     accounts.sort(key=lambda a: (not any(span.addressee for span in a.spans), -len(a.spans)))
@@ -102,18 +74,15 @@ def one_account(by_file: Mapping[Path, Sequence[Span]], roles: Mapping[str, str]
 def segments_of(
     by_file: Mapping[Path, Sequence[Span]], corpus: Corpus, has_media: bool = True
 ) -> list[Segment]:
-    roles = _roles({span.label for listed in by_file.values() for span in listed}, corpus)
-    spoken = {
-        path: [span for span in listed if roles[span.label] or not span.is_dependent]
-        for path, listed in by_file.items()
-    }
+    roles = roles_of({span.label for listed in by_file.values() for span in listed}, corpus)
+    spoken, passed_over = _speakers_spans(by_file, roles)
     spans = one_account(spoken, roles)
-    kept, children = kept_roles(corpus.trimming), child_roles(corpus.trimming)
-    wanted = {label for label, role in roles.items() if {role.casefold(), label.casefold()} & kept}
+    wanted, children = wanted_labels(roles, corpus.trimming), child_roles(corpus.trimming)
     if not wanted:
-        _refuse_unknown(next(iter(by_file)), sorted({s.label for s in spans}), roles)
+        _refuse_unknown(next(iter(by_file)), spans, roles, corpus)
+    pauses = {*PAUSES, *(text.strip().casefold() for text in corpus.pauses or ())} - {""}
     # Until a recording is transcribed, a mark such as `0.` only holds the place.
-    texts = [s.text for s in spans if s.label in wanted and s.text.casefold() not in ("", *PAUSES)]
+    texts = [s.text for s in spans if s.label in wanted and s.text.casefold() not in {"", *pauses}]
     is_transcribed = 2 * sum(map(_has_words, texts)) >= len(texts)
     addressees = addressee_codes(",".join(corpus.addressees))
 
@@ -122,7 +91,7 @@ def segments_of(
         role, (start, end) = roles[span.label], span.times
         is_wanted = span.label in wanted
         is_wordless = is_transcribed and bool(span.text) and not _has_words(span.text)
-        is_pause = span.text.casefold() in PAUSES
+        is_pause = span.text.casefold() in pauses
         if role.casefold() in children and not is_pause:
             child_spans.append((start, end))
         codes = addressee_codes(span.addressee)
@@ -146,24 +115,26 @@ def segments_of(
 
     segments.sort(key=lambda segment: (segment.start_ms, -segment.end_ms))
     mark_child_overlap(segments, child_spans, corpus.trimming)
-    return _without_overlaps(segments, corpus.trimming)
+    others = [Segment(speaker=span.label, reason=PASSED_OVER) for span in passed_over]
+    return _without_overlaps(segments, corpus.trimming) + others
 
 
-def _roles(labels: set[str], corpus: Corpus) -> dict[str, str]:
-    """Empty for an unknown label. One that is listed among the kept roles is its own role."""
-    speakers = {label.casefold(): role.casefold() for label, role in corpus.speakers.items()}
-    kept = kept_roles(corpus.trimming)
-
-    def role(label: str) -> str:
-        if stated := speakers.get(label.casefold() or UNLABELLED):
-            return ROLES.get(stated, stated)
-        return role_of(label) or (label if label.casefold() in kept else "")
-
-    return {label: role(label) for label in labels}
+def _speakers_spans(
+    by_file: Mapping[Path, Sequence[Span]], roles: Mapping[str, str]
+) -> tuple[dict[Path, list[Span]], list[Span]]:
+    """Those, and the rest: such as glosses, or word counts in a table beside the speakers'."""
+    labelled = {path for path, spans in by_file.items() if any(span.label for span in spans)}
+    spoken, rest = {path: list[Span]() for path in by_file}, []
+    for path, spans in by_file.items():
+        names_nobody = bool(labelled) and path not in labelled
+        for span in spans:
+            is_spoken = roles[span.label] or not (span.is_dependent or names_nobody)
+            (spoken[path] if is_spoken else rest).append(span)
+    return spoken, rest
 
 
 def _has_words(text: str) -> bool:
-    return any(map(str.isalnum, NOT_SPEECH.sub("", text)))
+    return any(map(str.isalnum, NOT_SPEECH.sub("", text))) or bool(NUMBERED.search(text))
 
 
 def _without_overlaps(segments: list[Segment], trimming: Trimming) -> list[Segment]:
@@ -187,8 +158,13 @@ def _without_overlaps(segments: list[Segment], trimming: Trimming) -> list[Segme
     return found
 
 
-def _refuse_unknown(path: Path, labels: list[str], roles: Mapping[str, str]) -> None:
-    unknown = [label for label in labels if not roles[label]]
+def _refuse_unknown(
+    path: Path, spans: Sequence[Span], roles: Mapping[str, str], corpus: Corpus
+) -> None:
+    labels, stated = sorted({s.label for s in spans}), set(map(str.casefold, corpus.speakers))
+    # A diariser writes no text, so SPEECH with a text is somebody's tier.
+    tiers = {s.label for s in spans if s.text and s.label.casefold() in {ANY_SPEECH} - stated}
+    unknown = [label for label in labels if not roles[label] or label in tiers]
     if not unknown:
         return
     named = [json.dumps(label or UNLABELLED, ensure_ascii=False) for label in unknown]

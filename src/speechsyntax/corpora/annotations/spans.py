@@ -1,5 +1,6 @@
 """What every annotation format gives, and what its readers share."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -14,13 +15,17 @@ from speechsyntax.io.tables import refuse_rows
 LATEST_MS = 10**10  # over 100 days
 # Three quarters of a file's spans must lie beyond one of these for its unit to be doubted.
 BRIEFEST_TYPICAL_MS, LONGEST_TYPICAL_MS = 40, 100_000
-ADDRESSEE_TIER = "xds@"  # and then the speaker's tier, in the ACLEW scheme
+ADDRESSEE_TIER = re.compile(r"(?:xds|addressee)s?(?:[@_ -]+(?P<speaker>.*))?")  # ACLEW's: xds@FA1
 # One tier for all speakers, whose intervals hold their labels.
 SPEAKER_TIERS = ("speaker", "speakers", "speaker_type", "talker")
 # ACLEW's, which mark what was annotated and hold no speech.
-BOOKKEEPING_TIERS = ("code", "code_num", "context", "on_off", "notes", "remember-me")
+BOOKKEEPING_TIER = re.compile(
+    r"(code|code_num|context|on_off|notes|remember-me|sampling_type)(_(periodic|random|high.*))?"
+)
+STRAY = "(stray)"  # as an addressee: its tier or column may give those, but is not read
 Interval = tuple[int | None, int | None, str]
 CLOCK = r"^(?:(?P<hours>\d+):)?(?P<minutes>\d+):(?P<seconds>[0-5]\d(?:\.\d*)?)$"
+WITH_HOURS = r"\d+:\d\d:\d\d(?:\.\d*)?"
 GROUPED = r"-?[1-9]\d{0,2}(?:[,.]\d{3})+"
 
 
@@ -31,7 +36,7 @@ class Span(NamedTuple):
     label: str  # of the speaker
     text: str = ""
     addressee: str = ""
-    is_dependent: bool = False  # its tier says more about another's spans, as glosses do
+    is_dependent: bool = False  # its tier is about another's spans, as glosses are, or the file
 
     @property
     def times(self) -> tuple[int, int]:
@@ -73,31 +78,42 @@ def check_unit(path: Path, spans: Sequence[Span], unit: str, ms_in_a_unit: int) 
 class Tier(NamedTuple):
     name: str
     intervals: list[Interval]
-    is_dependent: bool = False
+    parents: tuple[str, ...] = ()  # the tiers that it depends on
 
 
 def spans_of(recording: str, tiers: Sequence[Tier]) -> list[Span]:
+    """Addressees that belong to no tier here stay spans of their own."""
+    names = {_plain(tier.name) for tier in tiers}
     addressed: dict[str, list[tuple[int, int, str]]] = defaultdict(list)
     spans = []
     for tier in tiers:
-        name = tier.name.strip().casefold()
-        if name.startswith(ADDRESSEE_TIER):
-            addressed[name.removeprefix(ADDRESSEE_TIER)] += sorted(
-                (start, end, code)
-                for start, end, code in tier.intervals
-                if start is not None and end is not None
-            )
+        name, label = _plain(tier.name), tier.name.strip()
+        of_addressees = ADDRESSEE_TIER.fullmatch(name)
+        # An export from ELAN has lost its parents, and only a name such as lex@CHI shows them.
+        named = of_addressees["speaker"] if of_addressees else name.partition("@")[2]
+        parents = set(map(_plain, tier.parents)) or names & {named}
+        if of_addressees and parents:
+            timed = [(a, b, code) for a, b, code in tier.intervals if a is not None and b]
+            for parent in parents:
+                addressed[parent] = sorted(addressed[parent] + timed)
+        elif of_addressees:
+            spans += [Span(recording, a, b, label, "", STRAY, True) for a, b, _ in tier.intervals]
         elif name in SPEAKER_TIERS and not any(" " in text for _, _, text in tier.intervals):
             spans += [Span(recording, start, end, who) for start, end, who in tier.intervals]
-        elif name not in BOOKKEEPING_TIERS:
-            is_dependent = tier.is_dependent or "@" in name
+        else:
+            is_dependent = bool(parents or BOOKKEEPING_TIER.fullmatch(name))
             spans += [
-                Span(recording, start, end, tier.name.strip(), text, is_dependent=is_dependent)
+                Span(recording, start, end, label, text, is_dependent=is_dependent)
                 for start, end, text in tier.intervals
             ]
     return [
-        span._replace(addressee=_code_at(span, addressed[span.label.casefold()])) for span in spans
+        span._replace(addressee=span.addressee or _code_at(span, addressed[_plain(span.label)]))
+        for span in spans
     ]
+
+
+def _plain(tier: str) -> str:
+    return tier.strip().casefold()
 
 
 def _code_at(span: Span, codes: list[tuple[int, int, str]]) -> str:
@@ -112,6 +128,7 @@ def _code_at(span: Span, codes: list[tuple[int, int, str]]) -> str:
 def times_in_ms(path: Path, cells: pd.DataFrame, ms_in_a_unit: int) -> list[list[int]]:
     """For each column. Seconds may also be written as 1:02:03.5, or with a decimal comma."""
     has_points = any(cells[name].str.contains(".", regex=False).any() for name in cells)
+    _refuse_minutes_as_hours(path, cells)
     columns = []
     for name, written in cells.items():
         is_doubtful = written.str.contains(",") & has_points
@@ -127,3 +144,15 @@ def times_in_ms(path: Path, cells: pd.DataFrame, ms_in_a_unit: int) -> list[list
         refuse_rows(path, ~(times.abs() < LATEST_MS), f"{name} is not a time. Write a number.")
         columns.append(times.round().astype(int).tolist())
     return columns
+
+
+def _refuse_minutes_as_hours(path: Path, cells: pd.DataFrame) -> None:
+    with_hours = cells.apply(lambda written: written.str.fullmatch(WITH_HOURS))
+    whole_minutes = with_hours & cells.apply(lambda written: written.str.endswith(":00"))
+    if with_hours.equals(whole_minutes):
+        refuse_rows(
+            path,
+            whole_minutes.all(axis=1),
+            "its times are in hours and minutes, which is how a spreadsheet takes 1:05. If they "
+            "are minutes and seconds, write them as 0:01:05, or in seconds.",
+        )

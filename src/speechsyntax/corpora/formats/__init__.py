@@ -11,6 +11,7 @@ from speechsyntax.corpora.recordings import Format, Survey
 KINDS = [
     "chat",
     "librispeech",
+    "providence",
     "folder",
     "segments",
 ]

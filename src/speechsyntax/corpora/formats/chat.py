@@ -1,40 +1,54 @@
 """CHAT transcripts, as in CHILDES, each matched with its media."""
 
+import math
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
+from speechsyntax.config.errors import UserError, some_of
 from speechsyntax.config.schema import Corpus
 from speechsyntax.corpora.inventory import (
     AUDIO_SUFFIXES,
     DUPLICATE,
+    KINDS_OF_FOLDER,
+    SAVED,
     Inventory,
     composed,
+    is_excluded,
     name_of,
     preference,
 )
 from speechsyntax.corpora.recordings import Format, Recording, Segment, Survey
 
-HEADER_CHARACTERS = 16_384
+HEADER_CHARACTERS, SEARCHED_CHARACTERS = 16_384, 10_000_000
+SUFFIXES = (".cha", *AUDIO_SUFFIXES, *(suffix + SAVED for suffix in (".mp3", ".mp4", ".wav")))
+MEDIA_LINE = re.compile(r"^@Media:\s*([^,\n]+)(.*)", re.MULTILINE)
+
+
+class Place(NamedTuple):
+    folder: str
+    stem: str
 
 
 def survey(corpus: Corpus, root: Path) -> Survey:
     folders = [root, *([Path(corpus.media)] if corpus.media else [])]
-    trees = [Inventory(folder, (".cha", *AUDIO_SUFFIXES), corpus.exclude) for folder in folders]
+    trees = [Inventory(folder, SUFFIXES, corpus.exclude) for folder in folders]
     media = defaultdict(list)
     for tree in trees:
         for file in filter(_is_media, tree.files):
-            media[_folder_of(file), _stem_of(file)].append(f"{tree.root}/{file}")
+            media[Place(_folder_of(file), _stem_of(file))].append(f"{tree.root}/{file}")
 
+    transcripts = [file for file in trees[0].files if not _is_media(file)]
+    places = _places_of_media(root, transcripts, set(media))
     recordings = []
-    matched: set[str] = set()
-    for file in (file for file in trees[0].files if not _is_media(file)):
-        folder, declared = _folder_of(file), _declared_media(root / file)
-        formats = media[folder, declared] or media[folder, _stem_of(file)]
-        chosen = sorted(formats, key=preference)[:1]
+    for file in transcripts:
+        chosen = [min(media[places[file]], key=preference)] if file in places else []
         recordings.append(Recording(name_of(file), (f"{root}/{file}", *chosen)))
-        matched.update(map(os.path.abspath, formats))
+    unused = [media[place][0] for place in media.keys() - places.values()]
+    _refuse_lost_media(corpus, root, recordings, unused)
+    matched = set(map(os.path.abspath, (file for p in places.values() for file in media[p])))
 
     # By absolute path, since the two trees may overlap.
     fates = {}
@@ -60,12 +74,69 @@ def _is_media(file: str) -> bool:
     return not file.lower().endswith(".cha")
 
 
-def _declared_media(transcript: Path) -> str:
+def _places_of_media(root: Path, transcripts: list[str], media: set[Place]) -> dict[str, Place]:
+    """At the transcript's own place or, if the trees differ, at the only one that fits."""
+    by_stem = defaultdict(list)
+    for place in media:
+        by_stem[place.stem].append((_whose(place.folder), place))
+    found, moved = {}, {}
+    for file in transcripts:
+        folder, stems = _folder_of(file), (_declared_media(root / file), _stem_of(file))
+        if beside := [Place(folder, stem) for stem in stems if Place(folder, stem) in media]:
+            found[file] = beside[0]
+        else:
+            # Unpacking adds or loses folders, but ann/ never becomes ben/.
+            ours, alike = _whose(folder), by_stem[stems[0]] or by_stem[stems[1]]
+            moved[file] = [place for theirs, place in alike if ours <= theirs or theirs <= ours]
+    claims = Counter([*found.values(), *(place for fits in moved.values() for place in fits)])
+    return found | {f: fits[0] for f, fits in moved.items() if len(fits) == 1 == claims[fits[0]]}
+
+
+def _whose(folder: str) -> set[str]:
+    return set(folder.split("/")) - KINDS_OF_FOLDER - {""}
+
+
+def _refuse_lost_media(
+    corpus: Corpus, root: Path, recordings: list[Recording], unused: list[str]
+) -> None:
+    """Transcripts that are not aligned, or say that they have no media, lose nothing."""
+    wanted = [one for one in recordings if not is_excluded(one.name, corpus.exclude)]
+    matched = sum(len(files) > 1 for _, files in wanted)
+    lost = [name for name, files in wanted if len(files) == 1 and _needs_media(Path(files[0]))]
+    share = len(lost) / max(1, matched + len(lost))
+    if share <= corpus.missing_media:
+        return
+    media, example = Path(corpus.media or root), Path(lost[0])
+    namesakes = [file for file in unused if _stem_of(file) == _stem_of(lost[0])]
+    shown = some_of([name_of(file) for file in sorted(namesakes or unused)], 2)
+    raise UserError(
+        f"{root}: {len(lost):,} of {matched + len(lost):,} aligned transcripts have no media file: "
+        f"{some_of(lost, 3)}."
+        + (f" {len(unused):,} media file(s) have no transcript: {shown}." if unused else "")
+        + f"\nThe media of {example} was expected at {media / example.with_suffix('.mp3')}, in any "
+        "format. Unpack each zip into a folder named after its corpus, so that the trees agree:\n"
+        f"  {root}/Eng-NA/Brown/Adam/020304.cha\n  {media}/Eng-NA/Brown/Adam/020304.mp3\n"
+        "If the media lies elsewhere, give the corpus's `media` folder. To train without these "
+        f"transcripts, give it `missing_media: {math.ceil(100 * share) / 100}`."
+    )
+
+
+def _start_of(transcript: Path, characters: int) -> str:
     try:
         with transcript.open(encoding="utf-8", errors="replace") as file:
-            line = re.search(r"^@Media:\s*([^,\n]+)", file.read(HEADER_CHARACTERS), re.MULTILINE)
+            return file.read(characters)
     except OSError:  # reported with the other broken files, when it is read in full
         return ""
+
+
+def _needs_media(transcript: Path) -> bool:
+    text = _start_of(transcript, SEARCHED_CHARACTERS)
+    line = MEDIA_LINE.search(text)
+    return "\x15" in text and not (line and re.search("missing|unlinked", line[2], re.IGNORECASE))
+
+
+def _declared_media(transcript: Path) -> str:
+    line = MEDIA_LINE.search(_start_of(transcript, HEADER_CHARACTERS))
     name = line[1].strip('" \t') if line else ""
     return _stem_of(name if name.lower().endswith(AUDIO_SUFFIXES) else f"{name}.")
 
@@ -84,6 +155,6 @@ FORMAT = Format(
     "CHAT transcripts (.cha)",
     "CHAT recordings",
     speech="child-directed",
-    settings=("media", "trimming"),
+    settings=("media", "trimming", "missing_media"),
     annotated=True,
 )

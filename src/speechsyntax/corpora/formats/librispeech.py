@@ -1,5 +1,6 @@
 """LibriSpeech: a file for each utterance, as subset/speaker/chapter/file."""
 
+import re
 from collections import defaultdict
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from speechsyntax.config.errors import UserError
 from speechsyntax.config.schema import Corpus
 from speechsyntax.corpora.inventory import Inventory
 from speechsyntax.corpora.recordings import Format, Recording, Segment, Survey
+from speechsyntax.sources.addresses import TRAINING_SUBSETS, Archive, librispeech_archive
 from speechsyntax.store.listing import printable
 
 PIECE_MS = 60_000  # above its longest utterance, so none is cut
@@ -38,6 +40,10 @@ def segments(corpus: Corpus, recording: Recording) -> list[Segment]:
     return [Segment(role="Reader", piece_ms=PIECE_MS)]
 
 
+def archives(corpus: Corpus) -> dict[str, Archive]:
+    return {name: librispeech_archive(name) for name in sorted(corpus.subsets or TRAINING_SUBSETS)}
+
+
 FORMAT = Format(
     survey,
     segments,
@@ -45,5 +51,6 @@ FORMAT = Format(
     "audiobooks",
     speech="audiobook",
     settings=("subsets",),
-    may_hold_copies=False,
+    published_name=re.compile(r".*/\d+-\d+-\d+\.flac"),
+    archives=archives,
 )

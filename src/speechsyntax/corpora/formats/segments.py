@@ -23,7 +23,7 @@ FORMAT = Format(
     segments,
     "annotation files (ELAN, TextGrid, RTTM, or a table of file,start,end,speaker in seconds)",
     "annotated recordings",
-    settings=("media", "trimming", "speakers", "addressees"),
+    settings=("media", "trimming", "speakers", "addressees", "pauses"),
     annotated=True,
     needs_its_media=True,
 )

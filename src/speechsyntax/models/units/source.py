@@ -1,13 +1,13 @@
 """What the units are found in: log-mels, or one layer of a trained or pretrained network."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from speechsyntax.config.errors import UserError
-from speechsyntax.config.schema import Normalisation
+from speechsyntax.config.schema import Compute, Normalisation
 from speechsyntax.features.clips import clips_in
 from speechsyntax.features.normalise import normalised
 from speechsyntax.features.shards import Shard, TrainingSet, Utterances
@@ -15,6 +15,7 @@ from speechsyntax.models.learned import Learned
 from speechsyntax.models.units.settings import Quantising
 from speechsyntax.models.units.store import averaged
 from speechsyntax.store.input_files import Files
+from speechsyntax.training.device import scoring_device
 
 CHUNK_FRAMES = 20_000
 
@@ -30,8 +31,10 @@ class Source:
         corpus: TrainingSet,
         network: Path | None,
         pretrained: Path | None,
-        device: torch.device,
+        compute: Compute,
     ) -> None:
+        has_network = network or pretrained
+        device = scoring_device(compute if has_network else replace(compute, device="cpu"))
         # For the log-mels. A network brings its own scale.
         self.scale = normalisation or "corpus", corpus.mean, corpus.std
         self.layer = settings.layer

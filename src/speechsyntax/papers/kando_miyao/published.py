@@ -24,7 +24,6 @@ AGREEMENT = (
     "anaphor_gender_agreement", "anaphor_number_agreement", "determiner_noun_agreement",
     "noun_verb_agreement",
 )  # fmt: skip
-SUBSETS = ("train-clean-100", "train-clean-360", "train-other-500")
 FORMATS = {"child-directed": "chat", "audiobook": "librispeech"}
 EPOCHS = {"child-directed": 5, "audiobook": 25}
 # Utterances and hours.

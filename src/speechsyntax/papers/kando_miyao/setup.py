@@ -11,6 +11,7 @@ from speechsyntax.models.apc.settings import Apc, ApcTraining
 from speechsyntax.models.family import Described
 from speechsyntax.papers.kando_miyao import published
 from speechsyntax.papers.scope import changed
+from speechsyntax.sources.addresses import TRAINING_SUBSETS
 
 
 @dataclass(frozen=True)
@@ -75,12 +76,12 @@ def apc_departures(config: Config, apc: Apc) -> list[str]:
             found.append(f"{corpus.epochs} epochs of {name}")
         if set(corpus.trimming.roles) != set(ADULT_ROLES):
             found.append(f"other roles in {name}")
-        # The paper does not say whether it kept speech that overlaps a child's.
-        stated = replace(corpus.trimming, roles=ADULT_ROLES, keep_child_overlap=True)
+        # The paper does not say whether it kept speech that overlaps a child's, or by which rule.
+        stated = replace(corpus.trimming, roles=ADULT_ROLES, keep_child_overlap=True, rule="ours")
         found += changed(stated, Trimming())
         if corpus.exclude:
             found.append(f"parts of {name} excluded")
-        if corpus.subsets and set(corpus.subsets) != set(published.SUBSETS):
+        if corpus.subsets and set(corpus.subsets) != set(TRAINING_SUBSETS):
             found.append(f"subsets {'/'.join(corpus.subsets)}")
     if apc.validation_share != Apc.validation_share:
         found.append(f"validation_share {apc.validation_share}")

@@ -39,6 +39,17 @@ def read_spans(path: Path) -> dict[str, list[Span]] | None:
         raise BrokenFileError(path, str(error).removeprefix(str(path)).lstrip(":, ")) from error
 
 
+def is_read_elsewhere(path: Path) -> bool:
+    """Whether the tool that wrote it has put the same spans in other files, which are read."""
+    if path.name in ("rttm.csv", "raw_rttm.csv"):  # the Voice Type Classifier's
+        return path.with_name("rttm").is_dir()
+    # ChildProject converts a set's raw files, whose clock need not be the recording's.
+    return any(
+        folder.name == "raw" and (folder.parent / "converted").is_dir()
+        for folder in path.absolute().parents
+    )
+
+
 def _by_recording(spans: list[Span]) -> dict[str, list[Span]]:
     by_recording = defaultdict(list)
     for span in spans:

@@ -32,14 +32,6 @@ def indexes_above(folder: Path) -> list[Path]:
     return [parent / name for parent in above for name in INDEX if (parent / name).is_file()]
 
 
-def is_imported(path: Path) -> bool:
-    """Whether it is one of a set's raw files, whose clock need not be the recording's."""
-    return any(
-        folder.name == "raw" and (folder.parent / "converted").is_dir()
-        for folder in path.absolute().parents
-    )
-
-
 def _recording_of(path: Path) -> str:
     parts = path.absolute().parts
     for index in indexes_above(path.parent):

@@ -22,8 +22,7 @@ def read(path: Path) -> list[Span]:
         eaf = pympi.Eaf(path, suppress_version_warning=True)
         recording, origin_ms = _linked_media(eaf)
         tiers = [
-            Tier(name, _intervals(eaf, name, origin_ms), bool(attributes.get("PARENT_REF")))
-            for name, (_, _, attributes, _) in eaf.tiers.items()
+            Tier(name, _intervals(eaf, name, origin_ms), _parents(eaf, name)) for name in eaf.tiers
         ]
     except OSError:
         raise
@@ -42,6 +41,11 @@ def _linked_media(eaf: Any) -> tuple[str, int]:
     media = linked[0] if linked else {}
     address = media.get("RELATIVE_MEDIA_URL") or media.get("MEDIA_URL", "")
     return unquote(address), int(media.get("TIME_ORIGIN", 0))
+
+
+def _parents(eaf: Any, tier: str) -> tuple[str, ...]:
+    parent = eaf.tiers[tier][2].get("PARENT_REF") if tier in eaf.tiers else None
+    return (parent, *_parents(eaf, parent)) if parent else ()
 
 
 def _intervals(eaf: Any, tier: str, origin_ms: int) -> list[Interval]:
