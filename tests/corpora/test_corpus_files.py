@@ -4,15 +4,27 @@ import os
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 from commands import speechsyntax
-from sounds import babble, prepare, write_benchmark, write_librispeech, write_recording, write_sound
+from scipy.signal import resample_poly
+from sounds import (
+    babble,
+    prepare,
+    write_benchmark,
+    write_librispeech,
+    write_media,
+    write_recording,
+    write_sound,
+)
 
 from speechsyntax.config.errors import UserError
 from speechsyntax.config.schema import Corpus
 from speechsyntax.features.shards import TrainingSet
+from speechsyntax.io.audio import read_audio
 from speechsyntax.plan.config import load_config
 from speechsyntax.plan.studies import Plan
+from speechsyntax.stimuli.by_sound import stimuli_in
 from speechsyntax.stimuli.words.word_files import find_word_files
 from speechsyntax.store.input_files import InputFiles
 
@@ -82,6 +94,31 @@ def test_stimuli_stay_out_as_links_as_copies_and_in_other_formats():
     names, files, _ = planned("audio")
     assert names == ["a.wav", "b.wav"]
     assert (files["made by the pipeline"], files["a benchmark's stimulus"]) == (2, 3)
+
+
+def test_a_stimulus_is_known_by_its_sound():
+    stimuli = [read_audio(file, 9) for file in sorted(Path("babyslm/dev").glob("*.wav"))]
+    write_sound(Path("audio/1.flac"), stimuli[0])
+    write_sound(Path("audio/2.wav"), 0.1 * resample_poly(stimuli[1], 3, 1), 48_000)
+    write_media(Path("audio/3.mp3"), stimuli[2], 16_000)
+    write_sound(Path("audio/as long.flac"), babble(len(stimuli[0]) / 16_000, 102))
+    names, files, _ = planned("audio")
+    assert names == ["a.wav", "as long.flac", "b.wav"] and files["a benchmark's stimulus"] == 3
+
+    write_librispeech(Path("books"), 2)
+    shutil.copy("audio/1.flac", "books/train-clean-5/10/7/more.flac")
+    assert planned("books", "librispeech")[1] == {"": 2, "a benchmark's stimulus": 1}
+
+
+def test_real_speech_is_found_as_by_comparing_every_waveform(reference_data):
+    files = sorted(map(str, reference_data.glob("words/five/*.wav")))
+    for number, file in enumerate(files[:10]):
+        write_media(Path(f"copies/{number}.mp3"), read_audio(Path(file), 9), 16_000)
+    corpus = [*sorted(map(str, Path("copies").iterdir())), *files[50:]]
+    sounds = np.array([np.resize(read_audio(Path(f), 9), 16_000) for f in corpus + files[:50]])
+    likeness = np.corrcoef(sounds)[: len(corpus), len(corpus) :].max(1)
+    slowly = [file for file, best in zip(corpus, likeness, strict=True) if best > 0.8]
+    assert stimuli_in(corpus, files[:50]) == slowly == corpus[:10]
 
 
 def test_a_path_to_stimuli_is_refused_but_not_one_to_a_download():

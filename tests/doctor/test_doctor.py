@@ -15,7 +15,7 @@ from commands import BIN, ROOT, small_workspace, speechsyntax, write_yaml
 
 from speechsyntax.config.loading import merged
 from speechsyntax.config.schema import Compute
-from speechsyntax.doctor import checkup, corpus_sizes, costs, jobs, rehearsal
+from speechsyntax.doctor import checkup, corpus_sizes, costs, gpu_hours, jobs, rehearsal
 from speechsyntax.io import machine
 from speechsyntax.plan.config import load_config
 from speechsyntax.plan.studies import Plan
@@ -87,6 +87,40 @@ def test_the_papers_librispeech_needs_no_download_to_be_sized(tmp_path, monkeypa
     assert costs.check_space(kinds, tmp_path).verdict == "PROBLEM"
 
 
+@pytest.mark.parametrize(
+    ("settings", "verdict"),
+    [
+        ({}, "PROBLEM"),
+        ({"expected_hours": 0.001}, "ok"),
+        ({"hours": [0.0005]}, "ok"),
+        ({"hours": [0.0005, 1]}, "PROBLEM"),
+    ],
+)
+def test_a_corpus_must_have_the_hours_that_are_asked_for(tmp_path, monkeypatch, settings, verdict):
+    monkeypatch.chdir(tmp_path)
+    sounds.write_recording(tmp_path / "cds/day.cha", 0)
+    mine = {"corpora": {"childes": {"path": "cds", **settings}}, "gan": None}
+    write_yaml(tmp_path / "mine.yaml", mine)
+    files = [ROOT / "config.yaml", ROOT / "workflow/presets/paper.yaml", tmp_path / "mine.yaml"]
+    plan = Plan(load_config(merged(files)))
+    childes, librispeech = checkup.check_corpora(plan, list(plan.steps.values()))
+    assert (childes.verdict, librispeech.verdict) == (verdict, "ok")
+    assert "childes has 0.1 min" in childes.text
+
+
+def test_gpu_hours_follow_from_the_measured_rates(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    steps = planned(ROOT / "config.yaml", ROOT / "workflow/presets/providence.yaml")
+    trainings = of_rule(steps, "train_apc")
+    frames = 90 * 3600 * 100 * 25
+    hours = sum(17 * frames / rate for rate in gpu_hours.APC_FRAMES_A_SECOND.values()) / 3600
+    text = gpu_hours.check_gpu_hours(trainings).text
+    assert "for 34 training(s)" in text
+    assert float(re.search(r"about ([\d.]+)", text)[1]) == pytest.approx(hours, rel=0.03)
+    demo = of_rule(planned(ROOT / "config.yaml"), "train_apc")
+    assert "none is given" in gpu_hours.check_gpu_hours(demo).text
+
+
 @pytest.mark.parametrize("share", [1, 1 / 4])
 def test_every_family_has_a_stand_in_that_does_the_share_it_says(share, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -154,7 +188,7 @@ def test_a_request_that_slurm_refuses_is_found_and_nothing_is_submitted(tmp_path
         output = running.run(
             BIN / "speechsyntax", "doctor", "--directory", tmp_path, "--seconds", 0
         )
-        assert running.run("squeue", "--noheader", "--states=all") == ""
+        assert running.run("squeue", "--all", "--noheader", "--states=all") == ""
     output = " ".join(output.split())
     assert re.search("PROBLEM SLURM refuses --partition=typo .* for train_apc", output)
     assert "ok SLURM takes --time=60 --mem=4000" in output

@@ -127,6 +127,28 @@ def test_a_cut_off_recording_is_named(tmp_path, name):
         read_audio(path, 9)
 
 
+@pytest.mark.parametrize(
+    ("suffix", "codec"),
+    [
+        (".ogg", "libopus"), (".oga", "flac"), (".wma", "wmav2"), (".mkv", "aac"), (".avi", "mp3"),
+        (".w64", "pcm_s16le"), (".au", "pcm_s16be"), (".caf", "pcm_s16be"),
+    ],
+)  # fmt: skip
+def test_a_container_is_named_wherever_it_is_cut(tmp_path, suffix, codec):
+    path = tmp_path / f"a{suffix}"
+    if suffix == ".mkv":
+        write_media(path, babble(8, 0), RATE, video=True)
+    else:
+        write_tracks(path, [babble(8, 0)], codec, RATE)
+    assert len(read_audio(path, 9)) / RATE == pytest.approx(8, abs=0.2)
+    content = path.read_bytes()
+    pages = [content.rindex(b"OggS")] if b"OggS" in content else []
+    for end in [*pages, *(int(share * len(content)) for share in (0.3, 0.6, 0.97))]:
+        path.write_bytes(content[:end])
+        with pytest.raises(BrokenFileError, match="is cut off"):
+            read_audio(path, 9)
+
+
 def test_a_flac_with_one_flipped_bit_is_named(tmp_path):
     write_sound(tmp_path / "a.flac", babble(3, 0))
     content = bytearray((tmp_path / "a.flac").read_bytes())

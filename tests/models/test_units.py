@@ -13,6 +13,7 @@ from sounds import babble
 from stores import random_walks, write_split
 
 from speechsyntax.config.errors import UserError
+from speechsyntax.config.schema import Compute
 from speechsyntax.features.shards import TrainingSet
 from speechsyntax.models.units import store
 from speechsyntax.models.units.settings import Quantising
@@ -43,7 +44,7 @@ def test_units_are_the_nearest_centres(seed):
 
 def as_units(folder, utterances, made_from="a", seen=None):
     data = TrainingSet(write_split(folder / "mels", utterances))
-    source = Source(FIVE, 10, "corpus", data, None, None, CPU)
+    source = Source(FIVE, 10, "corpus", data, None, None, Compute(device="cpu"))
     own = partial(corpus_vectors, source, data.train.shards, None)
 
     def vectors(index):
@@ -118,8 +119,8 @@ def test_an_encoder_that_would_mislead_is_refused(tmp_path):
     model = write_encoder(tmp_path / "model")
     corpus = TrainingSet(write_split(tmp_path / "mels", random_walks(0)))
     with pytest.raises(UserError, match="a multiple of its source's 20 ms"):
-        Source(FIVE, 10, None, corpus, None, tmp_path, CPU)
-    too_deep = Source(Quantising(3), 10, None, corpus, None, tmp_path, CPU)
+        Source(FIVE, 10, None, corpus, None, tmp_path, Compute(device="cpu"))
+    too_deep = Source(Quantising(3), 10, None, corpus, None, tmp_path, Compute(device="cpu"))
     with pytest.raises(UserError, match="numbered 0 to 2"):
         list(too_deep.vectors([[babble(1, 0)]]))
 

@@ -1,6 +1,8 @@
 """`speechsyntax audit`, with nothing but a gold file and score files."""
 
 import io
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
@@ -50,6 +52,23 @@ def test_the_published_scores(reference_data, tmp_path, browser):
     page = checked(browser, tmp_path / "report.html").inner_text("main")
     assert "BabyBERTa would do otherwise in the voices" in page
     assert "0.5305" in page  # STELA's mean over phenomena
+
+
+WITHOUT_POSIX = """
+import os, signal, sys
+sys.modules.update(dict.fromkeys(["fcntl", "resource", "pwd", "grp", "termios"]))
+del signal.SIGPIPE, signal.SIGHUP, signal.SIGKILL, os.pread, os.sched_getaffinity, os.sysconf
+from speechsyntax.cli import main
+main()
+"""
+
+
+@pytest.mark.parametrize("command", ["evaluate", "audit --stimuli dev --out out"])
+def test_scores_are_judged_without_what_windows_lacks(gold, command):
+    name, *options = command.split()
+    arguments = [sys.executable, "-c", WITHOUT_POSIX, name, gold, "oracle.txt", *options]
+    ran = subprocess.run(arguments, capture_output=True, text=True)
+    assert ran.returncode == 0 and "1.0" in ran.stdout + ran.stderr, ran.stderr
 
 
 def test_without_controls_nothing_is_supported_and_it_says_why(gold, tmp_path):

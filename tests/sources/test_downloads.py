@@ -9,13 +9,13 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import soundfile
 import sounds
 from commands import jobs_in, snakemake, speechsyntax, write_yaml
 
 from speechsyntax.config.errors import UserError
 from speechsyntax.config.schema import Config
-from speechsyntax.sources import downloads as transfer
-from speechsyntax.sources import pretrained
+from speechsyntax.sources import addresses, pretrained, transfer
 from speechsyntax.sources.downloads import download
 
 
@@ -23,30 +23,34 @@ from speechsyntax.sources.downloads import download
 def serve(monkeypatch):
     """Serves a reply under a name on the loopback address, and gives its URL."""
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    monkeypatch.setattr(transfer, "RETRY", transfer.RETRY.new(backoff_factor=0))
     replies, starts = {}, []
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             reply = replies[self.path]
-            body, status, start = reply["body"], reply["status"], 0
-            version = f'"{sha256(body)}"'
-            if reply["ranges"] and self.headers["If-Range"] == version:
+            body, start = reply["body"], 0
+            status = reply["errors"].pop(0) if reply["errors"] else 200
+            version = f'"{self.path} {sha256(body)}"'  # so that a mirror's differs
+            is_current = self.headers["If-Range"] in (None, version)
+            if status == 200 and reply["ranges"] and self.headers["Range"] and is_current:
                 start = int(self.headers["Range"].removeprefix("bytes=").removesuffix("-"))
                 status = 206 if start < len(body) else 416
             starts.append(start)
             self.send_response(status)
             self.send_header("ETag", version)
-            self.send_header("Content-Length", str(len(body) - start))
-            if status == 206:
-                self.send_header("Content-Range", f"bytes {start}-{len(body) - 1}/{len(body)}")
+            self.send_header("Content-Length", str(max(0, len(body) - start)))
+            if status in (206, 416):
+                sent = f"{start}-{len(body) - 1}" if status == 206 else "*"
+                self.send_header("Content-Range", f"bytes {sent}/{len(body)}")
             self.end_headers()
             self.wfile.write(body[start : reply["sent"]])
 
     server = HTTPServer(("127.0.0.1", 0), Handler)
     threading.Thread(target=server.serve_forever, args=(0.01,)).start()
 
-    def serve(name, body, sent=None, status=200, ranges=True):
-        replies[f"/{name}"] = {"body": body, "sent": sent, "status": status, "ranges": ranges}
+    def serve(name, body, sent=None, errors=(), ranges=True):
+        replies[f"/{name}"] = {"body": body, "sent": sent, "errors": [*errors], "ranges": ranges}
         return f"http://127.0.0.1:{server.server_port}/{name}"
 
     serve.starts = starts
@@ -90,7 +94,7 @@ def test_archives_are_unpacked_and_then_removed(serve, tmp_path):
         ({"body": zipped()[:50]}, None, "not a whole archive"),
         ({"body": b"<html>Sign in</html>"}, None, "web page"),
         ({"body": b"<html>Sign in</html>"}, sha256(zipped()), "checksum"),
-        ({"body": b"", "status": 404}, None, "404"),
+        ({"body": b"", "errors": [404]}, None, "404"),
     ],
     ids=["cut off", "damaged", "page", "checksum", "absent"],  # the checksum varies by the second
 )
@@ -131,7 +135,38 @@ def test_a_download_that_was_killed_after_its_last_byte_ends(serve, tmp_path, mo
     cut_off(serve, tmp_path, monkeypatch, body)
     (tmp_path / "incoming/archive.part").write_bytes(body)
     download(serve("a.zip", body), sha256(body), tmp_path)
-    assert (tmp_path / "data/dev_16").is_dir()
+    assert serve.starts[-1] == len(body) and (tmp_path / "data/dev_16").is_dir()
+
+
+def test_a_servers_errors_are_waited_out(serve, tmp_path):
+    download(serve("a.zip", zipped(), errors=[503, 429, 502]), None, tmp_path)
+    assert len(serve.starts) == 4 and (tmp_path / "data/dev_16").is_dir()
+
+
+@pytest.mark.parametrize("errors", [[503] * 6, [403]])
+def test_a_mirror_is_tried_when_a_server_keeps_failing(serve, tmp_path, errors):
+    body = zipped()
+    download(serve("a.zip", body, errors=errors), None, tmp_path, [serve("mirror/a.zip", body)])
+    assert len(serve.starts) == len(errors) + 1 and (tmp_path / "data/dev_16").is_dir()
+    assert len(addresses.mirrors_of(addresses.librispeech_archive("train-clean-100")[0])) == 2
+
+
+@pytest.mark.parametrize(("is_checked", "start"), [(True, 50), (False, 0)])
+def test_a_mirror_goes_on_from_there_only_if_a_checksum_will_tell(
+    serve, tmp_path, monkeypatch, is_checked, start
+):
+    monkeypatch.setattr(transfer, "CHUNK_BYTES", 10)
+    body = zipped()
+    mirrors = [serve("mirror/a.zip", body)]
+    download(serve("a.zip", body, sent=50), sha256(body) if is_checked else None, tmp_path, mirrors)
+    assert serve.starts == [0, 50, start] and (tmp_path / "data/dev_16").is_dir()
+
+
+def test_parts_that_do_not_fit_together_are_fetched_once_more(serve, tmp_path, monkeypatch):
+    cut_off(serve, tmp_path, monkeypatch, zipped())
+    body = zipped("new.wav")
+    download(serve("a.zip", body), sha256(body), tmp_path)
+    assert serve.starts[-2:] == [50, 0] and (tmp_path / "data/new.wav").exists()
 
 
 def test_only_the_default_models_are_pinned(monkeypatch):
@@ -165,24 +200,72 @@ def test_unsafe_archives_are_refused(serve, tmp_path, name, body):
     assert not (tmp_path / "folder/data").exists()
 
 
-@pytest.mark.workflow
-def test_the_mini_preset_scores_what_it_downloads(serve, tmp_path):
-    sounds.write_librispeech(tmp_path / "speech/LibriSpeech", 8)
-    sounds.write_benchmark(tmp_path / "pairs/dev_16")
-    speech, pairs = (
-        Path(shutil.make_archive(tmp_path / name, kind, tmp_path / name)).read_bytes()
-        for name, kind in (("speech", "gztar"), ("pairs", "zip"))
-    )
+def packed(folder, kind):
+    return Path(shutil.make_archive(folder, kind, folder)).read_bytes()
+
+
+def study_on_loopback(folder, serve, checksum=None):
+    """A workspace whose archives are made of the folders speech, pairs and providence."""
+    sounds.write_benchmark(folder / "pairs/dev_16")
+    (folder / "providence").mkdir(exist_ok=True)
+    speech = packed(folder / "speech", "gztar")
     archives = {
-        "librispeech": (serve("speech.tar.gz", speech), sha256(speech)),
-        "babyslm": (serve("pairs.zip", pairs), None),
+        "librispeech": (serve("speech.tar.gz", speech), checksum or sha256(speech)),
+        "babyslm": (serve("pairs.zip", packed(folder / "pairs", "zip")), None),
+        "providence": (serve("audio.zip", packed(folder / "providence", "zip")), None),
     }
-    study = tmp_path / "study"
+    study = folder / "study"
     speechsyntax("init", study)
     on_loopback = ["from speechsyntax.sources import addresses"] + [
         f"addresses.{name}_archive = lambda *_: {archive}" for name, archive in archives.items()
     ]
     (study / "Snakefile").write_text("\n".join([*on_loopback, (study / "Snakefile").read_text()]))
+    return study
+
+
+@pytest.mark.workflow
+def test_a_wrong_checksum_is_fetched_once_whatever_snakemake_retries(serve, tmp_path):
+    sounds.write_librispeech(tmp_path / "speech/LibriSpeech", 1)
+    study = study_on_loopback(tmp_path, serve, checksum=sha256(b"another file"))
+    options = ["--retries", 5, "--configfile", "workflow/presets/mini.yaml"]
+    output = snakemake(study, "results/corpora.csv", *options, succeeds=False)
+    assert "does not match its checksum" in output and len(serve.starts) == 1
+
+
+@pytest.mark.workflow
+def test_the_providence_preset_sets_its_adults_against_equal_hours(serve, tmp_path, reference_data):
+    """Audiobooks stand in for the family, in Providence's layout."""
+    files = sorted(reference_data.glob("LibriSpeech/*/*/*/*.flac"))
+    for file in files[:8]:
+        copy = tmp_path / "speech" / file.relative_to(reference_data)
+        sounds.write_sound(copy, soundfile.read(file)[0])
+    for number, file in enumerate(files[-40:]):
+        speaker, start = ["MOT", "FAT", "GRM", "CHI", "OPE"][number % 5], 2000 * number
+        name = f"audio/Alex_{speaker}/Alex_010427_{speaker}_{start}_{start + 1500}.wav"
+        sounds.write_sound(tmp_path / "providence" / name, soundfile.read(file, 24_000)[0])
+    study = study_on_loopback(tmp_path, serve)
+    less = {"hours": [0.008], "epochs": 1, "shards": 1}
+    small = {
+        "corpora": {"providence": less, "librispeech": less},
+        "apc": {"n": [3], "layers": 1, "hidden": 8},
+        "benchmark": {"splits": ["dev"]},
+    }
+    write_yaml(study / "small.yaml", small)
+
+    targets = ["results/figure1.pdf", "results/corpora.csv"]
+    snakemake(study, *targets, "--configfile", "workflow/presets/providence.yaml", "small.yaml")
+    assert (study / targets[0]).read_bytes().startswith(b"%PDF")
+    rows = pd.read_csv(study / targets[1]).query("corpus == 'providence'")
+    assert set(rows[rows.status == "kept"].role) == {"Mother", "Father", "Grandmother"}
+    dropped = rows[rows.status == "dropped"].groupby("reason").utterances.sum()
+    assert dropped["role not kept"] == dropped["unknown label"] == 8
+    assert len(list(study.glob("results/store/train_apc/*0.008h*/model.pt"))) == 2
+
+
+@pytest.mark.workflow
+def test_the_mini_preset_scores_what_it_downloads(serve, tmp_path):
+    sounds.write_librispeech(tmp_path / "speech/LibriSpeech", 8)
+    study = study_on_loopback(tmp_path, serve)
     tiny = {"apc": {"n": [3], "hidden": 8}, "controls": {"scorers": ["duration"]}}
     write_yaml(study / "tiny.yaml", tiny)
 

@@ -1,6 +1,7 @@
 """Pairs as labs have them: workbooks, published sets, recordings and other languages."""
 
 import json
+import tracemalloc
 
 import numpy as np
 import pandas as pd
@@ -64,6 +65,46 @@ def test_a_sheet_is_not_half_read(tmp_path, rows, cause):
     write_workbook(tmp_path / "a.xlsx", rows)
     with pytest.raises(UserError, match=cause):
         read_pairs(tmp_path / "a.xlsx")
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["04-line-break.xlsx", "06-example-numbers.csv", "15-other-keys.jsonl"],
+)
+def test_the_reference_files_hold_one_clean_pair(reference_data, name):
+    pairs = read_pairs(reference_data / "labs" / name).table
+    sentences = pairs[["grammatical", "ungrammatical"]].iloc[0].str.rstrip(".")
+    assert sentences.tolist() == ["The dog is here", "The dog are here"]
+    assert (pairs.phenomenon.iloc[0] == "be") == name.endswith(".jsonl")
+
+
+def test_the_reference_workbooks_that_are_at_fault(reference_data):
+    with pytest.raises(UserError, match=r"line 3: .*#REF!"):
+        read_pairs(reference_data / "labs/05-error-cell.xlsx")
+    tracemalloc.start()
+    assert len(read_pairs(reference_data / "labs/19-merged-columns.xlsx").table)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 50e6
+
+
+@pytest.mark.parametrize("number", ["(1a)", "(12)", "(3) b.", "4a."])
+def test_an_examples_number_is_not_voiced(tmp_path, number):
+    write_rows(
+        tmp_path / "a.csv", [("good", "bad"), (f"{number} Cats nap", f"{number} *Cats naps")]
+    )
+    (pair,) = read_pairs(tmp_path / "a.csv").table.itertuples()
+    assert (pair.grammatical, pair.ungrammatical) == ("Cats nap", "Cats naps")
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [("1. Cats nap", "example's number"), ("#N/A", "error #N/A"), ("#BEZUG!", "error #BEZUG!")],
+)
+def test_what_may_be_no_part_of_a_sentence_is_refused(tmp_path, cell, cause):
+    write_rows(tmp_path / "a.csv", [("good", "bad"), (cell, "Cats naps")])
+    with pytest.raises(UserError, match=f"line 2: .*{cause}"):
+        read_pairs(tmp_path / "a.csv")
 
 
 def test_an_item_ties_its_pairs_together_and_never_narrows_an_interval(tmp_path):

@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 import sounds
+from annotation_files import write_as
 from commands import jobs_in, replace_snakefile, snakemake, speechsyntax, write_yaml
+from release import SECOND, unpack_release
 
 pytestmark = pytest.mark.workflow
 READERS = ["features", "stimuli", "tokens"]
@@ -86,3 +88,39 @@ def test_only_the_affected_steps_get_new_keys(tmp_path, tmp_path_factory, releas
         shutil.rmtree(tmp_path / folder)
     output = snakemake(tmp_path, "--dry-run", "--until", *READERS)
     assert jobs_in(output) == expected and not any(folder in output for folder in old.folder)
+
+
+def test_only_what_the_second_release_misread_gets_new_keys(tmp_path, tmp_path_factory, lacking):
+    released = unpack_release(tmp_path_factory.mktemp("release"), SECOND)
+    speechsyntax("init", tmp_path, env=released or lacking("git's history is missing"))
+    corpora = {}
+    for name, text in (("plain", "sil"), ("paused", "#")):
+        spans = [("MOT", 0, 900, "look"), ("MOT", 900, 2000, text), ("MOT", 2000, 2900, "here")]
+        write_as("textgrid", tmp_path / name / "day", spans)
+        sounds.write_sound(tmp_path / name / "day.wav", sounds.babble(4, 0))
+        corpora[name] = {"kind": "segments", "path": name, "shards": 1}
+    for name, share in (("whole", 1), ("cut", 0.7)):
+        file = tmp_path / name / "day.ogg"
+        sounds.write_tracks(file, [sounds.babble(8, 0)], "libopus", 16_000)
+        file.write_bytes(file.read_bytes()[: int(share * file.stat().st_size)])
+        corpora[name] = {"kind": "folder", "path": name, "shards": 1}
+    for split, number in (("dev", "(1a) "), ("test", "")):
+        rows = [("grammatical", "ungrammatical"), (f"{number}Cats nap", "Cats naps")]
+        sounds.write_rows(tmp_path / f"{split}.csv", rows)
+    config = {
+        "voices": ["en_US-john-medium"],
+        "corpora": corpora,
+        "apc": {"n": [3]},
+        "controls": {"scorers": []},
+        "benchmark": {"pairs": {"dev": "dev.csv", "test": "test.csv"}},
+    }
+    write_yaml(tmp_path / "config.yaml", config)
+    until = ["--until", "features", "voice_pairs"]
+    snakemake(tmp_path, *until, env=released)
+    replace_snakefile(tmp_path)
+    assert jobs_in(snakemake(tmp_path, "--dry-run", *until)) == [
+        "features cut-000",
+        "features paused-000",
+        "segments paused-000",
+        "voice_pairs dev",
+    ]

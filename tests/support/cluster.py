@@ -9,7 +9,7 @@ import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-PROGRAMS = ("munged", "slurmctld", "slurmd", "sbatch", "unshare", "nsenter", "ip")
+PROGRAMS = ("munged", "slurmctld", "slurmd", "sbatch", "unshare", "nsenter", "ip", "setpriv")
 CONFIG = """
 ClusterName=test
 SlurmctldHost={host}(127.0.0.1)
@@ -30,7 +30,7 @@ SlurmdParameters=config_overrides
 GresTypes=gpu
 NodeName={host} NodeAddr=127.0.0.1 CPUs={cpus} RealMemory=64000 Gres=gpu:2
 PartitionName=cpu Nodes=ALL Default=YES
-PartitionName=gpu Nodes=ALL
+PartitionName=gpu Nodes=ALL Hidden=YES
 """
 
 
@@ -105,4 +105,8 @@ def _configure(root):
     (root / "bin/srun").write_text(
         f'#!/bin/sh\nSLURM_CONF={root}/slurm.conf exec {shutil.which("srun")} "$@"\n'
     )
-    (root / "bin/srun").chmod(0o755)
+    # Root would see the hidden partition, which a user does not.
+    as_a_user = f"setpriv --reuid=65534 --regid=65534 --clear-groups {shutil.which('squeue')}"
+    (root / "bin/squeue").write_text(f'#!/bin/sh\nexec {as_a_user} "$@"\n')
+    for path in (root, *(root / "bin").iterdir()):
+        path.chmod(0o755)

@@ -14,6 +14,7 @@ from speechsyntax.config.errors import UserError
 from speechsyntax.config.schema import Code, Compute, GanTraining
 from speechsyntax.io.files import read_json
 from speechsyntax.models.apc.settings import ApcTraining, Run
+from speechsyntax.training import job
 from speechsyntax.training.checkpoints import ResumeState, load_checkpoint, save_checkpoint
 
 EVERY_STEP = Compute(device="cpu", save_every_seconds=0)
@@ -155,3 +156,14 @@ def test_a_later_format_is_refused(tmp_path):
     save_checkpoint(tmp_path / "model.pt", {"format": 2})
     with pytest.raises(UserError, match="format 2"):
         load_checkpoint(tmp_path / "model.pt")
+
+
+def test_a_card_that_runs_out_of_memory_gives_the_way_out(monkeypatch, tmp_path):
+    def main() -> None:
+        raise torch.OutOfMemoryError
+
+    main.__module__ = "__main__"
+    offered = {"compute": EVERY_STEP, "out": tmp_path}
+    monkeypatch.setattr(job, "run_job", lambda make, **_: make({"precision": "float32"}, offered))
+    with pytest.raises(UserError, match=r"out of memory.*gan\.batch_size.*compute\.memory_gb"):
+        job.training_job(main)

@@ -47,6 +47,21 @@ def test_an_old_glibc_is_named(envs_run, monkeypatch):
         envs_run()
 
 
+def test_windows_is_told_what_it_can_run(envs_run, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setitem(sys.modules, "fcntl", None)
+    with pytest.raises(SystemExit, match="WSL"):
+        envs_run()
+
+
+def test_jobs_on_another_cluster_are_watched_with_sacct():
+    text = (ROOT / "workflow/profiles/slurm/config.yaml").read_text()
+    assert process_yaml(text, require_use_yte=True)["slurm-status-command"] == "squeue"
+    profile = process_yaml(text.replace('cluster: ""', 'cluster: "big"'), require_use_yte=True)
+    assert profile["slurm-status-command"] == "sacct"
+    assert literal_eval(profile["default-resources"]["clusters"]) == "big"
+
+
 class Resources(dict):
     __getattr__ = dict.get
 

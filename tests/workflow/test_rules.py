@@ -129,3 +129,13 @@ def test_setting_one_resource_keeps_the_others(work):
     jobs = map(json.loads, (work.folder / "jobs").read_text().splitlines())
     (granted,) = (job["resources"] for job in jobs if job["rule"] == "train_apc")
     assert (granted["gpu"], granted["mem_mb"], granted["runtime"]) == (1, 16000, 100)
+
+
+@pytest.mark.workflow
+def test_units_of_log_mels_are_found_without_a_gpu(work):
+    work.change(units={})
+    options = ["--profile", "workflow/profiles/slurm", "--logger-speechsyntax-jobs", "jobs"]
+    snakemake(work.folder, "results/accuracy.csv", "-n", *options)
+    jobs = map(json.loads, (work.folder / "jobs").read_text().splitlines())
+    gpus = {job["rule"]: job["resources"].get("gpu", 0) for job in jobs}
+    assert (gpus["corpus_units"], gpus["stimulus_units"], gpus["train_units"]) == (0, 0, 1)

@@ -42,7 +42,8 @@ def test_a_killed_job_resumes_and_an_edited_config_reaches_no_waiting_job(tmp_pa
             config["apc"]["learning_rate"] = 0.5
             write_yaml(tmp_path / "config.yaml", config)
             killed = cluster.wait_for(is_training, 300).parent
-            queue = slurm.run("squeue", "--noheader", "--format=%i %P %k")
+            queue = slurm.run("squeue", "--all", "--noheader", "--format=%i %P %k")
+            assert "train_apc" not in slurm.run("squeue", "--format=%k")  # its partition is hidden
             job, partition = re.search(r"(\d+) (\w+) \S*train_apc\S*seed0", queue).groups()
             slurm.run("scancel", job)
             assert running.wait(600) == 0, log.read_text()

@@ -10,8 +10,8 @@ rule download:
         unless_finished,
     output:
         "results/store/download/{name}/provenance.json",
-    localrule: True
     retries: 0  # it retries by itself what is worth it, and a wrong checksum is not
+    localrule: True
     params:
         recipe=recipe,
     shell:

@@ -82,7 +82,8 @@ def _annotated(
     audio = find_files(root, AUDIO_SUFFIXES) if path.is_dir() else []
     media = Media([MediaFile(name, f"{root}/{name}") for name in audio], names)
     recordings: dict[object, dict[Path, list[Span]]] = defaultdict(dict)
-    shown, others, contents = {}, [], {}
+    shown: dict[object, str] = {}
+    others, contents = [], {}
     for name in names:
         try:
             found = read_spans(root / name)

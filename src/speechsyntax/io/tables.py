@@ -27,7 +27,7 @@ MISFIT = (
     "the cells do not fit the header. Give every column a name, put quotes around a cell that "
     "holds the separator, and close every quote."
 )
-SPREADSHEET_ERROR = r"#[¡¿]?[A-ZÀ-ÞА-Я][A-ZÀ-ÞА-Я/0_.]+[!?]?|Err:\d+"  # noqa: RUF001 (any language)
+SPREADSHEET_ERROR = r"#[¡¿]?[A-ZÀ-ÞА-Я][A-ZÀ-ÞА-Я/0_.]+[!?]?|Err:\d+"
 Rows = dict[int, list[str]]  # by line
 FORMULA = re.compile(r"^(?='*[=+\-@\t\r])")
 ESCAPE = re.compile(r"^'(?='*[=+\-@\t\r])")

@@ -99,6 +99,6 @@ def _refuse_unclear_pauses(file: str, held: Contents, corpus: Corpus) -> None:
         texts = json.dumps([text[:60] for text in held.recurring[label]], ensure_ascii=False)
         raise UserError(
             f"{file}: the spans of {label} leave no gaps, and the texts {texts} recur, so one may "
-            "mark the pauses. List those that do in the corpus's setting `pauses: [TEXT]`, or write "
+            "mark the pauses. List those that do in the corpus's setting `pauses: [TEXT]`, or "
             "`pauses: []` if all is speech. For `speechsyntax segments`, write --pauses [TEXT]."
         )

@@ -124,7 +124,7 @@ def _speakers_spans(
 ) -> tuple[dict[Path, list[Span]], list[Span]]:
     """Those, and the rest: such as glosses, or word counts in a table beside the speakers'."""
     labelled = {path for path, spans in by_file.items() if any(span.label for span in spans)}
-    spoken, rest = {path: list[Span]() for path in by_file}, []
+    spoken, rest = {path: list[Span]() for path in by_file}, list[Span]()
     for path, spans in by_file.items():
         names_nobody = bool(labelled) and path not in labelled
         for span in spans:
