@@ -142,7 +142,7 @@ def test_text_from_the_command_line_gives_the_same_keys(load):
         ({"corpora": {"a b": {"kind": "folder", "path": "."}}}, "'a b' names folders"),
         (
             {"corpora": {"mine": {"path": "."}}},
-            "corpora.mine.kind: is needed: chat, librispeech, folder or segments.",
+            "corpora.mine.kind: is needed: chat, librispeech, providence, folder or segments.",
         ),
         (
             {"corpora": {"librispeech": {"piece_seconds": 3}}},

@@ -70,7 +70,8 @@ def test_losing_over_a_tenth_must_be_accepted():
     Path("media/0.mp3").unlink()
     with pytest.raises(UserError, match=r"(?s)2 of 10 aligned.*`missing_media: 0\.2`"):
         matched([], [])
-    assert len(matched([], [], missing_media=0.2)) == len(matched([], [], exclude=("0.cha",))) == 8
+    assert len(matched([], [], missing_media=0.2)) == 8
+    assert len(matched([], [], exclude=("0.cha", "9.cha"))) == 8
 
 
 @pytest.mark.parametrize(
@@ -102,4 +103,4 @@ def test_his_rule_keeps_nobody_where_there_is_no_child():
 def test_a_setting_that_his_rule_would_ignore_is_refused():
     corpus = {"kind": "chat", "trimming": {"rule": "kando", "max_seconds": 20}}
     with pytest.raises(UserError, match="kando chooses the speakers and lengths itself"):
-        load_config({"corpora": {"childes": corpus}})
+        load_config({"corpora": {"childes": corpus}, "apc": {}})

@@ -69,7 +69,7 @@ def test_every_utterance_and_hour_is_accounted_for(tmp_path):
     write_chat(root / "Eng-UK/Lee/no-media.cha", ["*MOT: a . •0_700•"])
     write_chat(root / "Eng-UK/Kay/no-bullets.cha", ["*MOT: a ."])
     write_chat(root / "Eng-UK/Kay/no-lines.cha", [])
-    split = prepare(CHAT, root, tmp_path)
+    split = prepare(replace(CHAT, missing_media=0.5), root, tmp_path)
     assert accounts(split) == {
         "kept": (4, 3.6),
         "role not kept": (1, 0.5),
@@ -129,7 +129,7 @@ def test_one_stray_bullet_is_counted_and_a_slight_overrun_is_kept(tmp_path):
 def test_a_corpus_without_media_says_so(tmp_path):
     write_chat(tmp_path / "c/a.cha", ["*MOT: a . •0_700•"])
     with pytest.raises(UserError, match="no media file: 1"):
-        prepare(CHAT, tmp_path / "c", tmp_path)
+        prepare(replace(CHAT, missing_media=1), tmp_path / "c", tmp_path)
 
 
 def test_any_folder_is_cut_into_pieces(tmp_path):

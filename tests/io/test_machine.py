@@ -64,7 +64,8 @@ def test_jobs_queue_for_one_gpu_and_never_outnumber_the_cores(tmp_path, monkeypa
 def test_precision_can_be_overridden_and_a_missing_gpu_is_an_error(monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     for has_bfloat16 in (False, True):
-        monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda has=has_bfloat16: has)
+        found = {"avx512_bf16": has_bfloat16}
+        monkeypatch.setattr(torch.cpu, "get_capabilities", lambda found=found: found)
         assert choose_hardware(Compute()).dtype == (
             torch.bfloat16 if has_bfloat16 else torch.float32
         )

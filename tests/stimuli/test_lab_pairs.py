@@ -75,7 +75,7 @@ def test_the_reference_files_hold_one_clean_pair(reference_data, name):
     pairs = read_pairs(reference_data / "labs" / name).table
     sentences = pairs[["grammatical", "ungrammatical"]].iloc[0].str.rstrip(".")
     assert sentences.tolist() == ["The dog is here", "The dog are here"]
-    assert (pairs.phenomenon.iloc[0] == "be") == name.endswith(".jsonl")
+    assert pairs.phenomenon.iloc[0] == ("pairs" if name.endswith(".csv") else "be")
 
 
 def test_the_reference_workbooks_that_are_at_fault(reference_data):

@@ -19,6 +19,7 @@ from release import SECOND, STAGES
 from speechsyntax.config.loading import merged
 from speechsyntax.plan.config import load_config
 from speechsyntax.plan.studies import Plan
+from speechsyntax.stimuli import by_sound
 
 PINS = ROOT / "tests/store/released_keys" / SECOND
 WORDS = ("oily", "rag", "suit", "year", "water", "greasy")
@@ -143,7 +144,12 @@ def stand_ins(tmp_path, monkeypatch):
         fields, named = real_stat(*arguments, **options).__reduce__()[1]
         return os.stat_result((*fields[:4], 1000, 1000, *fields[6:]), named)
 
+    def same_bytes(files, stimuli):  # the stand-ins hold no sound to compare
+        contents = {Path(file).read_bytes() for file in stimuli}
+        return [file for file in files if Path(file).read_bytes() in contents]
+
     monkeypatch.setattr(os, "stat", stat_with_one_owner)
+    monkeypatch.setattr(by_sound, "stimuli_in", same_bytes)
 
 
 @pytest.mark.parametrize("name", CONFIGS)

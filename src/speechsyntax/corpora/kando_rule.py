@@ -14,9 +14,7 @@ BULLET = re.compile(r"\x15(\d{1,15})_(\d{1,15})\x15")
 # He cleans these away, but leaves events and comments, as in [=! laughs].
 CODES = re.compile(r"\x15.*|\[(?![=%])[^\]\[]*\]|\([\d.]+\)|\+<|[<>]|\b0\w*")
 BARE = re.compile(r"(?:xxx|yyy|www|\.)? ?[.?]?")
-OVERRULED = (
-    "kando chooses the speakers and lengths itself. Leave the roles and seconds alone."
-)
+OVERRULED = "kando chooses the speakers and lengths itself. Leave the roles and seconds alone."
 
 
 def is_overruled(trimming: Trimming) -> bool:
