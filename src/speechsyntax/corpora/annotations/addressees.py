@@ -37,7 +37,7 @@ def with_addressees(corpus: Corpus, root: Path, cells: Mapping[str, Iterable[str
     """With the codes that make its kind of speech. `cells` has those written in each file."""
     if not picks_addressees(corpus):
         return replace(corpus, addressees=())
-    if corpus.addressees:
+    if corpus.addressees or not cells:
         return corpus
     used = {file: addressee_codes(",".join(written)) for file, written in cells.items()}
     if not any(used.values()):

@@ -91,7 +91,8 @@ def settled(corpus: Corpus, root: Path, contents: Mapping[str, Contents]) -> Cor
                 "xds@ and its speaker's tier. Or, to keep all adults' speech, give the corpus the "
                 "setting `addressees: [all]`. For `speechsyntax segments`, write --addressees all."
             )
-    return with_addressees(corpus, root, {file: held.addressees for file, held in contents.items()})
+    cells = {file: held.addressees for file, held in contents.items() if not held.is_broken}
+    return with_addressees(corpus, root, cells)
 
 
 def _refuse_unclear_pauses(file: str, held: Contents, corpus: Corpus) -> None:
