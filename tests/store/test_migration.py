@@ -94,7 +94,7 @@ def test_only_what_the_second_release_misread_gets_new_keys(tmp_path, tmp_path_f
     released = unpack_release(tmp_path_factory.mktemp("release"), SECOND)
     speechsyntax("init", tmp_path, env=released or lacking("git's history is missing"))
     corpora = {}
-    for name, text in (("plain", "sil"), ("paused", "#")):
+    for name, text in (("plain", "sil"), ("paused", "non-speech")):
         spans = [("MOT", 0, 900, "look"), ("MOT", 900, 2000, text), ("MOT", 2000, 2900, "here")]
         write_as("textgrid", tmp_path / name / "day", spans)
         sounds.write_sound(tmp_path / name / "day.wav", sounds.babble(4, 0))
