@@ -1,3 +1,4 @@
+import io
 import os
 import shutil
 from pathlib import Path
@@ -78,6 +79,23 @@ def finished(tmp_path_factory):
     make_ahead(folder, studies=["pairs"])
     snakemake(folder, "results/figure1.pdf", "results/accuracy.csv")
     return folder, config
+
+
+@pytest.fixture
+def kept(capsys):
+    """The spans that `speechsyntax segments` lists. What it says of the rest is in `kept.said`."""
+    import pandas as pd
+
+    from speechsyntax.config.schema import Corpus
+    from speechsyntax.corpora.preview import preview
+
+    def kept(path, **settings):
+        preview(path, Corpus(**settings))
+        out, kept.said = capsys.readouterr()
+        table = pd.read_csv(io.StringIO(out))
+        return list(zip(table.start_ms, table.end_ms, strict=True))
+
+    return kept
 
 
 @pytest.fixture

@@ -1,11 +1,9 @@
 """What is kept of an annotation file, with no audio."""
 
-import io
 import re
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pympi
 import pytest
 from annotation_files import WRITERS, write_as, write_eaf, write_textgrid, write_workbook
@@ -16,22 +14,10 @@ from speechsyntax.config.schema import Corpus, Trimming
 from speechsyntax.corpora.annotations.readers import read_spans
 from speechsyntax.corpora.annotations.selection import segments_of
 from speechsyntax.corpora.annotations.spans import Span
-from speechsyntax.corpora.preview import preview
 
 FAMILY = [("FA1", 0, 1000), ("CHI", 1000, 1500), ("MA1", 1600, 2400), ("FA1", 2400, 3219)]
 HEADER, FILE = "file,start,end,speaker\n", Path("day.rttm")
 ADULTS = [(0, 1000), (1600, 2400), (2400, 3219)]
-
-
-@pytest.fixture
-def kept(capsys):
-    def kept(path, **settings):
-        preview(path, Corpus(**settings))
-        out, kept.said = capsys.readouterr()
-        table = pd.read_csv(io.StringIO(out))
-        return list(zip(table.start_ms, table.end_ms, strict=True))
-
-    return kept
 
 
 @pytest.mark.parametrize("form", WRITERS)

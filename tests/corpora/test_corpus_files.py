@@ -6,7 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from commands import speechsyntax
+from commands import speechsyntax, write_yaml
+from jobs import make_ahead
+from plans import plan_in
 from scipy.signal import resample_poly
 from sounds import (
     babble,
@@ -15,6 +17,7 @@ from sounds import (
     write_librispeech,
     write_media,
     write_recording,
+    write_rows,
     write_sound,
 )
 
@@ -108,6 +111,23 @@ def test_a_stimulus_is_known_by_its_sound():
     write_librispeech(Path("books"), 2)
     shutil.copy("audio/1.flac", "books/train-clean-5/10/7/more.flac")
     assert planned("books", "librispeech")[1] == {"": 2, "a benchmark's stimulus": 1}
+
+
+def test_a_stimulus_that_is_voiced_after_planning_stops_the_first_run(tmp_path, voice):
+    write_sound(Path("audio/heard.flac"), voice.say("Cats nap."))
+    write_rows(Path("pairs.csv"), [("good", "bad"), ("Cats nap", "Cats naps")])
+    config = {
+        "voices": ["en_US-john-medium"],
+        "corpora": {"mine": {"kind": "folder", "path": "audio"}},
+        "apc": {"n": [3]},
+        "benchmark": {"pairs": {"dev": "pairs.csv"}},
+    }
+    write_yaml(Path("config.yaml"), config)
+    with pytest.raises(AssertionError, match=r"heard\.flac\. Run again"):
+        make_ahead(tmp_path, studies=["stimuli"])
+    assert make_ahead(tmp_path, studies=["stimuli"]) == ["stimuli syntactic-dev"]
+    files = plan_in(tmp_path).manifests["corpora"].facts.files["mine"]
+    assert files == {"": 2, "a benchmark's stimulus": 1}
 
 
 def test_real_speech_is_found_as_by_comparing_every_waveform(reference_data):

@@ -1,12 +1,10 @@
 """Annotation files that are easily misread: each is read rightly, or stops with the way out."""
 
-import io
 import re
 from collections import Counter
 from datetime import time
 
 import numpy as np
-import pandas as pd
 import pympi
 import pytest
 from annotation_files import WRITERS, write_as, write_eaf, write_textgrid, write_workbook
@@ -17,7 +15,6 @@ from speechsyntax.config.errors import UserError
 from speechsyntax.config.schema import Corpus, Trimming
 from speechsyntax.corpora.annotations.selection import COUNTED_ONCE
 from speechsyntax.corpora.formats import survey
-from speechsyntax.corpora.preview import preview
 from speechsyntax.corpora.segments import segment_table
 
 DIRECTED = {"speech": "child-directed"}
@@ -43,19 +40,6 @@ LABS = {
 }
 
 
-@pytest.fixture
-def kept(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def kept(path, **settings):
-        preview(path, Corpus(**settings))
-        out, kept.said = capsys.readouterr()
-        table = pd.read_csv(io.StringIO(out))
-        return list(zip(table.start_ms, table.end_ms, strict=True))
-
-    return kept
-
-
 @pytest.mark.parametrize("name", LABS)
 def test_the_reference_files(reference_data, kept, name):
     settings, right = LABS[name]
@@ -67,7 +51,10 @@ def test_the_reference_files(reference_data, kept, name):
         assert (len(spans), sum(end - start for start, end in spans) / 1000) == right
 
 
-def test_a_table_of_word_counts_beside_the_speakers_is_no_second_opinion(reference_data, kept):
+def test_a_table_of_word_counts_beside_the_speakers_is_no_second_opinion(
+    reference_data, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
     corpus = Corpus("segments")
     found = survey(corpus, reference_data / "labs/13-alice-set")
     table, problems = segment_table(corpus, found.recordings)

@@ -57,7 +57,8 @@ def check_hours(corpus: Corpus, split: Step) -> Iterator[Finding]:
         text = f"{has}, and {expected:g} h are expected"
         if size.hours < (1 - HOURS_TOLERANCE) * expected:
             way_out = f"If that is meant, set corpora.{name}.expected_hours to null."
-            yield Finding("PROBLEM", "hours", f"{text}. See results/corpora.csv. {way_out}")
+            advice = "Make results/corpora.csv to see what is dropped."
+            yield Finding("PROBLEM", "hours", f"{text}. {advice} {way_out}")
         else:
             is_near = size.hours <= (1 + HOURS_TOLERANCE) * expected
             yield Finding("ok" if is_near else "note", "hours", text)
