@@ -36,6 +36,7 @@ def matched(transcripts, media, **settings):
         ("Brown/Adam/a.cha", "Brown/Adam/a.mp3"),
         ("Adam/a.cha", "Eng-NA/Brown/Adam/a.mp3"),  # a zip has no top folder
         ("a.cha", "Eng-NA/Brown/a.mp4"),
+        ("Eng-NA/Adam/a.cha", "Eng-NA/Brown/Adam/a.mp3"),
         ("Eng-NA/Brown/Brown/Adam/a.cha", "Brown/Adam/0wav/a.wav"),
         ("Brown/Adam/a.cha", "media.talkbank.org/childes/Brown/Adam/a.mp3?f=save"),
     ],
@@ -53,6 +54,9 @@ def test_namesakes_are_told_apart_by_their_folders():
     ("transcripts", "media"),
     [
         (["Adam/a.cha"], ["Eve/a.mp3"]),
+        (["1/2/a.cha"], ["2/1/a.mp3"]),
+        (["1/1/a.cha"], ["1/2/a.mp3"]),
+        (["Lee/a.cha", "Lee/b.cha"], ["Lee/a.mp3", "Lee/Interviews/b.mp3"]),
         (["a.cha"], ["Brown/a.mp3", "Bates/a.mp3"]),
         (["Adam/a.cha", "Eve/a.cha"], ["a.mp3"]),
     ],
@@ -60,6 +64,11 @@ def test_namesakes_are_told_apart_by_their_folders():
 def test_a_doubtful_match_stops_the_run_and_shows_the_tree(transcripts, media):
     with pytest.raises(UserError, match=r"(?s)no media file.*media/Eng-NA/Brown/Adam/020304\.mp3"):
         matched(transcripts, media)
+
+
+def test_a_transcript_that_needs_no_media_is_given_none_and_so_keeps_its_key():
+    write_chat(Path("cha/a.cha"), ["*MOT: hello ."])
+    assert matched([], ["Brown/a.mp3"]) == {}
 
 
 def test_losing_over_a_tenth_must_be_accepted():

@@ -129,6 +129,13 @@ def test_a_stimulus_that_is_voiced_after_planning_stops_the_first_run(tmp_path, 
     files = plan_in(tmp_path).manifests["corpora"].facts.files["mine"]
     assert files == {"": 2, "a benchmark's stimulus": 1}
 
+    shutil.rmtree("results/store/voice_pairs")
+    assert make_ahead(tmp_path, studies=["stimuli"]) == ["voice_pairs dev"]
+    shutil.rmtree("results/store/voice_pairs")
+    write_sound(Path("audio/later.flac"), voice.say("Cats naps."))
+    with pytest.raises(AssertionError, match=r"later\.flac\. Run again"):
+        make_ahead(tmp_path, studies=["stimuli"])
+
 
 def test_real_speech_is_found_as_by_comparing_every_waveform(reference_data):
     files = sorted(map(str, reference_data.glob("words/five/*.wav")))

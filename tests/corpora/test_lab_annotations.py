@@ -74,8 +74,10 @@ def test_a_text_that_may_mark_the_pauses_is_asked_about(tmp_path, kept, form):
     file = write_as(form, tmp_path / "day", with_pauses("Pausa"))
     with pytest.raises(UserError, match=r'\["Pausa"\] recur.*`pauses: \[TEXT\]`'):
         kept(file)
+    with pytest.raises(UserError, match="recur"):
+        kept(file, pauses=("Pusa",))
     assert kept(file, pauses=("pausa",)) == TWO
-    assert len(kept(file, pauses=())) == 5
+    assert len(kept(file, pauses=())) == len(kept(file, pauses=("xx", ""))) == 5
 
 
 def test_the_command_takes_the_pauses(tmp_path):
@@ -85,6 +87,7 @@ def test_the_command_takes_the_pauses(tmp_path):
 
 def test_numbered_utterances_are_speech(tmp_path, kept):
     spans = [("MOT", 2000 * n, 2000 * n + 900, f"{n:02d}") for n in range(1, 21)]
+    spans += [("MOT", 50_000, 50_900, "[pause 0.9]"), ("MOT", 60_000, 60_800, "0.8")]
     assert len(kept(write_as("textgrid", tmp_path / "day", spans))) == 20
 
 
@@ -114,6 +117,30 @@ def test_an_addressee_tier_belongs_to_its_parent_whatever_its_name(tmp_path, kep
     assert kept(file, **DIRECTED) == TWO[:1]
 
 
+def with_codes(tier, codes):
+    return [(tier, *span, code) for span, code in zip(TWO, codes, strict=True)]
+
+
+@pytest.mark.parametrize("tier", ["xds_coder2@MOT", "addressee@MOT"])
+def test_another_tier_never_overrules_aclews_own(tmp_path, kept, tier):
+    spans = with_codes("MOT", ["hi", "so"]) + with_codes("xds@MOT", "CA") + with_codes(tier, "AC")
+    assert kept(write_as("textgrid", tmp_path / "day", spans), **DIRECTED) == TWO[:1]
+
+
+@pytest.mark.parametrize("tier", ["MOT_xds", "MOT-addressee", "register", "xds@FA1"])
+def test_a_tier_that_may_give_the_addressee_is_asked_about(tmp_path, kept, tier):
+    spans = with_codes("MOT", ["hi", "so"]) + with_codes(tier, "CA")
+    file = write_as("textgrid", tmp_path / "day", spans)
+    with pytest.raises(UserError, match=f"'{tier}' may give the addressee"):
+        kept(file, **DIRECTED)
+    assert kept(file) == TWO
+
+
+def test_a_speaker_may_be_called_addressee(tmp_path, kept):
+    file = write_as("textgrid", tmp_path / "day", with_codes("Addressee", ["yes", "sil"]))
+    assert kept(file, speakers={"Addressee": "Adult"}, **DIRECTED) == TWO[:1]
+
+
 @pytest.mark.parametrize("column", ["to whom", "Addressed to"])
 def test_a_column_that_may_give_the_addressee_is_asked_about(tmp_path, kept, column):
     header = "file", "start", "end", "speaker", column
@@ -138,11 +165,11 @@ def test_minutes_that_a_spreadsheet_took_for_hours_are_refused(tmp_path, kept):
 
 
 def test_a_cell_may_hold_a_line_break_but_a_stray_quote_swallows_no_row(tmp_path, kept):
-    file, header = tmp_path / "a.csv", "file,start,end,speaker,text\n"
+    file, header = tmp_path / "a.csv", "file,start,end,speaker,text,notes\n"
     file.write_text(header + 'd,1,2,MOT,"well,\nlook"\nd,4,5.5,MOT,hi\n')
     assert kept(file) == TWO
     file.write_text(header + 'd,1,2,MOT,"well\nd,4,5.5,MOT,hi"\n')
-    with pytest.raises(UserError, match=r"line 2: .*looks like a row"):
+    with pytest.raises(UserError, match=r"line 2: .*swallowed rows"):
         kept(file)
 
 

@@ -142,11 +142,17 @@ def test_a_container_is_named_wherever_it_is_cut(tmp_path, suffix, codec):
         write_tracks(path, [babble(8, 0)], codec, RATE)
     assert len(read_audio(path, 9)) / RATE == pytest.approx(8, abs=0.2)
     content = path.read_bytes()
-    pages = [content.rindex(b"OggS")] if b"OggS" in content else []
-    for end in [*pages, *(int(share * len(content)) for share in (0.3, 0.6, 0.97))]:
-        path.write_bytes(content[:end])
+    for share in (0.3, 0.6, 0.97):
+        path.write_bytes(content[: int(share * len(content))])
         with pytest.raises(BrokenFileError, match="is cut off"):
             read_audio(path, 9)
+
+
+def test_an_ogg_file_may_end_without_saying_so_as_a_phones_does(tmp_path):
+    write_tracks(tmp_path / "a.opus", [babble(4.5, 0)], "libopus", RATE)
+    content = (tmp_path / "a.opus").read_bytes()
+    (tmp_path / "a.opus").write_bytes(content[: content.rindex(b"OggS")])
+    assert len(read_audio(tmp_path / "a.opus", 9)) / RATE == pytest.approx(4, abs=0.1)
 
 
 def test_a_flac_with_one_flipped_bit_is_named(tmp_path):

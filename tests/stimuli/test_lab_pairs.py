@@ -88,7 +88,7 @@ def test_the_reference_workbooks_that_are_at_fault(reference_data):
     assert peak < 50e6
 
 
-@pytest.mark.parametrize("number", ["(1a)", "(12)", "(3) b.", "4a."])
+@pytest.mark.parametrize("number", ["(1a)", "(12)", "(3) b.", "4a.", "(1A)", "(3.1a)", "1a:"])
 def test_an_examples_number_is_not_voiced(tmp_path, number):
     write_rows(
         tmp_path / "a.csv", [("good", "bad"), (f"{number} Cats nap", f"{number} *Cats naps")]
@@ -99,7 +99,14 @@ def test_an_examples_number_is_not_voiced(tmp_path, number):
 
 @pytest.mark.parametrize(
     ("cell", "cause"),
-    [("1. Cats nap", "example's number"), ("#N/A", "error #N/A"), ("#BEZUG!", "error #BEZUG!")],
+    [
+        *(
+            (f"{n}Cats nap", "example's number")
+            for n in ("1. ", "1a ", "1.a ", "A. ", "a.", "*(1b) ")
+        ),
+        ("#N/A", "error #N/A"),
+        ("#BEZUG!", "error #BEZUG!"),
+    ],
 )
 def test_what_may_be_no_part_of_a_sentence_is_refused(tmp_path, cell, cause):
     write_rows(tmp_path / "a.csv", [("good", "bad"), (cell, "Cats naps")])

@@ -149,6 +149,7 @@ def stand_ins(tmp_path, monkeypatch):
         return [file for file in files if Path(file).read_bytes() in contents]
 
     monkeypatch.setattr(os, "stat", stat_with_one_owner)
+    monkeypatch.setattr(by_sound, "short_ones", dict.fromkeys)
     monkeypatch.setattr(by_sound, "stimuli_in", same_bytes)
 
 

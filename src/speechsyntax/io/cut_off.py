@@ -15,7 +15,7 @@ UNKNOWN_RIFF_SIZE = 0x7FFF0000  # and above: what programs that stream a file pu
 HEADER_BYTES = 2**16
 ASF_FILE_PROPERTIES = UUID("8CABDCA1-A947-11CF-8EE4-00C00C205365").bytes_le
 MATROSKA_SEGMENT = b"\x18\x53\x80\x67"
-OGG_PAGE, LONGEST_OGG_PAGE, LAST_OGG_PAGE = b"OggS\0", 65_307, 4
+OGG_PAGE, LONGEST_OGG_PAGE = b"OggS\0", 65_307
 # These state their length to the sample. For a WAV, FFmpeg's figure is what is really there.
 EXACT_LENGTHS = {"flac", "nistsphere"}
 # These state it roughly. Of other formats, FFmpeg only estimates the length from the file's size.
@@ -85,13 +85,13 @@ def _size_of_matroska(file: IO[bytes]) -> int:
 
 
 def _size_of_ogg(file: IO[bytes]) -> int:
-    """Only each page states its size. One that is not marked as the last promises more."""
+    """Only each page states its size. The mark on the last is no help: Android leaves it out."""
     size = file.seek(0, os.SEEK_END)
     file.seek(max(0, size - 2 * LONGEST_OGG_PAGE))
     _, found, page = file.read().rpartition(OGG_PAGE)
     if not found:  # a long tag follows the sound
         return 0
-    if len(page) < 22 or not page[0] & LAST_OGG_PAGE:
+    if len(page) < 22:
         return size + 1
     parts = page[21]
     return size - len(page) + 22 + parts + sum(page[22 : 22 + parts])

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import pandas as pd
 
@@ -120,12 +120,17 @@ def _rows_of_text(header: _Header) -> tuple[list[str], Rows]:
                 break
         else:
             raise header.missing()
+        needed = max(len(names) for names in header.wanted if set(names) <= set(columns))
         reader, rows, last = split(io.StringIO("\n".join(lines[start:]))), {}, start
         for row in reader:
             first, last = last, start + reader.line_num
             rows[last] = row
-            if any("\n" in cell.strip() and separator in cell for cell in row):
-                _check_quotes(path, lines[first:last], first + 1, separator, len(columns))
+            held = max((cell.count(separator) for cell in row if "\n" in cell.strip()), default=0)
+            if held >= needed - 1 > 0 or (held and _has_open_quote(split, lines[first:last])):
+                raise UserError(
+                    f"{path}, line {first + 1}: a quoted cell runs over {last - first} lines, and "
+                    "may have swallowed rows. Remove the stray quote, or the line break."
+                )
     except csv.Error as error:
         raise UserError(
             f"{path}: cannot be read as a table ({error}). Check its quotes."
@@ -133,17 +138,12 @@ def _rows_of_text(header: _Header) -> tuple[list[str], Rows]:
     return columns, rows
 
 
-def _check_quotes(path: Path, lines: list[str], number: int, separator: str, width: int) -> None:
-    """A row of several lines has a cell with a line break, or a stray quote that swallows rows."""
+def _has_open_quote(split: partial[Any], lines: list[str]) -> bool:
     try:
-        list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+        list(split(lines, strict=True))
     except csv.Error:
-        raise UserError(f"{path}, line {number}: {MISFIT}") from None
-    if all(line.count(separator) >= width - 1 for line in lines if line.strip()):
-        raise UserError(
-            f"{path}, line {number}: a quoted cell runs over {len(lines)} lines, each of which "
-            "looks like a row. Remove the stray quotes, or the line break."
-        )
+        return True
+    return False
 
 
 def _rows_of_workbook(header: _Header) -> tuple[list[str], Rows]:

@@ -83,19 +83,22 @@ def _stimuli_in(files: list[str], step: Step) -> list[str]:
     states = [(file, state_of(file)) for file in files]
     finding = SEEN_INPUTS / "stimuli" / f"{digest([origin, states])[:20]}.json"
     if not finding.exists():
-        from speechsyntax.stimuli.by_sound import stimuli_in  # FFmpeg, which few plans need
+        from speechsyntax.stimuli import by_sound  # FFmpeg, which few plans need
 
-        if not (stimuli := _audio_of(step)):
-            step.unkeyed.setdefault("unchecked", []).extend(files)  # its job will listen
-            return []
+        stimuli = _audio_of(step)
         if len(files) + len(stimuli) > QUICKLY_HEARD:
-            print(f"Listening for stimuli among {len(files):,} recordings…", file=sys.stderr)
-        write_json(finding, {"files": stimuli_in(files, stimuli)})
+            print(f"Looking for stimuli among {len(files):,} recordings…", file=sys.stderr)
+        short = by_sound.short_ones(tuple(files))
+        if short and not stimuli:  # their job will listen, and fetch them again if it must
+            step.unkeyed.setdefault("unchecked", []).extend(short)
+            step.afresh = True
+            return []
+        write_json(finding, {"files": by_sound.stimuli_in(files, stimuli if short else [])})
     return read_json(finding)["files"]
 
 
 def _audio_of(step: Step) -> list[str]:
-    """Of a set of stimuli. Empty if they are still to be downloaded or voiced."""
+    """Of a set of stimuli. Empty if they are still to be made, or were removed."""
     if step.files:
         files, gold = step.files.files, Path(step.files.files["gold"][0])
         return [files[n][0] for n in stimuli_among(files.keys() - {"gold"}, gold.parent, gold.name)]

@@ -1,6 +1,7 @@
 """Finding stimuli among a corpus's files by their sound, whatever their format, rate or level."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -27,10 +28,7 @@ class Sounds(NamedTuple):
 
 def stimuli_in(files: Sequence[str], stimuli: Sequence[str]) -> list[str]:
     """Those of `files` that hold the same waveform as one of `stimuli`."""
-    lengths = _lengths(tuple(files))
-    if not any(seconds < MAX_STIMULUS_SECONDS for seconds in lengths.values()):
-        return []
-    theirs = _heard(stimuli)
+    lengths, theirs = short_ones(tuple(files)), _heard(stimuli)
     longest = theirs.seconds.max(initial=0) + 1  # headers can be rough
     ours, found = _heard([file for file, seconds in lengths.items() if seconds < longest]), []
     for start in range(0, len(ours.files), CHUNK_ROWS):
@@ -44,14 +42,13 @@ def stimuli_in(files: Sequence[str], stimuli: Sequence[str]) -> list[str]:
 
 
 @lru_cache(maxsize=1)  # each set of stimuli asks about the same corpus
-def _lengths(files: tuple[str, ...]) -> dict[str, float]:
+def short_ones(files: tuple[str, ...]) -> dict[str, float]:
+    """The seconds of those that could be a stimulus."""
     lengths = {}
     for file in files:
-        try:
+        with suppress(BrokenFileError):  # its job names it
             lengths[file] = declared_seconds(Path(file))
-        except BrokenFileError:  # its job names it
-            continue
-    return lengths
+    return {file: seconds for file, seconds in lengths.items() if seconds < MAX_STIMULUS_SECONDS}
 
 
 def _heard(files: Sequence[str]) -> Sounds:

@@ -27,10 +27,17 @@ TWO_SENTENCES = re.compile(
     """,
     re.VERBOSE,
 )
-# As in a paper: (12), (12a), (12) a. and 12a.
-EXAMPLE_NUMBER = r"^(?:\(\d+[a-z]?['′’]*\)(?:\s*\(?[a-z][.)])?|\d+[a-z][.)])\s*"  # noqa: RUF001
+# As in a paper: (12), (3.1a), (12) a. and 12a. before the sentence, or (12a) after it.
+EXAMPLE_NUMBER = re.compile(
+    r"^\(\d[\d.]*[a-z]?['′’]*\)(?:\s*\(?[a-z][.)])?\s*"  # noqa: RUF001
+    r"|^\d+\.?[a-z][.):]\s*|\s\(\d[\d.]*[a-z]\)$",
+    re.IGNORECASE,
+)
 # Or else an ordinal, as in "1. Mai", an initial, or an optional word.
-PERHAPS_A_NUMBER = r"(?:\d+[.)]|\[\d+[a-z]?\]|\(?[a-z][.)]|\([ivx]+\))\s"
+PERHAPS_A_NUMBER = (
+    r"(?:\d+[.)]|\d+\.?[a-z]|\[\d+[a-z]?\]|\(?[a-zA-D][.)]|\([ivx]+\))\s|[a-z][.)][A-Z][a-z]"
+    rf"|[{MARKS}]+\s*\(\d"
+)
 PAIRS = ("grammatical", "ungrammatical")
 AUDIO = ("grammatical_audio", "ungrammatical_audio")
 PHENOMENON = ("phenomenon", "condition", "type", "paradigm", "uid")  # the first that is there
@@ -51,7 +58,7 @@ def spoken_pairs(path: Path, table: pd.DataFrame) -> dict[str, pd.Series]:
 
 def _unnumbered(path: Path, written: pd.Series) -> pd.Series:
     refuse_errors(path, written)
-    if numbered := written.str.match(EXAMPLE_NUMBER).sum():
+    if numbered := written.str.contains(EXAMPLE_NUMBER).sum():
         log.info("%s: the numbers of %d %s example(s) are not voiced", path, numbered, written.name)
     written = written.str.replace(EXAMPLE_NUMBER, "", regex=True)
     refuse_rows(

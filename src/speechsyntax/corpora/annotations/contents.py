@@ -82,11 +82,13 @@ def _read(path: Path) -> Contents | None:
 def settled(corpus: Corpus, root: Path, contents: Mapping[str, Contents]) -> Corpus:
     """With the settings that its files decide. `contents` is by their paths from `root`."""
     for file, held in contents.items():
-        if corpus.pauses is None:
-            _refuse_unclear_pauses(printable(str(root / file)), held, corpus)
-        if held.stray_addressees and picks_addressees(corpus):
+        _refuse_unclear_pauses(printable(str(root / file)), held, corpus)
+        strays = [
+            name for name, role in roles_of(held.stray_addressees, corpus).items() if not role
+        ]
+        if strays and picks_addressees(corpus):
             raise UserError(
-                f"{printable(str(root / file))}: {some_of(list(map(repr, held.stray_addressees)))} "
+                f"{printable(str(root / file))}: {some_of(list(map(repr, strays)))} "
                 "may give the addressee, but is not read. Name the column addressee, or the tier "
                 "xds@ and its speaker's tier. Or, to keep all adults' speech, give the corpus the "
                 "setting `addressees: [all]`. For `speechsyntax segments`, write --addressees all."
@@ -96,10 +98,15 @@ def settled(corpus: Corpus, root: Path, contents: Mapping[str, Contents]) -> Cor
 
 
 def _refuse_unclear_pauses(file: str, held: Contents, corpus: Corpus) -> None:
+    marks = {text.strip().casefold() for text in corpus.pauses or ()}
+    if corpus.pauses == () or "" in marks:  # whatever else recurs is speech
+        return
     for label in sorted(wanted_labels(roles_of(held.recurring, corpus), corpus.trimming)):
-        texts = json.dumps([text[:60] for text in held.recurring[label]], ensure_ascii=False)
-        raise UserError(
-            f"{file}: the spans of {label} leave no gaps, and the texts {texts} recur, so one may "
-            "mark the pauses. List those that do in the corpus's setting `pauses: [TEXT]`, or "
-            "`pauses: []` if all is speech. For `speechsyntax segments`, write --pauses [TEXT]."
-        )
+        if marks.isdisjoint(map(str.casefold, held.recurring[label])):
+            texts = json.dumps([text[:60] for text in held.recurring[label]], ensure_ascii=False)
+            raise UserError(
+                f"{file}: the spans of {label} leave no gaps, and the texts {texts} recur, so one "
+                "may mark the pauses. If so, list it in the corpus's setting `pauses: [TEXT]`. If "
+                "they are speech, write `pauses: []`, or add '' to your list. For `speechsyntax "
+                "segments`, write --pauses TEXT, or --pauses alone."
+            )

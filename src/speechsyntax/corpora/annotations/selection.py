@@ -29,7 +29,7 @@ PAUSES = (
     "#", "sil", "silent", "silence", "sp", "<p:>", "<sil>", "pause", "non-speech", "nonspeech",
     "non_speech", "no speech",
 )  # fmt: skip
-NUMBERED = re.compile(r"(?<!\S)0[._-]?\d")  # as in 01. In CHAT, 0 starts a word that is not said
+NUMBERED = re.compile(r"0\d")  # as in 01. In CHAT, 0 starts a word that is not said
 MOST_LABELS_SHOWN = 20
 
 
@@ -134,7 +134,7 @@ def _speakers_spans(
 
 
 def _has_words(text: str) -> bool:
-    return any(map(str.isalnum, NOT_SPEECH.sub("", text))) or bool(NUMBERED.search(text))
+    return any(map(str.isalnum, NOT_SPEECH.sub("", text))) or bool(NUMBERED.match(text))
 
 
 def _without_overlaps(segments: list[Segment], trimming: Trimming) -> list[Segment]:

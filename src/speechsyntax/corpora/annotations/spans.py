@@ -10,12 +10,14 @@ from typing import NamedTuple
 import pandas as pd
 
 from speechsyntax.config.errors import BrokenFileError
+from speechsyntax.corpora.annotations.addressees import are_addressees
 from speechsyntax.io.tables import refuse_rows
 
 LATEST_MS = 10**10  # over 100 days
 # Three quarters of a file's spans must lie beyond one of these for its unit to be doubted.
 BRIEFEST_TYPICAL_MS, LONGEST_TYPICAL_MS = 40, 100_000
-ADDRESSEE_TIER = re.compile(r"(?:xds|addressee)s?(?:[@_ -]+(?P<speaker>.*))?")  # ACLEW's: xds@FA1
+# ACLEW's is xds@FA1.
+ADDRESSEE_TIER = re.compile(r"(?:xds|addressee)s?(?:@|[_ -]+(?!.*@)|$)(?P<speaker>.*)")
 # One tier for all speakers, whose intervals hold their labels.
 SPEAKER_TIERS = ("speaker", "speakers", "speaker_type", "talker")
 # ACLEW's, which mark what was annotated and hold no speech.
@@ -82,34 +84,47 @@ class Tier(NamedTuple):
 
 
 def spans_of(recording: str, tiers: Sequence[Tier]) -> list[Span]:
-    """Addressees that belong to no tier here stay spans of their own."""
-    names = {_plain(tier.name) for tier in tiers}
-    addressed: dict[str, list[tuple[int, int, str]]] = defaultdict(list)
-    spans = []
-    for tier in tiers:
-        name, label = _plain(tier.name), tier.name.strip()
-        of_addressees = ADDRESSEE_TIER.fullmatch(name)
-        # An export from ELAN has lost its parents, and only a name such as lex@CHI shows them.
-        named = of_addressees["speaker"] if of_addressees else name.partition("@")[2]
-        parents = set(map(_plain, tier.parents)) or names & {named}
-        if of_addressees and parents:
-            timed = [(a, b, code) for a, b, code in tier.intervals if a is not None and b]
-            for parent in parents:
-                addressed[parent] = sorted(addressed[parent] + timed)
-        elif of_addressees:
-            spans += [Span(recording, a, b, label, "", STRAY, True) for a, b, _ in tier.intervals]
-        elif name in SPEAKER_TIERS and not any(" " in text for _, _, text in tier.intervals):
+    by_speaker = _addressee_tiers(tiers)
+    of_addressees = {tier.name for tier in by_speaker.values()}
+    names, spans = {_plain(tier.name) for tier in tiers}, []
+    for tier in (tier for tier in tiers if tier.name not in of_addressees):
+        name, label, texts = _plain(tier.name), tier.name.strip(), [i[2] for i in tier.intervals]
+        if name in SPEAKER_TIERS and not any(" " in text for text in texts):
             spans += [Span(recording, start, end, who) for start, end, who in tier.intervals]
-        else:
-            is_dependent = bool(parents or BOOKKEEPING_TIER.fullmatch(name))
-            spans += [
-                Span(recording, start, end, label, text, is_dependent=is_dependent)
-                for start, end, text in tier.intervals
-            ]
+            continue
+        has_codes = "xds" in name or are_addressees(set(texts))
+        stray = STRAY if not by_speaker and (has_codes or "addressee" in name) else ""
+        # An export from ELAN has lost its parents, and only a name such as lex@CHI shows them.
+        has_parent = bool(tier.parents) or name.partition("@")[2] in names - {""}
+        is_dependent = has_parent or has_codes or bool(BOOKKEEPING_TIER.fullmatch(name))
+        for start, end, text in tier.intervals:
+            spans.append(Span(recording, start, end, label, text, stray, is_dependent))
+    codes = {
+        speaker: sorted((a, b, code) for a, b, code in tier.intervals if a is not None and b)
+        for speaker, tier in by_speaker.items()
+    }
     return [
-        span._replace(addressee=span.addressee or _code_at(span, addressed[_plain(span.label)]))
+        span._replace(addressee=span.addressee or _code_at(span, codes.get(_plain(span.label), [])))
         for span in spans
     ]
+
+
+def _addressee_tiers(tiers: Sequence[Tier]) -> dict[str, Tier]:
+    """By the speaker's tier. Of several, only one with ACLEW's own name is read."""
+    speakers = {_plain(tier.name) for tier in tiers}
+    for tier in (tier for tier in tiers if _plain(tier.name) in SPEAKER_TIERS):
+        speakers |= {_plain(who) for _, _, who in tier.intervals}
+    found = defaultdict(list)
+    for tier in tiers:
+        if named := ADDRESSEE_TIER.fullmatch(_plain(tier.name)):
+            for speaker in set(map(_plain, tier.parents)) or speakers & {named["speaker"]}:
+                found[speaker].append(tier)
+    return {
+        speaker: tier
+        for speaker, several in found.items()
+        for tier in several
+        if len(several) == 1 or _plain(tier.name) == f"xds@{speaker}"
+    }
 
 
 def _plain(tier: str) -> str:

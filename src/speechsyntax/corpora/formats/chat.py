@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from speechsyntax.corpora.inventory import (
     preference,
 )
 from speechsyntax.corpora.recordings import Format, Recording, Segment, Survey
+from speechsyntax.store.listing import printable
 
 HEADER_CHARACTERS, SEARCHED_CHARACTERS = 16_384, 10_000_000
 SUFFIXES = (".cha", *AUDIO_SUFFIXES, *(suffix + SAVED for suffix in (".mp3", ".mp4", ".wav")))
@@ -41,13 +43,13 @@ def survey(corpus: Corpus, root: Path) -> Survey:
             media[Place(_folder_of(file), _stem_of(file))].append(f"{tree.root}/{file}")
 
     transcripts = [file for file in trees[0].files if not _is_media(file)]
-    places = _places_of_media(root, transcripts, set(media))
+    places, lost = _places_of_media(root, transcripts, set(media))
     recordings = []
     for file in transcripts:
         chosen = [min(media[places[file]], key=preference)] if file in places else []
         recordings.append(Recording(name_of(file), (f"{root}/{file}", *chosen)))
     unused = [media[place][0] for place in media.keys() - places.values()]
-    _refuse_lost_media(corpus, root, recordings, unused)
+    _refuse_lost_media(corpus, root, recordings, lost, unused)
     matched = set(map(os.path.abspath, (file for p in places.values() for file in media[p])))
 
     # By absolute path, since the two trees may overlap.
@@ -74,35 +76,49 @@ def _is_media(file: str) -> bool:
     return not file.lower().endswith(".cha")
 
 
-def _places_of_media(root: Path, transcripts: list[str], media: set[Place]) -> dict[str, Place]:
-    """At the transcript's own place or, if the trees differ, at the only one that fits."""
-    by_stem = defaultdict(list)
-    for place in media:
-        by_stem[place.stem].append((_whose(place.folder), place))
-    found, moved = {}, {}
+def _places_of_media(
+    root: Path, transcripts: list[str], media: set[Place]
+) -> tuple[dict[str, Place], list[str]]:
+    """For each transcript that has media. And the transcripts that need it, but have none."""
+    found, strays = {}, {}
     for file in transcripts:
         folder, stems = _folder_of(file), (_declared_media(root / file), _stem_of(file))
         if beside := [Place(folder, stem) for stem in stems if Place(folder, stem) in media]:
             found[file] = beside[0]
-        else:
-            # Unpacking adds or loses folders, but ann/ never becomes ben/.
-            ours, alike = _whose(folder), by_stem[stems[0]] or by_stem[stems[1]]
-            moved[file] = [place for theirs, place in alike if ours <= theirs or theirs <= ours]
-    claims = Counter([*found.values(), *(place for fits in moved.values() for place in fits)])
-    return found | {f: fits[0] for f, fits in moved.items() if len(fits) == 1 == claims[fits[0]]}
+        elif _needs_media(root / file):
+            strays[file] = stems
+
+    # Where some do lie in their place, the trees agree, and what is not there is missing.
+    mirrored, by_stem, fitting = {place.folder for place in found.values()}, defaultdict(list), {}
+    for place in (place for place in media if place.folder not in mirrored):
+        by_stem[place.stem].append(place)
+    for file, (declared, stem) in strays.items():
+        folder = _folder_of(file)
+        alike = [] if folder in mirrored else by_stem[declared] or by_stem[stem]
+        fitting[file] = [place for place in alike if _are_one_folder(folder, place.folder)]
+    claims = Counter(place for fits in fitting.values() for place in fits)
+    moved = {file: fits[0] for file, fits in fitting.items() if len(fits) == 1 == claims[fits[0]]}
+    if moved:
+        file, place = min(moved.items())
+        note = f"{len(moved):,} transcript(s) take their media from another folder"
+        print(printable(f"{root}: {note}, as {file} does from {place.folder}/."), file=sys.stderr)
+    return found | moved, [name_of(file) for file in strays if file not in moved]
 
 
-def _whose(folder: str) -> set[str]:
-    return set(folder.split("/")) - KINDS_OF_FOLDER - {""}
+def _are_one_folder(*paths: str) -> bool:
+    """Unpacking adds or loses folders, but ann/ never becomes ben/, nor 1/2/ 2/1/."""
+    parts = ([p for p in path.split("/") if p and p not in KINDS_OF_FOLDER] for path in paths)
+    shorter, longer = sorted(parts, key=len)
+    rest = iter(longer)
+    return all(part in rest for part in shorter)
 
 
 def _refuse_lost_media(
-    corpus: Corpus, root: Path, recordings: list[Recording], unused: list[str]
+    corpus: Corpus, root: Path, recordings: list[Recording], lost: list[str], unused: list[str]
 ) -> None:
-    """Transcripts that are not aligned, or say that they have no media, lose nothing."""
     wanted = [one for one in recordings if not is_excluded(one.name, corpus.exclude)]
     matched = sum(len(files) > 1 for _, files in wanted)
-    lost = [name for name, files in wanted if len(files) == 1 and _needs_media(Path(files[0]))]
+    lost = [name for name in lost if not is_excluded(name, corpus.exclude)]
     share = len(lost) / max(1, matched + len(lost))
     if share <= corpus.missing_media:
         return
@@ -130,6 +146,7 @@ def _start_of(transcript: Path, characters: int) -> str:
 
 
 def _needs_media(transcript: Path) -> bool:
+    """Not if it is not aligned, or says that it has none."""
     text = _start_of(transcript, SEARCHED_CHARACTERS)
     line = MEDIA_LINE.search(text)
     return "\x15" in text and not (line and re.search("missing|unlinked", line[2], re.IGNORECASE))

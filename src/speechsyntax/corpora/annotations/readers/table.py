@@ -25,7 +25,7 @@ OTHER_NAMES = {
 def read(path: Path) -> list[Span]:
     # Any three will do, so that one misnamed column does not make it pass for another table.
     headers = [[name for name in NEEDED if name != lacking] for lacking in NEEDED]
-    table = read_table(path, *headers, OF_A_DIARISER, other_names=OTHER_NAMES)
+    table = read_table(path, *headers, NEEDED, OF_A_DIARISER, other_names=OTHER_NAMES)
     if set(OF_A_DIARISER) <= set(table):
         table = table.assign(file=table.get("file", table.uid))
         table = table.assign(speaker=table.get("speaker", table.label))
