@@ -176,6 +176,10 @@ twins:
   batch_size: 16
   learning_rate: 0.003
   steps: 1000
+  marked: # a second language and its twin, with marked agreement. null leaves them out
+    learners: [apc] # of those above. workflow/presets/agreement.yaml has all three, and more n
+    n: [16] # APC's
+    steps: 500
 
 # Can grammaticality be read out of a layer? Made when you ask for results/probes.pdf: see docs/probes.md.
 probes:

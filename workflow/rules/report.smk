@@ -8,9 +8,10 @@ JUDGED = {
     "trajectory": rules.trajectory,
     "trajectory_test": rules.trajectory_on_test,
     "gan": rules.gan_tables,
+    "twins": rules.twins_table,
 }
-DESCRIBED = {name: JUDGED[name] for name in ("pairs", "ceiling", "gan")}
-DESCRIBED |= {"twins": rules.twins_table, "probes": rules.probes_table}
+DESCRIBED = {name: JUDGED[name] for name in ("pairs", "ceiling", "gan", "twins")}
+DESCRIBED |= {"probes": rules.probes_table}
 TABLES = JUDGED | DESCRIBED | {"corpora": rules.corpora_table}
 FIGURES = {
     "figure1": rules.figure1,

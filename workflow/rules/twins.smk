@@ -92,7 +92,7 @@ rule twins_table:
 
 
 rule twins_figure:
-    """The differences, beside an example of each test."""
+    """How far each learner carries an agreement, and which other rules it follows."""
     input:
         table=rules.twins_table.output.table,
         about=rules.twins_table.output.about,

@@ -9,5 +9,5 @@ from speechsyntax.twins.takes import load_takes
 
 
 @job
-def main(takes: Path, lexicon: Lexicon, is_twin: bool, out: Path) -> None:
-    write_corpus(lexicon, load_takes(takes).training, is_twin, out)
+def main(takes: Path, lexicon: Lexicon, is_twin: bool, out: Path, is_marked: bool = False) -> None:
+    write_corpus(lexicon, load_takes(takes).training, is_twin, out, is_marked)

@@ -9,5 +9,5 @@ from speechsyntax.twins.takes import load_takes
 
 
 @job
-def main(takes: Path, lexicon: Lexicon, out: Path) -> None:
-    write_stimuli(lexicon, load_takes(takes).tests, out / "data")
+def main(takes: Path, lexicon: Lexicon, out: Path, is_marked: bool = False) -> None:
+    write_stimuli(lexicon, load_takes(takes).tests, out / "data", is_marked)

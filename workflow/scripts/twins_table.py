@@ -2,21 +2,25 @@
 
 from pathlib import Path
 
+import pandas as pd
+
 from speechsyntax.io.tables import write_table
 from speechsyntax.store.records import save_record
 from speechsyntax.store.results import result
-from speechsyntax.twins.about import TwinStudy
-from speechsyntax.twins.tables import about_twins, differences, drop_reasons, leads, outcomes_of
+from speechsyntax.twins.about import TwinsAbout, TwinStudy
+from speechsyntax.twins.tables import about_pair, differences, drop_reasons, leads, outcomes_of
 
 
 @result
 def main(study: TwinStudy, table: Path, learners: Path, word_counts: Path, about: Path) -> None:
-    outcomes = outcomes_of(study.stimuli, dict(study.scores))
-    rows = differences(outcomes, study.contrasts, study.data)
     words = drop_reasons(study.lexicon, study.takes, study.left_out)
-    write_table(rows, table)
-    write_table(leads(outcomes, study.contrasts, study.data), learners)
+    rows, lead_rows, described = [], [], []
+    for pair in study.languages:
+        outcomes = outcomes_of(pair, dict(study.scores))
+        rows.append(differences(outcomes, pair, study.data))
+        lead_rows.append(leads(outcomes, pair, study.data))
+        described.append(about_pair(pair, study, rows[-1], words))
+    write_table(pd.concat(rows), table)
+    write_table(pd.concat(lead_rows), learners)
     write_table(words, word_counts)
-    save_record(
-        about, about_twins(rows, words, study.lexicon, study.data, study.training, study.learners)
-    )
+    save_record(about, TwinsAbout(study.data, *described))

@@ -171,6 +171,13 @@ class Gan(GanTraining):
 
 
 @dataclass(frozen=True)
+class Marked:
+    learners: tuple[str, ...] = limited(("apc",), min_length=1)
+    n: tuple[int, ...] = limited((16,), min_length=1)
+    steps: int = limited(500, ge=1)
+
+
+@dataclass(frozen=True)
 class Twins:
     in_report: bool = False
     learners: tuple[str, ...] = ()  # empty: every family that can join
@@ -184,6 +191,7 @@ class Twins:
     batch_size: int = limited(16, ge=1)
     learning_rate: float = limited(0.003, gt=0)
     steps: int = limited(1000, ge=1)
+    marked: Marked | None = Marked()
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""twins.pdf: a band for each test, with an example beside the differences."""
+"""twins.pdf, for the unmarked rules: a band for each test, with an example."""
 
 import textwrap
 from functools import partial
@@ -13,7 +13,7 @@ from speechsyntax.config.schema import Figures
 from speechsyntax.figures.style import COLOURS, MARKERS, characters_across, new_page
 from speechsyntax.models.family import untrained_name
 from speechsyntax.twins import grammar as cells
-from speechsyntax.twins.about import NULL, TEXT, CellAbout, TwinsAbout, learners_in, title_of
+from speechsyntax.twins.about import NULL, TEXT, CellAbout, PairAbout, learners_in, title_of
 
 Looks = dict[str, tuple[str, dict[str, Any]]]  # each scorer's label, and how it is drawn
 TEXT_LOOK = {"color": "0.1", "marker": "D", "markersize": 4}
@@ -26,7 +26,7 @@ TESTS = {
 }
 
 
-def twins_figure(table: pd.DataFrame, about: TwinsAbout, style: Figures) -> SubFigure:
+def twins_figure(table: pd.DataFrame, about: PairAbout, style: Figures) -> SubFigure:
     looks = _looks(table.scorer.unique().tolist())
     characters = characters_across(style, 2)
     is_narrow = characters < 48  # so the texts wrap

@@ -9,7 +9,7 @@ from typing import Any
 
 from speechsyntax.config.errors import Faults, distinct_within, misnamed, missing, repeated
 from speechsyntax.config.loading import validated
-from speechsyntax.config.schema import BASE, CONTROLS, Config, Corpus, Gan, Probes
+from speechsyntax.config.schema import BASE, CONTROLS, Config, Corpus, Gan, Probes, Twins
 from speechsyntax.corpora.formats import FORMATS
 from speechsyntax.corpora.kando_rule import OVERRULED, is_overruled
 from speechsyntax.corpora.roles import ROLES, not_a_role
@@ -62,13 +62,22 @@ def _faults(config: Config) -> Faults:
     if gan := gan_study(config):
         yield from gan_faults(config, gan)
     if config.twins:
-        yield from distinct_within("twins.seeds", config.twins.seeds, 0, 2**31 - 1)
-        joining = [family.name for family in FAMILIES if family.for_twins]
-        if not {*config.twins.learners} <= {*joining}:
-            yield "twins.learners", f"should list some of {', '.join(joining)}."
+        yield from _twin_faults(config.twins)
     if config.probes:
         yield from _probe_faults(config.probes)
     yield from _variant_faults(config)
+
+
+def _twin_faults(twins: Twins) -> Faults:
+    yield from distinct_within("twins.seeds", twins.seeds, 0, 2**31 - 1)
+    listed = {"twins.learners": twins.learners}
+    if twins.marked:
+        yield from distinct_within("twins.marked.n", twins.marked.n, 1, 100)
+        listed["twins.marked.learners"] = twins.marked.learners
+    joining = [family.name for family in FAMILIES if family.for_twins]
+    for key, learners in listed.items():
+        if not {*learners} <= {*joining}:
+            yield key, f"should list some of {', '.join(joining)}."
 
 
 def _probe_faults(probes: Probes) -> Faults:

@@ -24,6 +24,7 @@ from speechsyntax.papers.kando_miyao.about import About
 from speechsyntax.papers.kando_miyao.claims import by_set, open_claims, paper_claims
 from speechsyntax.papers.scope import scope
 from speechsyntax.store.records import load_record
+from speechsyntax.twins.about import TwinsAbout
 
 LEAD = ("lead_over", "lead", "lead_low", "lead_high")
 COLUMNS = (
@@ -49,6 +50,9 @@ def claims_on_pairs(results: Mapping[str, Path]) -> Iterator[Claim]:
     claims = [*paper_claims(by_set(sets), over_time, about), *open_claims(sets, about)]
     confounds = read_result(results["stimulus_check.csv"])
     claims = [unless_confounded(claim, confounds, claim.found.split) for claim in claims]
+    twins = results.get("twins_about.json")
+    if twins and (marked := load_record(twins, TwinsAbout).marked):
+        claims = [with_positive_control(claim, marked.positive_control) for claim in claims]
     table = read_result(results["ceiling.csv"]) if "ceiling.csv" in results else None
     return (claim if table is None else with_ceiling(claim, table) for claim in claims)
 
@@ -74,6 +78,15 @@ def unless_confounded(claim: Claim, check: pd.DataFrame, pair_set: str) -> Claim
     return replace(
         claim, found=replace(found.withheld(INCONCLUSIVE, reason), would_help=CONTROLS_HELP)
     )
+
+
+def with_positive_control(claim: Claim, control: str) -> Claim:
+    """To find no agreement means little unless the same test can find some."""
+    found = claim.found
+    if "agreement" not in found.phenomenon or found.ours is None or claim.shows_syntax:
+        return claim
+    reason = f"{found.reason}. Can this test see agreement at all? See the twin languages. {control}"
+    return replace(claim, found=replace(found, reason=reason.removesuffix(".")))
 
 
 def with_ceiling(claim: Claim, table: pd.DataFrame) -> Claim:

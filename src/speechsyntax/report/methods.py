@@ -18,7 +18,7 @@ from speechsyntax.report.summary import listed
 from speechsyntax.report.used import Used
 from speechsyntax.store.provenance import software
 from speechsyntax.store.records import load_record
-from speechsyntax.twins.about import TwinsAbout
+from speechsyntax.twins.about import PairAbout, TwinsAbout
 from speechsyntax.twins.lexicon import words_needed
 
 CONTROLS = {
@@ -195,13 +195,17 @@ def _ceiling(text: Paragraph, ceiling: Ceiling, table: Path) -> Iterator[str]:
 
 
 def _twins(text: Paragraph, twins: Twins, about: TwinsAbout) -> Iterator[str]:
-    learners = "; ".join(map(text.learner, about.learners.values()))
+    def trained(pair: PairAbout) -> str:
+        learners = "; ".join(map(text.learner, pair.learners.values()))
+        return f"On each we trained {learners}, with {pair.training}, and {_seeds(twins.seeds)}."
+
     yield (
         f"We also made two languages from the same {words_needed(twins.class_size)} words, with "
-        f"opposite rules of order and agreement, as {about.data}. On each we trained {learners}. "
-        f"Each had a {twins.layers} × {twins.hidden} LSTM, {twins.steps:,} steps and "
-        f"{_seeds(twins.seeds)}. We took the difference in accuracy on the same unheard sentences."
+        f"opposite rules of order and agreement, as {about.data}. {trained(about.unmarked)}"
     )
+    if about.marked:
+        yield f"Two more had opposite rules of marked agreement. {trained(about.marked)}"
+    yield "We took the difference in accuracy on the same unheard sentences."
 
 
 def _seeds(seeds: tuple[int, ...]) -> str:

@@ -80,9 +80,8 @@ def _content(
         content["twins"] = _twins(twins, rows, read_result(results["twins_learners.csv"]))
         content["found"] += summary.on_twins(rows)
         content["data"].append(f"The twin languages are {twins.data}.")
-        content["caveats"].append(
-            f"The twins have a test that each learner must pass. {twins.positive_control}"
-        )
+        controls = " ".join(pair.positive_control for pair in twins.languages)
+        content["caveats"].append(f"The twins have tests that each learner must pass. {controls}")
     if "probes.csv" in results:
         content["found"] += summary.on_probes(read_result(results["probes.csv"]))
     if "corpora.csv" in results:
@@ -152,11 +151,12 @@ def _by_corpus(table2: pd.DataFrame, about: About) -> dict[str, pd.DataFrame]:
 
 
 def _twins(about: TwinsAbout, rows: pd.DataFrame, leads: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    tests = pd.DataFrame(map(vars, about.cells)).rename(
+    tests = pd.DataFrame(vars(cell) for pair in about.languages for cell in pair.cells).rename(
         columns={"in_language": "in_the_language", "in_twin": "in_its_twin"}
     )
-    rows = rows.drop(columns=["data", "compared_with", "seeds"])
-    return {"tests": tests, "rows": rows, "leads": leads.drop(columns=["data", "p"])}
+    rows = rows.drop(columns=["data", "compared_with", "seeds", "words_between"]).convert_dtypes()
+    leads = leads.drop(columns=["data", "p"]).convert_dtypes()
+    return {"tests": tests, "rows": rows, "leads": leads}
 
 
 def _corpora(table: pd.DataFrame) -> dict[str, pd.DataFrame]:

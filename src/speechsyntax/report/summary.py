@@ -16,7 +16,7 @@ from speechsyntax.papers.begus_lu_wang.about import GanAbout
 from speechsyntax.papers.kando_miyao.about import About
 from speechsyntax.papers.scope import AS_THE_PAPER
 from speechsyntax.stimuli.gold import OVERALL
-from speechsyntax.twins.about import learners_in, title_of
+from speechsyntax.twins.tables import learners_rows
 
 MOST_MODELS, MOST_NAMED = 6, 4
 
@@ -74,12 +74,13 @@ def on_papers(claims: Sequence[Claim]) -> Iterator[str]:
             yield f"The claims of {source} come out as {kinds}.{named}"
 
 
-def on_twins(rows: pd.DataFrame) -> Iterator[str]:
-    for name in learners_in(rows.scorer):
-        tests = rows[rows.scorer == name]
-        shown = [f"{row.rule} ({row.test})" for row in tests[tests.low > 0].itertuples()]
-        found = f"{len(shown)} of {len(tests)} tests" + (f": {listed(shown)}" if shown else "")
-        yield f"In made-up twin languages, {title_of(name)} picked up the planted rule in {found}."
+def on_twins(table: pd.DataFrame) -> Iterator[str]:
+    is_marked = table.words_between.notna()
+    for kind, rows in (("unmarked rules", table[~is_marked]), ("markers", table[is_marked])):
+        for title, tests in learners_rows(rows).groupby("title", sort=False) if len(rows) else ():
+            shown = [f"{row.rule} ({row.test})" for row in tests[tests.low > 0].itertuples()]
+            found = f"{len(shown)} of {len(tests)} tests" + (f": {listed(shown)}" if shown else "")
+            yield f"In made-up twin languages with {kind}, {title} picked up the rule in {found}."
 
 
 def on_probes(table: pd.DataFrame) -> Iterator[str]:

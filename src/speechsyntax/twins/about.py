@@ -25,16 +25,24 @@ class Contrast:
 
 
 @dataclass(frozen=True)
-class TwinStudy:
-    data: str  # what the speech is
+class LanguagePair:
+    """A language and its twin, and who was trained on them."""
+
+    is_marked: bool
     training: str  # in words
     learners: dict[str, Described]
+    contrasts: list[Contrast]
+    stimuli: Path
+
+
+@dataclass(frozen=True)
+class TwinStudy:
+    data: str  # what the speech is
     lexicon: Lexicon
     left_out: LeftOut
-    contrasts: list[Contrast]
-    scores: list[tuple[Scorer, Path]]
     takes: Path
-    stimuli: Path
+    languages: list[LanguagePair]
+    scores: list[tuple[Scorer, Path]]
 
 
 @dataclass(frozen=True)
@@ -47,12 +55,23 @@ class CellAbout:
 
 
 @dataclass(frozen=True)
-class TwinsAbout:
-    data: str  # what the speech is
+class PairAbout:
     caption: str
     positive_control: str  # whether it was met, in a sentence; the caption has it too
     cells: list[CellAbout]
+    training: str
     learners: dict[str, Described]
+
+
+@dataclass(frozen=True)
+class TwinsAbout:
+    data: str  # what the speech is
+    unmarked: PairAbout
+    marked: PairAbout | None = None
+
+    @property
+    def languages(self) -> list[PairAbout]:
+        return list(filter(None, [self.unmarked, self.marked]))
 
 
 def learners_in(scorers: Iterable[str]) -> list[str]:

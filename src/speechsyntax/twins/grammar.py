@@ -35,6 +35,7 @@ class Cell(NamedTuple):
 
 POSITIVE_CONTROL = Cell(ORDER, UNHEARD)
 POSITIVE_CONTROL_BAR = 0.3
+RULES = "adjectives come before or after nouns, and a verb has its noun's gender or the other one"
 DESCRIPTIONS = {
     Cell(ORDER, UNHEARD): (
         "The adjective comes before its noun; in the twin, after it. Both words were heard in "
@@ -61,7 +62,6 @@ DESCRIPTIONS = {
         "Another kind of sentence shows its gender."
     ),
 }
-CELLS = list(DESCRIPTIONS)
 
 
 class Versions(NamedTuple):
@@ -74,8 +74,8 @@ class Versions(NamedTuple):
 def training_sentences(lexicon: Lexicon, take: int) -> Iterator[Versions]:
     """All that is heard in one take. Only the adverbs differ from take to take."""
     chance = random.Random(take)
-    phrases, _ = _heard_and_held_out(lexicon.adjectives, lexicon.nouns)
-    clauses, _ = _heard_and_held_out(_couples(lexicon.nouns), _couples(lexicon.verbs))
+    phrases, _ = heard_and_held_out(lexicon.adjectives, lexicon.nouns)
+    clauses, _ = heard_and_held_out(_couples(lexicon.nouns), _couples(lexicon.verbs))
     adverbs = cycle(chance.sample(lexicon.adverbs, len(lexicon.adverbs)))
     for adjective, noun in phrases:
         yield _ordered(adjective, noun)
@@ -88,8 +88,8 @@ def training_sentences(lexicon: Lexicon, take: int) -> Iterator[Versions]:
 
 def tested_pairs(lexicon: Lexicon) -> Iterator[tuple[Cell, Versions]]:
     verb_couples = _couples(lexicon.verbs)
-    _, unheard_phrases = _heard_and_held_out(lexicon.adjectives, lexicon.nouns)
-    _, unheard_clauses = _heard_and_held_out(_couples(lexicon.nouns), verb_couples)
+    _, unheard_phrases = heard_and_held_out(lexicon.adjectives, lexicon.nouns)
+    _, unheard_clauses = heard_and_held_out(_couples(lexicon.nouns), verb_couples)
     # Both words are new, or the place of the familiar one would give the order away.
     new_phrases = list(product(lexicon.new_adjectives, lexicon.new_nouns))
     new_clauses = list(product(_couples(lexicon.new_nouns), verb_couples))
@@ -132,7 +132,7 @@ def _couples(words: Words) -> list[Couple]:
     return list(zip(words[::2], words[1::2], strict=True))
 
 
-def _heard_and_held_out(
+def heard_and_held_out(
     firsts: Sequence[T], seconds: Sequence[T]
 ) -> tuple[list[tuple[T, T]], list[tuple[T, T]]]:
     """A diagonal band of the table of combinations is held out, so every word loses as many."""

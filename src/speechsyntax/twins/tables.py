@@ -1,6 +1,6 @@
 """twins.csv, the learners' leads, the count of each word's recordings, and their caption."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import combinations, product
 from pathlib import Path
 
@@ -12,55 +12,71 @@ from speechsyntax.evaluation.score_files import read_stored
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.evaluation.tables import adjusted
 from speechsyntax.io.tables import read_table
-from speechsyntax.models.family import Described
 from speechsyntax.stimuli.words.word_files import LeftOut
-from speechsyntax.twins import grammar as cells
-from speechsyntax.twins.about import TWIN, CellAbout, Contrast, TwinsAbout, learners_in, title_of
-from speechsyntax.twins.grammar import CELLS, Versions, tested_pairs
-from speechsyntax.twins.lexicon import Lexicon
+from speechsyntax.twins import grammar, marked
+from speechsyntax.twins.about import TWIN, CellAbout, LanguagePair, PairAbout, TwinStudy, learners_in, title_of
+from speechsyntax.twins.grammar import Cell, Versions
+from speechsyntax.twins.lexicon import Lexicon, Words
 from speechsyntax.twins.takes import BOTH, FATE_COLUMNS
 
 DIFFERENCES = (
     "rule", "test", "scorer", "difference", "low", "high", "accuracy", "compared_accuracy",
-    "compared_with", "pairs", "seeds", "data",
+    "compared_with", "pairs", "seeds", "data", "n", "words_between",
 )  # fmt: skip
-LEADS = ("rule", "test", "scorer", "over", "lead", "low", "high", "p")
+LEADS = ("rule", "test", "scorer", "over", "lead", "low", "high", "p", "n", "over_n")
 
 
-def outcomes_of(stimuli: Path, scores: Mapping[Scorer, Path]) -> Outcomes:
-    outcomes = Outcomes(stimuli / "gold.csv", "twins")
+def outcomes_of(pair: LanguagePair, scores: Mapping[Scorer, Path]) -> Outcomes:
+    clusters = marked.SAMPLED if pair.is_marked else ()
+    outcomes = Outcomes(pair.stimuli / "gold.csv", "twins", clusters)
+    contrasted = {scorer for c in pair.contrasts for scorer in (c.first, c.second)}
     for scorer, folder in scores.items():
-        outcomes.add(scorer, read_stored(folder, outcomes.design.gold).wins)
+        if scorer.pooled in contrasted:
+            outcomes.add(scorer, read_stored(folder, outcomes.design.gold).wins)
     return outcomes
 
 
-def differences(outcomes: Outcomes, contrasts: Sequence[Contrast], data: str) -> pd.DataFrame:
+def differences(outcomes: Outcomes, pair: LanguagePair, data: str) -> pd.DataFrame:
     design, rows = outcomes.design, []
-    for cell, contrast in product(CELLS, contrasts):
+    for cell, contrast in product(_cells(pair), pair.contrasts):
         first, second = outcomes.by_seed(contrast.first), outcomes.by_seed(contrast.second)
         difference = design.difference(first, second, cell.phenomenon)
         accuracies = [design.estimate(means, cell.phenomenon).mean for means in (first, second)]
         facts = contrast.compared_with, design.pairs[cell.phenomenon], len(first), data
-        rows.append((*cell, contrast.name, *difference.row(), *accuracies, *facts))
-    return pd.DataFrame(rows, columns=DIFFERENCES)
+        where = contrast.first.axis("n"), marked.WORDS_BETWEEN.get(cell)
+        rows.append((*cell, contrast.name, *difference.row(), *accuracies, *facts, *where))
+    return pd.DataFrame(rows, columns=DIFFERENCES).astype({"n": "Int64", "words_between": "Int64"})
 
 
-def leads(outcomes: Outcomes, contrasts: Sequence[Contrast], data: str) -> pd.DataFrame:
+def leads(outcomes: Outcomes, pair: LanguagePair, data: str) -> pd.DataFrame:
     """For each two learners, the later one's difference minus the earlier one's, pair by pair."""
     # The share of pairs in which a model follows its own language: (1 + the difference) / 2.
     following = {
-        contrast.name: (outcomes.by_seed(contrast.first) + 1 - outcomes.by_seed(contrast.second))
-        / 2
-        for contrast in contrasts
-        if contrast.first.role == Role.LEARNER and contrast.compared_with == TWIN
+        c.first: (outcomes.by_seed(c.first) + 1 - outcomes.by_seed(c.second)) / 2
+        for c in pair.contrasts
+        if c.first.role == Role.LEARNER and c.compared_with == TWIN
     }
     rows = []
-    for cell, (other, name) in product(CELLS, combinations(following, 2)):
-        half = outcomes.design.difference(following[name], following[other], cell.phenomenon)
+    for cell, (other, one) in product(_cells(pair), combinations(following, 2)):
+        half = outcomes.design.difference(following[one], following[other], cell.phenomenon)
         lead = [2 * value for value in half.row()]
-        rows.append((*cell, name, other, *lead, half.p_value(0)))
-    table = pd.DataFrame(rows, columns=LEADS)
-    return table.assign(p_holm=adjusted(table, ["scorer", "over"]), data=data)
+        ahead = one.axis("n"), other.axis("n")
+        rows.append((*cell, one.name, other.name, *lead, half.p_value(0), *ahead))
+    table = pd.DataFrame(rows, columns=LEADS).astype({"n": "Int64", "over_n": "Int64"})
+    table = table.assign(p_holm=adjusted(table, ["scorer", "over", "n", "over_n"]), data=data)
+    return table[[*LEADS[:-2], "p_holm", "data", *LEADS[-2:]]]
+
+
+def _cells(pair: LanguagePair) -> dict[Cell, str]:
+    return marked.DESCRIPTIONS if pair.is_marked else grammar.DESCRIPTIONS
+
+
+def learners_rows(table: pd.DataFrame) -> pd.DataFrame:
+    """The rows of trained learners. `title` names each, with its n if it has several."""
+    rows = table[table.scorer.isin(learners_in(table.scorer))]
+    has_several = rows.groupby("scorer").n.transform("nunique") > 1
+    ahead = (" at n = " + rows.n.astype("Int64").astype(str)).where(has_several, "")
+    return rows.assign(title=rows.scorer.map(title_of) + ahead)
 
 
 def drop_reasons(lexicon: Lexicon, takes: Path, left_out: LeftOut) -> pd.DataFrame:
@@ -72,51 +88,54 @@ def drop_reasons(lexicon: Lexicon, takes: Path, left_out: LeftOut) -> pd.DataFra
     return table.sort_values(["class", "word"], kind="stable")
 
 
-def about_twins(
-    table: pd.DataFrame,
-    drop_reasons: pd.DataFrame,
-    lexicon: Lexicon,
-    data: str,
-    training: str,
-    learners: dict[str, Described],
-) -> TwinsAbout:
-    seeds, control = table.seeds.max(), _positive_control(table)
+def about_pair(
+    pair: LanguagePair, study: TwinStudy, table: pd.DataFrame, drop_reasons: pd.DataFrame
+) -> PairAbout:
+    seeds, control = table.seeds.max(), _positive_control(pair, table)
     single_takes = (drop_reasons.fate == BOTH).sum()
     caption = (
-        "Two made-up languages have the same words and opposite rules: adjectives come before or "
-        "after nouns, and a verb has its noun's gender or the other one. A model is trained on "
+        "Two made-up languages have the same words and opposite rules: "
+        f"{marked.RULES if pair.is_marked else grammar.RULES}. A model is trained on "
         "each, and both are asked which sentence of a pair is likelier. Accuracy is how often a "
         "model picks the language's sentence. A difference of 1 means that each model always "
         "follows its own rule, and 0 that the rule it heard made no difference. "
-        f"Data: {data}; {len(lexicon.words)} words, tested in takes that were not heard"
-        + (f", except for {single_takes} with only one take. " if single_takes else ". ")
-        + f"Learners: {'; '.join(learner.what for learner in learners.values())}. "
-        + f"Training: {training}. 95% intervals over words"
+        f"Data: {study.data}, tested in takes that were not heard"
+        + (f", except for {single_takes} words with only one take. " if single_takes else ". ")
+        + f"Learners: {'; '.join(learner.what for learner in pair.learners.values())}. "
+        + f"Each has {pair.training}. 95% intervals over words"
         + (f" and {seeds} seeds. " if seeds > 1 else "; one seed. ")
         + control
     )
-    examples: dict[cells.Cell, Versions] = {}
-    for cell, pair in tested_pairs(lexicon):
-        examples.setdefault(cell, pair)
+    tested_pairs = marked.tested_pairs if pair.is_marked else grammar.tested_pairs
+    examples: dict[Cell, Versions] = {}
+    for cell, versions in tested_pairs(study.lexicon):
+        examples.setdefault(cell, versions)
+    markers = marked.markers_in(study.lexicon) if pair.is_marked else ()
+
+    def written(sentence: Words) -> str:
+        return " ".join(word.upper() if word in markers else word for word in sentence)
+
     explained = [
-        CellAbout(*cell, description, *map(" ".join, examples[cell]))
-        for cell, description in cells.DESCRIPTIONS.items()
+        CellAbout(*cell, description, *map(written, examples[cell]))
+        for cell, description in _cells(pair).items()
     ]
-    return TwinsAbout(data, caption, control, explained, learners)
+    return PairAbout(caption, control, explained, pair.training, pair.learners)
 
 
-def _positive_control(table: pd.DataFrame) -> str:
-    found = table.set_index(["rule", "test", "scorer"]).difference
-    bar = cells.POSITIVE_CONTROL_BAR
-    differences = {
-        title_of(name): found[*cells.POSITIVE_CONTROL, name] for name in learners_in(table.scorer)
-    }
-    listed = ", ".join(f"{value:.3f} for {name}" for name, value in differences.items())
+def _positive_control(pair: LanguagePair, table: pd.DataFrame) -> str:
+    cell, bar, steps = (
+        (marked.POSITIVE_CONTROL, marked.POSITIVE_CONTROL_BAR, "twins.marked.steps")
+        if pair.is_marked
+        else (grammar.POSITIVE_CONTROL, grammar.POSITIVE_CONTROL_BAR, "twins.steps")
+    )
+    rows = learners_rows(table)
+    rows = rows[(rows.rule == cell.rule) & (rows.test == cell.test)]
+    listed = ", ".join(f"{row.difference:.3f} for {row.title}" for row in rows.itertuples())
     numbers = f"the difference must be {bar} or more, and is {listed}."
-    if failed := [name for name, value in differences.items() if value < bar]:
+    if failed := rows.title[rows.difference < bar].tolist():
         return (
-            f"The positive control FAILED for {' and '.join(failed)}: {numbers} So there, a "
-            "difference near 0 in another test says nothing of that rule. Raise twins.steps, or "
-            "use recordings that vary less."
+            f"The positive control, {cell.rule}, FAILED for {' and '.join(failed)}: {numbers} So "
+            f"there, a difference near 0 in another test says nothing of that rule. Raise {steps}, "
+            "or use recordings that vary less."
         )
-    return f"The positive control is met: {numbers}"
+    return f"The positive control, {cell.rule}, is met: {numbers}"
