@@ -101,8 +101,14 @@ benchmark:
 
 # Your own models: {mine: {function: 'mine.py:score', files: [weights.pt]}}. The function takes a
 # clip, as float32 samples at 16 kHz, and returns a number; higher is likelier. It is scored again
-# when its file or one of `files` changes; with no list, in every run.
+# when its file or one of `files` changes; with no list, in every run. See docs/your-model.md.
 scorers: {}
+#   mine:
+#     function: 'mine.py:load'
+#     files: []
+#     arguments: {checkpoint: [step-1000.pt, step-2000.pt]} # load(checkpoint) returns the function
+#     batch_size: 16 # which takes a list of clips, and returns a number for each
+#   untrained-mine: {function: 'mine.py:untrained', files: [], control_for: mine}
 
 scoring:
   reduction: mean # or sum over the frames. Paper: mean
@@ -118,6 +124,7 @@ controls:
 ceiling:
   recogniser: facebook/wav2vec2-base-960h # a CTC model's name or folder
   text_model: distilbert/distilgpt2 # a causal language model's
+  in_report: null # true or false. null: only if the run trains a model, since it can take an hour
 
 # The same study under other settings, side by side: {summed: {scoring: {reduction: sum}}}.
 variants: {}

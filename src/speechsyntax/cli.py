@@ -62,7 +62,8 @@ def evaluate(arguments: argparse.Namespace) -> None:
     from speechsyntax.evaluation import accuracy
     from speechsyntax.io.tables import write_table
 
-    write_table(accuracy.evaluate(arguments.gold, arguments.scores, arguments.clusters), sys.stdout)
+    options = arguments.clusters, arguments.subset, arguments.benchmark
+    write_table(accuracy.evaluate(arguments.gold, arguments.scores, *options), sys.stdout)
 
 
 def audit(arguments: argparse.Namespace) -> None:
@@ -75,6 +76,9 @@ def audit(arguments: argparse.Namespace) -> None:
         arguments.stimuli,
         arguments.out,
         arguments.clusters,
+        arguments.subset,
+        arguments.benchmark,
+        arguments.along,
     )
 
 
@@ -211,7 +215,7 @@ def _parser() -> argparse.ArgumentParser:
     command = commands.add_parser("evaluate", help="accuracy of a score file on a BabySLM task")
     command.add_argument("gold", type=Path, help="gold.csv")
     command.add_argument("scores", type=Path, help="a line 'name score' for each stimulus")
-    _add_clusters(command)
+    _add_pair_options(command)
     command.set_defaults(run=evaluate)
 
     command = commands.add_parser("audit", help="tables, verdicts and a report from score files")
@@ -227,7 +231,12 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument(
         "--controls", nargs="+", default=[], metavar="FILE", help="score files of your own controls"
     )
-    _add_clusters(command)
+    command.add_argument(
+        "--along",
+        metavar="AXIS",
+        help="such as step: draw a curve through files whose names differ only in a number",
+    )
+    _add_pair_options(command)
     command.set_defaults(run=audit)
 
     command = commands.add_parser("voice", help="voice sentence pairs as a benchmark folder")
@@ -268,13 +277,20 @@ def _add_config(command: argparse.ArgumentParser) -> None:
     command.add_argument("--directory", type=Path, help="as for snakemake")
 
 
-def _add_clusters(command: argparse.ArgumentParser) -> None:
+def _add_pair_options(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--clusters",
         nargs="+",
         default=[],
         metavar="COLUMN",
         help="the gold file's columns that group the pairs, in place of their shared words",
+    )
+    command.add_argument("--subset", action="store_true", help="only some pairs were scored")
+    command.add_argument(
+        "--benchmark",
+        type=str.lower,
+        choices=["sblimp", "swuggy"],
+        help="average and report as ZeroSpeech does, and not as BabySLM does",
     )
 
 

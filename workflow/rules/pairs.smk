@@ -101,11 +101,8 @@ rule accuracy:
     output:
         accuracy=shared("results/accuracy.csv"),
         over_seeds=shared("results/accuracy_over_seeds.csv"),
-        by_n=shared("results/table2.csv"),
         differences=shared("results/differences.csv"),
         comparisons=shared("results/comparisons.csv"),
-        chosen_n=shared("results/chosen_n.csv"),
-        losses=shared("results/losses.csv"),
         voices="results/voices.csv",
         about="results/details/about.json",
         outcomes=directory("results/details/outcomes"),
@@ -113,6 +110,33 @@ rule accuracy:
         **like("accuracy", mem_mb=8000),
     script:
         "../scripts/accuracy.py"
+
+
+rule apc_tables:
+    """The paper's Table 2, and the n that is best on dev."""
+    input:
+        study=manifest("apc"),
+        over_seeds=rules.accuracy.output.over_seeds,
+        about=rules.accuracy.output.about,
+    output:
+        by_n=shared("results/table2.csv"),
+        chosen_n=shared("results/chosen_n.csv"),
+    localrule: True
+    script:
+        "../scripts/apc_tables.py"
+
+
+rule losses_table:
+    """Each trained model's losses, step by step."""
+    input:
+        shown=manifest("losses"),
+        study=manifest("pairs"),
+        scores=listed("pairs", "scores"),
+    output:
+        table=shared("results/losses.csv"),
+    localrule: True
+    script:
+        "../scripts/losses_table.py"
 
 
 rule item_table:
@@ -225,7 +249,7 @@ rule learning_curve:
     input:
         shown=manifest("learning_curve"),
         outcomes=rules.accuracy.output.outcomes,
-        losses=rules.accuracy.output.losses,
+        losses=rules.losses_table.output.table,
         about=rules.accuracy.output.about,
         style=manifest("style"),
     output:
@@ -235,3 +259,18 @@ rule learning_curve:
     localrule: True
     script:
         "../scripts/learning_curve.py"
+
+
+rule curves_figure:
+    """Accuracy against the argument of a user's scorer that is a list."""
+    input:
+        shown=manifest("curves"),
+        outcomes=rules.accuracy.output.outcomes,
+        about=rules.accuracy.output.about,
+        style=manifest("style"),
+    output:
+        figure=shared("results/curves.pdf"),
+        pictures=directory("results/details/curves_pages"),
+    localrule: True
+    script:
+        "../scripts/curves_figure.py"

@@ -13,6 +13,7 @@ JUDGED = {
 DESCRIBED = {name: JUDGED[name] for name in ("pairs", "ceiling", "gan", "twins")}
 DESCRIBED |= {"probes": rules.probes_table}
 TABLES = JUDGED | DESCRIBED | {"corpora": rules.corpora_table}
+TABLES |= {"apc": rules.apc_tables, "losses": rules.losses_table}
 FIGURES = {
     "figure1": rules.figure1,
     "trajectory": rules.figure2,
@@ -20,6 +21,7 @@ FIGURES = {
     "learners": rules.learners_figure,
     "variants": rules.variants_figure,
     "learning_curve": rules.learning_curve,
+    "curves": rules.curves_figure,
     "gan": rules.concatenation_figure,
     "twins": rules.twins_figure,
     "probes": rules.probes_figure,

@@ -5,9 +5,9 @@ from contextlib import chdir
 from pathlib import Path
 
 from speechsyntax.config.errors import UserError
-from speechsyntax.config.schema import Features, Task
+from speechsyntax.config.schema import Argument, Features, Task
 from speechsyntax.models.users.family import code_of
-from speechsyntax.models.users.function import UserFunction
+from speechsyntax.models.users.function import Clips, UserFunction
 from speechsyntax.stimuli.locate import gold_file
 from speechsyntax.stimuli.stored import Stimuli
 from speechsyntax.store.input_files import Files
@@ -32,6 +32,8 @@ def main(
     files: Files,
     out: Path,
     reads: tuple[str, ...] = (),
+    arguments: dict[str, Argument] | None = None,
+    batch_size: int | None = None,
 ) -> None:
     def check_files() -> None:
         if code_of(file, reads) != code:
@@ -47,8 +49,8 @@ def main(
     stored = Stimuli(stimuli.absolute())
     audio = gold_file(source, files, task, split).parent.absolute()
     with chdir("."):
-        scorer = UserFunction(Path(file), function)
-        scores = scorer.scores(stored, audio, features, trim_silence_db)
+        scorer = UserFunction(Path(file), function, arguments, batch_size)
+        scores = scorer.scores(Clips(stored, audio, features, trim_silence_db))
     check_files()
     stored.write_scores(scores, out)
     if afresh:

@@ -98,6 +98,8 @@ def _config_with(sections: Mapping[str, type]) -> type:
 
 
 def _tidied(value: Any, key: object = "") -> Any:
+    if key == "arguments":  # they reach a user's function as typed
+        return value
     if isinstance(value, Mapping):
         tidy = {name: _tidied(inner, name) for name, inner in value.items()}
         if key == "scorers":  # a function alone is the short form

@@ -20,6 +20,7 @@ ADULT_ROLES = (
 )  # fmt: skip
 
 Paths = str | tuple[str, ...] | None  # one, or a list
+Argument = bool | int | float | str | None
 Cue = Literal["duration", "loudness", "edge_silence"]  # controls that measure the clip itself
 Control = Literal["untrained", "copy", "linear", "reversed", Cue]
 Task = Literal["syntactic", "lexical"]
@@ -87,6 +88,9 @@ class Benchmark:
 class UserScorer:
     function: str  # as file.py:name
     files: tuple[str, ...] | None = None  # that it reads. None: not known
+    arguments: dict[str, Argument | tuple[Argument, ...]] | None = None
+    batch_size: int | None = limited(None, ge=1, le=10_000)
+    control_for: str | tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -106,6 +110,7 @@ class Controls:
 class Ceiling:
     recogniser: str = "facebook/wav2vec2-base-960h"
     text_model: str = "distilbert/distilgpt2"
+    in_report: bool | None = None  # None: only if the run trains a learner
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ SAMPLED_RECORDINGS = 500
 SAMPLING_SECONDS = 3
 # Mean lengths of utterances in seconds, as measured, and the number in a twin language.
 AUDIOBOOK, CHILD_DIRECTED, DEMO_CHAT, DEMO_AUDIOBOOK, TWIN = 12.3, 1.96, 1.5, 4.6, 1.4
-TWIN_UTTERANCES = 2304
+TWIN_UTTERANCES, MARKED_UTTERANCES, MARKED = 2304, 1920, 2.6
 
 
 @dataclass(frozen=True)
@@ -97,6 +97,8 @@ def _usual_size(sources: list[Step]) -> CorpusSize:
         case "download", _:
             hours = sum(librispeech_hours(source.settings["url"]) for source in sources)
             count, mean = round(hours * 3600 / AUDIOBOOK), AUDIOBOOK
+        case _, {"is_marked": True}:
+            count, mean = MARKED_UTTERANCES, MARKED
         case _:
             count, mean = TWIN_UTTERANCES, TWIN
     return CorpusSize(count, mean * np.linspace(0.7, 1.3, 13), "its usual size")

@@ -11,17 +11,24 @@ from speechsyntax.evaluation.clusters import factor_of
 from speechsyntax.evaluation.intervals import Estimate, Scale
 from speechsyntax.evaluation.samples import Sample, column_factors, item_factors, pooled, quoted
 from speechsyntax.evaluation.score_files import read_trials
+from speechsyntax.evaluation.subsets import scored_by_all
 from speechsyntax.evaluation.words import words_of
-from speechsyntax.stimuli.gold import OVERALL, read_gold
+from speechsyntax.stimuli.gold import OVERALL, Gold, read_gold
+from speechsyntax.stimuli.zerospeech import as_benchmark, in_parts
 
 log = logging.getLogger(__name__)
 
 
 class Design:
-    """The units of a gold file, and what ties them together: words and items, or `columns`."""
+    """The units of a gold file, and what ties them together: words and items, or `columns`.
 
-    def __init__(self, gold_file: Path, columns: Sequence[str] = ()) -> None:
-        self.gold = gold = read_gold(gold_file)
+    `gold` stands in for what the file holds, as when only some of its pairs are scored.
+    """
+
+    def __init__(
+        self, gold_file: Path, columns: Sequence[str] = (), gold: Gold | None = None
+    ) -> None:
+        self.gold = gold = gold or read_gold(gold_file)
         trials = gold.trials
         self.unit_of_trial = trials.groupby(["phenomenon", "unit"]).ngroup().to_numpy()
         self.cell_of_trial = trials.groupby(["phenomenon", "unit", "voice"]).ngroup().to_numpy()
@@ -38,6 +45,8 @@ class Design:
         has_words = gold.task == "syntactic" and gold.is_transcribed
         if not has_words:  # then no two units are repeats
             items = {"id": factor_of(range(len(units))), **items}
+        if gold.task == "lexical":  # in sWUGGY, a word may have several units
+            items["word"] = factor_of(units.good_text)
         groups = named or items
         self.samples = {
             name: Sample(
@@ -103,15 +112,36 @@ class Design:
         return pd.DataFrame(rows, columns=columns)
 
 
-def evaluate(gold_file: Path, score_file: Path, columns: Sequence[str] = ()) -> pd.DataFrame:
-    design = Design(gold_file, columns)
-    means = design.unit_means(read_trials(score_file, design.gold).wins)
-    table = design.table(means).drop(columns="p")
-    if design.gold.task == "lexical":
-        return table.assign(phenomenon=OVERALL)
+def gold_for(
+    gold_file: Path, score_files: Sequence[Path], is_subset: bool, benchmark: str | None
+) -> tuple[Gold, str]:
+    """The pairs on which to judge these files. If they are a subset, the text says so."""
+    gold = read_gold(gold_file)
+    gold = as_benchmark(gold, benchmark, gold_file) if benchmark else gold
+    return scored_by_all(gold, score_files, is_subset)
+
+
+def evaluate(
+    gold_file: Path,
+    score_file: Path,
+    columns: Sequence[str] = (),
+    is_subset: bool = False,
+    benchmark: str | None = None,
+) -> pd.DataFrame:
+    gold, subset = gold_for(gold_file, [score_file], is_subset, benchmark)
+    design, wins = Design(gold_file, columns, gold), read_trials(score_file, gold).wins
+    means = design.unit_means(wins)
+    table = design.table(means)
+    if gold.task == "lexical":
+        table["phenomenon"] = OVERALL
+    if benchmark:
+        parts = Design(gold_file, columns, in_parts(gold, gold_file))
+        rows = parts.table(parts.unit_means(wins))
+        table = pd.concat([table, rows[rows.phenomenon != OVERALL]], ignore_index=True)
     if len(design.phenomena) > 1:
         mean = design.mean_of_phenomena(means)
         log.info("overall is the mean over pairs. The mean over phenomena is %.4f.", mean)
-    for note in design.notes():
+    for note in design.notes() if gold.task == "syntactic" else ():
         log.info("%s", note)
-    return table
+    table = table.drop(columns="p")
+    return table.assign(scored=subset) if subset else table

@@ -11,6 +11,7 @@ import numpy as np
 from speechsyntax.config.schema import BASE
 from speechsyntax.evaluation.accuracy import Design
 from speechsyntax.evaluation.scorers import HOURS, VARIANT, Role, Scorer, size_in_hours
+from speechsyntax.stimuli.gold import Gold
 from speechsyntax.store.records import load_record, save_record
 
 
@@ -23,9 +24,11 @@ class _Listed:
 
 
 class Outcomes:
-    def __init__(self, gold_file: Path, pair_set: str, clusters: Sequence[str] = ()) -> None:
+    def __init__(
+        self, gold_file: Path, pair_set: str, clusters: Sequence[str] = (), gold: Gold | None = None
+    ) -> None:
         self.gold_file, self.pair_set, self.clusters = gold_file, pair_set, tuple(clusters)
-        self.design = Design(gold_file, clusters)
+        self.design = Design(gold_file, clusters, gold)
         self.undertrained: list[Scorer] = []  # learners that predict worse than copying does
         self.means: dict[Scorer, np.ndarray] = {}  # by unit
         self.wins: dict[Scorer, np.ndarray] = {}  # by trial

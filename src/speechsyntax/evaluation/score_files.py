@@ -1,20 +1,28 @@
-"""Score files in BabySLM's format: a line `name score` for each stimulus; higher is better."""
+"""Score files, in which higher is better.
+
+BabySLM's have a line `name score` for each stimulus. Speech BabyLM's have a row for each pair.
+"""
 
 import logging
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from speechsyntax.config.errors import MissingFromStoreError, UserError, some_of
-from speechsyntax.io.tables import read_result, read_text
+from speechsyntax.io.tables import read_result, read_table, read_text, refuse_rows
 from speechsyntax.stimuli.gold import Gold
 
 log = logging.getLogger(__name__)
 MAX_LINE = 1000
+SCORE_ALL = (
+    "Score every stimulus of a voice. If you meant to score only some pairs, `speechsyntax audit` "
+    "and `evaluate` take --subset."
+)
 MODEL_LOSSES = ("train_loss", "validation_loss")  # any other loss is that of a trivial guess
 NUMBER = re.compile(
     r"[-+−]?(?:(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)", re.IGNORECASE
@@ -23,6 +31,7 @@ LINE = re.compile(
     rf'(?P<name>[^"]+?)(?:\.wav)?"?(?P<separator>[\s,;|]+"?)(?P<score>{NUMBER.pattern})',
     re.IGNORECASE,
 )
+PAIRS_CSV = ("filename_correct", "log_prob_correct", "filename_wrong", "log_prob_wrong")
 CELL_BREAK = re.compile(r"""\s*[\t,;|][\s"]*|["\s]+""")
 THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2},\d{3}")
 
@@ -39,10 +48,33 @@ class TrialScores(NamedTuple):
         return (np.sign(self.good - self.bad) + 1) / 2
 
 
+def listed_pairs(path: Path) -> pd.DataFrame | None:
+    """The rows of Speech BabyLM's pairs.csv, or None for any other file."""
+    if PAIRS_CSV[1] not in read_text(path).lower():
+        return None
+    table = read_table(path, PAIRS_CSV)
+    # `score` is the last column, so a row that has it is whole.
+    is_empty = (table.filter([*PAIRS_CSV, "score"]) == "").any(axis=1)
+    refuse_rows(path, is_empty, "a cell is empty, so the file may be cut off. Write it again.")
+    for column in PAIRS_CSV[1::2]:
+        refuse_rows(path, table[column].map(NUMBER.fullmatch).isna(), f"{column} is not a number.")
+    return table.assign(**{name: table[name].str.removesuffix(".wav") for name in PAIRS_CSV[::2]})
+
+
+def _lines(path: Path) -> Iterable[tuple[int, str]]:
+    if (pairs := listed_pairs(path)) is None:
+        return enumerate(read_text(path).split("\n"), 1)
+    return [
+        (number, f"{name}\t{score}")
+        for names, scores in (PAIRS_CSV[:2], PAIRS_CSV[2:])
+        for number, name, score in zip(pairs.index, pairs[names], pairs[scores], strict=True)
+    ]
+
+
 def read_scores(path: Path) -> dict[str, float]:
     scores: dict[str, float] = {}
     written = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in _lines(path):
         line = line.strip(' \t\xa0,;|"')
         if not line or line[0] == "#":
             continue
@@ -106,7 +138,7 @@ def read_trials(path: Path, gold: Gold) -> TrialScores:
     if missing:
         raise UserError(
             f"{path}: has no score for {len(missing):,} stimuli: {some_of(missing)}. "
-            + (_further_columns(path, set(missing)) or "Score every stimulus of a voice.")
+            + (_further_columns(path, set(missing)) or SCORE_ALL)
         )
     if absent := sorted(set(trials.voice) - scored):
         if cause := _further_columns(
@@ -115,13 +147,13 @@ def read_trials(path: Path, gold: Gold) -> TrialScores:
             raise UserError(f"{path}: {cause}")
         log.warning("%s: leaves out the voice(s) %s", path, ", ".join(absent))
     if unused := len(scores.keys() - {*trials.good.tolist(), *trials.bad.tolist()}):
-        log.warning("%s: %d name(s) are not in the gold file, and are ignored", path, unused)
+        log.warning("%s: %d name(s) are in none of the pairs, and are ignored", path, unused)
     return TrialScores(good, bad)
 
 
 def _further_columns(path: Path, unscored: Collection[str]) -> str:
     """What to say if a stimulus went unscored because its line holds more than a score."""
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in _lines(path):
         cells = [cell for cell in CELL_BREAK.split(line[:MAX_LINE]) if cell]
         is_named = any(cell.removesuffix(".wav") in unscored for cell in cells)
         if len(cells) > 2 and is_named and line[0] != "#" and any(map(NUMBER.fullmatch, cells)):

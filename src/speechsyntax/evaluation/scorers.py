@@ -9,6 +9,13 @@ from speechsyntax.config.schema import WHOLE
 
 VARIANT, HOURS = "variant", "hours"
 PLAIN = "plain-"  # before a control's name: under the default scoring
+# Of the tables that have a column for each axis. A user's axis cannot have one of these names.
+COLUMNS = (
+    "corpus", "scorer", "n", "seed", "seeds", "role", VARIANT, HOURS, "split", "phenomenon",
+    "pairs", "accuracy", "low", "high", "standard_error", "p", "p_holm", "control", "comparing",
+    "first", "second", "difference", "same_voices", "voice", "id", "good", "bad", "good_text",
+    "bad_text", "good_score", "bad_score", "outcome", "steps", "undertrained", "position", "gap",
+)  # fmt: skip
 Value = int | float | str
 
 

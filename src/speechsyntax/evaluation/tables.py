@@ -34,7 +34,7 @@ def with_cells(table: pd.DataFrame, cells: Mapping[str, Value]) -> pd.DataFrame:
 
 def joined(tables: Sequence[pd.DataFrame], columns: Sequence[str]) -> pd.DataFrame:
     table = pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
-    return table.reindex(columns=columns)
+    return table.reindex(columns=list(dict.fromkeys(columns)))
 
 
 def adjusted(table: pd.DataFrame, family: Sequence[str]) -> pd.Series:

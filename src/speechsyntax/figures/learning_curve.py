@@ -1,10 +1,8 @@
 """learning_curve.pdf: each phenomenon against the hours of speech heard."""
 
-import math
 from collections.abc import Collection, Iterator, Mapping
 
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 
 from speechsyntax.config.schema import BASE, CONTROLS, WHOLE, Figures
@@ -12,21 +10,11 @@ from speechsyntax.evaluation.outcomes import Outcomes
 from speechsyntax.evaluation.scorers import HOURS, Role, Scorer, size_in_hours
 from speechsyntax.evaluation.tables import MEASURES, WHO, axes_of, base_rows, joined, over_seeds
 from speechsyntax.figures.controls import EITHER_WAY, NAMES, Line
-from speechsyntax.figures.style import (
-    in_pages,
-    in_paper_order,
-    interval_note,
-    mark_chance,
-    new_page,
-    panels_for,
-    rows_for,
-    shared_legend,
-)
+from speechsyntax.figures.curves import Along, curve_pages
+from speechsyntax.figures.style import interval_note
 from speechsyntax.papers.kando_miyao.about import About, Shown
 from speechsyntax.papers.kando_miyao.claims import by_set
-from speechsyntax.stimuli.gold import OVERALL
 
-MOST_TICKS = 6
 CROSSES = " A cross marks a model that predicts held-out speech worse than copying does."
 
 
@@ -155,26 +143,7 @@ def _name_beside(control: Scorer, learner: Scorer) -> str:
 def _pages(
     title: str, lines: list[tuple[Line, pd.DataFrame]], caption: str, shown: Shown, style: Figures
 ) -> Iterator[SubFigure]:
-    hours = sorted({size for line, rows in lines if line.has_band for size in rows.hours})
-    ticks = hours[:: math.ceil(len(hours) / MOST_TICKS)]
-    labels = [f"{size:,.0f}" if size > 100 else f"{size:.3g}" for size in ticks]
-    for phenomena in in_pages([*in_paper_order(shown.phenomena), OVERALL]):
-        page = new_page(style, 1.45 * rows_for(phenomena) + 0.9, caption)
-        page.suptitle(title, weight="bold")
-        panels = panels_for(page, phenomena, style, "Hours heard", f"Accuracy ({shown.pair_set})")
-        for axes, phenomenon in zip(panels, phenomena, strict=True):
-            mark_chance(axes)
-            axes.set_xscale("log")
-            axes.set_xticks(ticks, labels)
-            axes.set(xlim=(hours[0] / 1.25, hours[-1] * 1.25))
-            axes.minorticks_off()
-            for line, rows in lines:
-                _draw(axes, line, rows[rows.phenomenon == phenomenon])
-        shared_legend(page, panels, 4)
-        yield page
-
-
-def _draw(axes: Axes, line: Line, rows: pd.DataFrame) -> None:
-    line.draw(axes, rows, "hours", "accuracy", markersize=3, bar_width=8)
-    weak = rows[rows.undertrained]
-    axes.scatter(weak.hours, weak.accuracy, 50, [line.colour], marker="x", linewidths=0.8, zorder=4)
+    hours = {size for line, rows in lines if line.has_band for size in rows.hours}
+    ticks = {size: f"{size:,.0f}" if size > 100 else f"{size:.3g}" for size in hours}
+    along = Along(HOURS, "Hours heard", ticks, is_log=True)
+    return curve_pages(title, lines, along, f"Accuracy ({shown.pair_set})", caption, style)

@@ -124,7 +124,7 @@ def names_in(table: pd.DataFrame, without: Collection[str] = ()) -> pd.Series:
     columns = [column for column in ("scorer", "corpus", *axes) if column not in without]
 
     def part(column: str, cell: object) -> str:
-        text = f"{cell:g}" if isinstance(cell, float) else str(cell)
+        text = f"{cell:.12g}" if isinstance(cell, float) else str(cell)
         return f"{column} = {text}" if column in axes else text
 
     names = [

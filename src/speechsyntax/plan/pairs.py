@@ -17,6 +17,7 @@ from speechsyntax.models.apc import family as apc_family
 from speechsyntax.models.apc.settings import Apc
 from speechsyntax.models.family import SCORING_CODE, Scored, Study
 from speechsyntax.models.registry import beyond_the_paper, further_learners, scorers_of, trained_in
+from speechsyntax.models.users.arguments import SEED, lists_in
 from speechsyntax.papers.kando_miyao.setup import (
     CorpusFiles,
     ForFigures,
@@ -191,6 +192,12 @@ def _other_figures(config: Config, corpora: dict[str, PlannedCorpus]) -> Iterato
         max_steps=[limit for limit in limits if limit],
     )
     yield Manifest("learners", facts)
+    if apc:
+        yield Manifest("apc", facts)
+    if corpora:
+        yield Manifest("losses", facts)
+    if any(lists_in(s).keys() - {SEED} for s in config.scorers.values() if not s.control_for):
+        yield Manifest("curves", facts)
     if config.variants:
         yield Manifest("variants", facts)
     if any(corpus.sizes and not corpus.used.variant for corpus in corpora.values()):

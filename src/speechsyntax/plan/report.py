@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from speechsyntax.config.schema import Config
-from speechsyntax.models.registry import beyond_the_paper
+from speechsyntax.models.registry import beyond_the_paper, trained_in
 from speechsyntax.report.used import Clips, Reported, Used, WholeConfig
 from speechsyntax.store.manifests import Manifest
 from speechsyntax.store.steps import Step, with_upstream
@@ -14,7 +14,9 @@ OWN_VOICE = "a supplied voice"
 
 
 def plan_report(config: Config, manifests: Mapping[str, Manifest]) -> Iterator[Manifest]:
+    asked = config.ceiling and config.ceiling.in_report
     is_wanted = {
+        "ceiling": trained_in(config) if asked is None else asked,  # beside a training it is quick
         "listening": False,  # it holds corpus audio
         "learners": beyond_the_paper(config),  # or it would only repeat the controls' figure
         "twins": config.twins and config.twins.in_report,

@@ -17,7 +17,15 @@ from speechsyntax.stimuli.words.word_files import LeftOut
 from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.manifests import Manifest
 from speechsyntax.store.steps import Step
-from speechsyntax.twins.about import NULL, OTHER_SEEDS, TEXT, TWIN, Contrast, LanguagePair, TwinStudy
+from speechsyntax.twins.about import (
+    NULL,
+    OTHER_SEEDS,
+    TEXT,
+    TWIN,
+    Contrast,
+    LanguagePair,
+    TwinStudy,
+)
 from speechsyntax.twins.lexicon import english
 from speechsyntax.twins.own_words import own_words
 
@@ -68,7 +76,7 @@ def _unmarked(config: Config, twins: Twins, takes: Step) -> _Planned:
 def _marked(config: Config, twins: Twins, ahead: Sequence[int], takes: Step) -> _Planned:
     """APC is trained at each n. A null costs three more trainings, so it has one, at the last."""
     config = replace(config, controls=Controls(scorers=()))
-    study, _ = _study(config, twins, MARKED, takes, is_marked=True)
+    study, _ = _study(config, twins, MARKED, takes)
     on_both, nulls = list[Scored](), list[Scored]()
     for learner in twins.learners:
         each_n = ahead if learner == "apc" else [twins.n]
@@ -129,18 +137,18 @@ def _plan_takes(config: Config, twins: Twins) -> tuple[Step, LeftOut]:
     return step, found.left_out
 
 
-def _study(
-    config: Config, twins: Twins, label: str, takes: Step, **grammar: bool
-) -> tuple[Study, dict[str, Step]]:
+def _study(config: Config, twins: Twins, label: str, takes: Step) -> tuple[Study, dict[str, Step]]:
     """The two corpora and their pairs, as a family is given any others; and each one's speech."""
     words: dict[str, Any] = {"needs": {"takes": takes}, "lexicon": takes.settings["lexicon"]}
+    if label == MARKED:  # the others' keys hold no such setting
+        words["is_marked"] = True
     speech, splits = {}, {}
     for name, is_twin in ((f"{label}-language", False), (f"{label}-opposite", True)):
-        speech[name] = Step("twin_corpus", name, is_twin=is_twin, **words | grammar)
+        speech[name] = Step("twin_corpus", name, is_twin=is_twin, **words)
         shard = Shard(0, (0, 1), speech[name])
         features = plan_features(name, Reading.of(FOLDER), shard, config.features)
         splits[name] = plan_split(name, [features], [], VALIDATION_SHARE)
-    pairs = Step("twin_pairs", label, **words | grammar)
+    pairs = Step("twin_pairs", label, **words)
     stimuli = plan_extraction(label, "syntactic", label, config, pairs)
     # An epoch has at least one step, so twins.steps always ends the training.
     corpora = dict.fromkeys(speech, replace(FOLDER, epochs=twins.steps))

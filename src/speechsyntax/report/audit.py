@@ -11,6 +11,7 @@ import pandas as pd
 
 from speechsyntax.config.errors import UserError
 from speechsyntax.config.schema import BASE, CUES, Features, Figures, Scoring
+from speechsyntax.evaluation.accuracy import gold_for
 from speechsyntax.evaluation.comparisons import comparisons_table
 from speechsyntax.evaluation.items import write_items
 from speechsyntax.evaluation.outcomes import Outcomes
@@ -24,26 +25,29 @@ from speechsyntax.evaluation.score_files import (
 from speechsyntax.evaluation.scorers import Role, Scorer
 from speechsyntax.evaluation.tables import accuracy_table, over_seeds_table
 from speechsyntax.evaluation.verdicts import Claim
+from speechsyntax.figures.curves import against_arguments
 from speechsyntax.figures.side_by_side import side_by_side
 from speechsyntax.figures.style import names_in
 from speechsyntax.io.files import file_digest
 from speechsyntax.io.tables import read_result, write_table
 from speechsyntax.models.controls.family import COPY, NEEDING_NO_CORPUS
 from speechsyntax.models.controls.model import score_control
-from speechsyntax.report.audited_files import score_files
+from speechsyntax.report.audited_files import as_points, score_files
 from speechsyntax.report.claims import claims_table, unless_confounded
 from speechsyntax.report.examples import examples_of
 from speechsyntax.report.html import drawn, write_page
 from speechsyntax.report.references import bibtex
 from speechsyntax.report.summary import on_syntax
-from speechsyntax.stimuli.gold import OVERALL, Gold
+from speechsyntax.stimuli.gold import OVERALL, Gold, write_gold
 from speechsyntax.stimuli.stored import Stimuli
+from speechsyntax.stimuli.zerospeech import in_parts
 from speechsyntax.store.layout import STORE, is_store
 from speechsyntax.store.listing import printable
 from speechsyntax.store.provenance import software
 
 log = logging.getLogger(__name__)
-WRITES = ("accuracy.csv", "differences.csv", "items.csv", "claims.csv", "report.html")
+PARTS = "accuracy_by_part.csv"
+WRITES = ("accuracy.csv", "differences.csv", "items.csv", "claims.csv", "report.html", PARTS)
 FROM_AUDIO = ("copy", *CUES)  # the controls that need only the clips
 NO_CONTROL = (
     "No control ran, so this cannot rule out that the clips' length or sound alone gives the "
@@ -59,24 +63,29 @@ def audit(
     audio: Path | None,
     out: Path,
     clusters: Sequence[str] = (),
+    is_subset: bool = False,
+    benchmark: str | None = None,
+    along: str | None = None,
 ) -> None:
     """`models` and `controls` are score files, each as PATH or NAME=PATH."""
     files = score_files(models, controls, taken=FROM_AUDIO if audio else ())
+    files = as_points(files, along) if along else files
     _check_out(out, [gold_file, *(file.path for file in files)])
-    outcomes = Outcomes(gold_file, printable(gold_file.resolve().parent.name), clusters)
-    gold = outcomes.design.gold
+    gold, subset = gold_for(gold_file, [file.path for file in files], is_subset, benchmark)
+    split = printable(gold_file.resolve().parent.name) + (" (subset)" if subset else "")
+    outcomes = Outcomes(gold_file, split, clusters, gold)
     scores: dict[Scorer, TrialScores] = {}
     for file in files:
         scores |= dict.fromkeys(file.scorers, read_trials(file.path, gold))
         if file.run and is_undertrained(file.path.parent):
             outcomes.undertrained += [s for s in file.scorers if s.role == Role.LEARNER]
     if audio:
-        scores |= _corpus_free_controls(gold_file, gold, audio)
+        scores |= _corpus_free_controls(gold, audio)
     for scorer, found in scores.items():
         outcomes.add(scorer, found.wins)
 
     pairs = outcomes.design.pairs.get(OVERALL) or outcomes.design.pairs[gold.task]
-    caption = f"Scored on {pairs:,} pairs, in {gold.voices_in_words}."
+    caption = f"Scored on {subset or f'{pairs:,} pairs'}, in {gold.voices_in_words}."
     rivals = list(dict.fromkeys(scorer.name for scorer in scores if scorer.role == Role.RIVAL))
     scope = f"{caption} Controls: {', '.join(rivals)}." if rivals else f"{caption} {NO_CONTROL}"
     claims = list(_claims(outcomes, scope))
@@ -85,11 +94,13 @@ def audit(
             confounds = read_result(check)
             claims = [unless_confounded(claim, confounds, pair_set) for claim in claims]
     pooled = over_seeds_table([outcomes])
-    accuracy = _across(pooled, outcomes)
+    accuracy = _with_mean_of_phenomena(_side_by_side(pooled), outcomes)
     differences = comparisons_table([outcomes], own_controls=True)
     differences = differences.drop(
         columns=[name for name in ("corpus", "scorer") if differences[name].isna().all()]
     )
+    parts = _by_part(outcomes, scores) if benchmark else None
+    curves = against_arguments(outcomes.of_variant(BASE), caption, Figures())
     digests = {"gold file": file_digest(gold_file)} | {f.name: file_digest(f.path) for f in files}
     content = {
         "models": list(dict.fromkeys(claim.run for claim in claims)),
@@ -98,6 +109,8 @@ def audit(
         "notes": list(outcomes.design.notes()),
         "figure": [drawn(page) for page in side_by_side(pooled, "role", caption, Figures())],
         "accuracy": accuracy,
+        "curves": [drawn(page) for page in curves],
+        "parts": None if parts is None else _side_by_side(parts),
         "found": list(on_syntax(claims)),
         "controls": rivals,
         "examples": list(examples_of(gold, "")),
@@ -111,6 +124,9 @@ def audit(
 
     out.mkdir(parents=True, exist_ok=True)
     write_table(accuracy_table([outcomes]), out / "accuracy.csv")
+    (out / PARTS).unlink(missing_ok=True)  # an earlier audit's
+    if parts is not None:
+        write_table(parts.drop(columns=["p", "p_holm"]), out / PARTS)
     write_table(differences, out / "differences.csv")
     write_table(claims_table(claims), out / "claims.csv")
     sets, scorers = [(outcomes.pair_set, gold)], [(0, scorer) for scorer in scores]
@@ -142,12 +158,22 @@ def _check_out(out: Path, inputs: Sequence[Path]) -> None:
         raise UserError(f"{out / there[0]}: is not from an audit. Give --out another folder.")
 
 
-def _corpus_free_controls(gold_file: Path, gold: Gold, audio: Path) -> Scores:
+def _by_part(outcomes: Outcomes, scores: Scores) -> pd.DataFrame:
+    gold = in_parts(outcomes.design.gold, outcomes.gold_file)
+    parts = Outcomes(outcomes.gold_file, outcomes.pair_set, outcomes.clusters, gold)
+    for scorer, found in scores.items():
+        parts.add(scorer, found.wins)
+    table = over_seeds_table([parts])
+    return table[table.phenomenon != OVERALL]
+
+
+def _corpus_free_controls(gold: Gold, audio: Path) -> Scores:
     from speechsyntax.stimuli.extract import extract_stimuli  # torch, which takes seconds to load
 
     with tempfile.TemporaryDirectory() as scratch:
         folder, scores = Path(scratch), {}
-        extract_stimuli(gold_file, audio, Features(), folder)
+        write_gold(gold, folder / "scored.csv")
+        extract_stimuli(folder / "scored.csv", audio, Features(), folder)
         for scorer in NEEDING_NO_CORPUS:
             model = COPY if scorer.name == "copy" else None
             score_control(
@@ -189,17 +215,19 @@ def _shared_in(differences: pd.DataFrame) -> list[str]:
     ]
 
 
-def _across(pooled: pd.DataFrame, outcomes: Outcomes) -> pd.DataFrame:
+def _side_by_side(pooled: pd.DataFrame) -> pd.DataFrame:
     """A row for each phenomenon, and a column for each scorer."""
     cells = pooled.assign(
         name=names_in(pooled),
         cell=[f"{row.accuracy:.4f} [{row.low:.2f}, {row.high:.2f}]" for row in pooled.itertuples()],
     )
     wide = cells.pivot_table("cell", "phenomenon", "name", "first", sort=False)
-    if len(outcomes.design.phenomena) > 1:
-        names = cells.name[cells.phenomenon == OVERALL]
-        wide.loc["mean over phenomena"] = {
-            name: f"{outcomes.design.mean_of_phenomena(outcomes.by_seed(scorer)):.4f}"
-            for name, scorer in zip(names, outcomes.pooled(), strict=True)
-        }
     return wide.rename_axis(columns=None).reset_index(allow_duplicates=True)
+
+
+def _with_mean_of_phenomena(wide: pd.DataFrame, outcomes: Outcomes) -> pd.DataFrame:
+    design = outcomes.design
+    if len(design.phenomena) > 1:
+        means = [design.mean_of_phenomena(outcomes.by_seed(s)) for s in outcomes.pooled()]
+        wide.loc[len(wide)] = ["mean over phenomena", *(f"{mean:.4f}" for mean in means)]
+    return wide

@@ -1,12 +1,14 @@
 """Who scored each of an audit's files."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from speechsyntax.config.errors import UserError
-from speechsyntax.evaluation.scorers import Role, Scorer
+from speechsyntax.evaluation.scorers import COLUMNS, Role, Scorer, Value
+from speechsyntax.models.users.arguments import NUMBER, as_number
 from speechsyntax.papers.kando_miyao.setup import PairStudy
 from speechsyntax.store.layout import RESULTS, is_store
 from speechsyntax.store.listing import printable
@@ -46,6 +48,36 @@ def score_files(
     # The run's `untrained` suits APC alone, but the user has named it as a control here.
     others = tuple(file.name for file in files[: len(models)] if not file.run)
     return files[: len(models)] + [_also_suiting(others, file) for file in files[len(models) :]]
+
+
+def as_points(files: Sequence[ScoreFile], axis: str) -> list[ScoreFile]:
+    """Files whose names differ only in their last number become one scorer's points."""
+    if axis in COLUMNS:
+        raise UserError(f"--along: the tables have a column '{axis}' already. Use another word.")
+    numbered: dict[tuple[str, Role], dict[Value, ScoreFile]] = defaultdict(dict)
+    for file in files:
+        if not file.run and len(parts := NUMBER.split(file.name)) > 1:
+            *before, number, after = parts
+            name = ("".join(before).rstrip("-_. ") + after).strip("-_. ") or "model"
+            points = numbered[name, file.scorers[0].role]
+            if (other := points.setdefault(as_number(number), file)) is not file:
+                raise UserError(f"{file.path}: has the same {axis} as {other.path}. Remove one.")
+    curves = {who: points for who, points in numbered.items() if len(points) > 1}
+    if not any(role == Role.LEARNER for _, role in curves):
+        raise UserError(
+            "--along needs a model with several files, whose names differ only in their last "
+            "number, as mine-1000.txt and mine-2000.txt do. NAME=FILE gives a file another name."
+        )
+    on_curves = [file for points in curves.values() for file in points.values()]
+    others = [file for file in files if file not in on_curves]
+    names = [*(name for name, _ in curves), *(file.name for file in others)]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise UserError(f"With --along, two scorers are named '{twice[0]}'. Write NAME=FILE.")
+    return [
+        replace(points[number], scorers=[Scorer(*who).at(**{axis: number})])
+        for who, points in curves.items()
+        for number in sorted(points, key=float)
+    ] + others
 
 
 def _name_and_path(typed: str) -> tuple[str, Path]:

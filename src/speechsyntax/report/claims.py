@@ -85,7 +85,9 @@ def with_positive_control(claim: Claim, control: str) -> Claim:
     found = claim.found
     if "agreement" not in found.phenomenon or found.ours is None or claim.shows_syntax:
         return claim
-    reason = f"{found.reason}. Can this test see agreement at all? See the twin languages. {control}"
+    reason = (
+        f"{found.reason}. Can this test see agreement at all? See the twin languages. {control}"
+    )
     return replace(claim, found=replace(found, reason=reason.removesuffix(".")))
 
 

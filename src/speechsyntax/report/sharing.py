@@ -32,7 +32,8 @@ PATHS = (
     "path", "media", "exclude", "file", "stored", "transcripts", "scorers.*.function", "files",
     "reads", "benchmark.pairs.*", "outside_scores.*",
 )  # fmt: skip
-MODELS = ("encoder", "encoders.*", "recogniser", "text_model", "units.source")  # may be folders
+# These may be names, or paths.
+MODELS = ("encoder", "encoders.*", "recogniser", "text_model", "units.source", "arguments.*")
 ENDING = re.compile(r"(\.(?:csv|tsv|txt|xlsx|jsonl|onnx|py))(:\w+)?$", re.I)
 ADDRESSEE_CODES = re.compile(r"[A-Z](,[A-Z])*")
 PUBLIC_SUBCORPUS = re.compile(r"\.?|(train|dev|test)-(clean|other)(-\d+)?")  # LibriSpeech's

@@ -95,7 +95,10 @@ def on_probes(table: pd.DataFrame) -> Iterator[str]:
 
 def on_ceiling(table: pd.DataFrame | None) -> str:
     if table is None:
-        return "The ceiling is off, so nothing shows that the answers can be heard in these clips."
+        return (
+            "The ceiling is off, so nothing shows that the answers can be heard in these clips. "
+            "The setting ceiling.in_report adds it."
+        )
     results = table[table.phenomenon != OVERALL].groupby("result").phenomenon.agg(list)
     if list(results.index) == [PASSES]:
         return "The answers can be heard: the ceiling is above chance on every phenomenon."

@@ -11,7 +11,8 @@ from speechsyntax.config.errors import UserError
 
 VOICES = "rhasspy/piper-voices"
 VOICES_REVISION = "787e2bde51f316fdd6727dbe37b765f37c766413"
-# The defaults are pinned, so that an upload cannot change a result. Other names get the latest.
+# The defaults are pinned, so that an upload cannot change a result. Others get the latest,
+# unless they are written as NAME@REVISION.
 REVISIONS = {
     "en_US-john-medium": VOICES_REVISION,
     "en_US-ljspeech-medium": VOICES_REVISION,
@@ -19,8 +20,9 @@ REVISIONS = {
     "facebook/wav2vec2-base-960h": "22aad52d435eb6dbaf354bdad9b0da84ce7d6156",
     "distilbert/distilgpt2": "2290a62682d06624634c1f46a6ad5be0f47f38aa",
 }
-# A model with its tokenizer. Neither code nor pickled weights are among these.
-WHOLE_MODEL = ("*.json", "*.safetensors", "merges.txt", "*.model")
+WITH_WEIGHTS = ("*.json", "merges.txt", "*.model")  # settings and a tokenizer, and no code
+# The second is for a model that lacks the first. Only tensors are ever read from it.
+WEIGHTS = ("*.safetensors", "pytorch_model*.bin")
 
 
 def fetch_voice(name: str) -> Path:
@@ -29,8 +31,8 @@ def fetch_voice(name: str) -> Path:
         raise UserError(f"{name} is neither a name like en_US-john-medium nor an .onnx file.")
     locale, speaker, quality = name.split("-")
     inside = f"{locale.split('_')[0]}/{locale}/{speaker}/{quality}/{name}.onnx"
-    _fetch(VOICES, f"{inside}.json", REVISIONS.get(name))
-    return _fetch(VOICES, inside, REVISIONS.get(name))
+    _fetch(VOICES, REVISIONS.get(name), f"{inside}.json")
+    return _fetch(VOICES, REVISIONS.get(name), inside)
 
 
 def model_files(voice: str | None, encoder: str | None, whole: str | None) -> dict[str, Path]:
@@ -39,24 +41,40 @@ def model_files(voice: str | None, encoder: str | None, whole: str | None) -> di
         onnx = fetch_voice(voice)
         return {"voice.onnx": onnx, "voice.onnx.json": Path(f"{onnx}.json")}
     if whole:
-        with _naming_failure(whole):
-            fetched = snapshot_download(
-                whole,
-                revision=REVISIONS.get(whole),
-                allow_patterns=list(WHOLE_MODEL),
-                ignore_patterns="*/*",
-            )
-        return whole_model_in(Path(fetched))
+        return whole_model_in(_fetch_whole(whole))
     assert encoder
     files = ("config.json", "model.safetensors")
-    return {name: _fetch(encoder, name, REVISIONS.get(encoder)) for name in files}
+    return {name: _fetch(*_pinned(encoder), name) for name in files}
+
+
+def _pinned(model: str) -> tuple[str, str | None]:
+    repository, _, revision = model.partition("@")
+    return repository, revision or REVISIONS.get(repository)
+
+
+def _fetch_whole(model: str) -> Path:
+    repository, revision = _pinned(model)
+    for weights in WEIGHTS:
+        with _naming_failure(model):
+            fetched = snapshot_download(
+                repository,
+                revision=revision,
+                allow_patterns=[*WITH_WEIGHTS, weights],
+                ignore_patterns="*/*",
+            )
+        if any(Path(fetched).glob(weights)):
+            break
+    return Path(fetched)
 
 
 def whole_model_in(folder: Path) -> dict[str, Path]:
     """Its files, by the place that they get in the store."""
-    files = sorted(file for pattern in WHOLE_MODEL for file in folder.glob(pattern))
-    if not any(file.suffix == ".safetensors" for file in files):
-        raise UserError(f"{folder}: holds no weights as .safetensors. Give a model that does.")
+    weights = next((pattern for pattern in WEIGHTS if any(folder.glob(pattern))), None)
+    if not weights:
+        raise UserError(
+            f"{folder}: holds no weights as {' or '.join(WEIGHTS)}. Give another model."
+        )
+    files = sorted(file for pattern in (*WITH_WEIGHTS, weights) for file in folder.glob(pattern))
     return {f"model/{file.name}": file for file in files}
 
 
@@ -68,7 +86,7 @@ def copy_model(files: Mapping[str, Path], folder: Path) -> None:
         shutil.copyfile(source, folder / name)
 
 
-def _fetch(repository: str, file: str, revision: str | None) -> Path:
+def _fetch(repository: str, revision: str | None, file: str) -> Path:
     with _naming_failure(f"{repository}/{file}"):
         return Path(hf_hub_download(repository, file, revision=revision))
 

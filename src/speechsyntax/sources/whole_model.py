@@ -36,6 +36,6 @@ def encoder_in_words(name_or_folder: str) -> str:
 
 
 def whole_model_faults(key: str, model: str, others: Sequence[str] = ()) -> Faults:
-    if not Path(model).is_dir() and not re.fullmatch(r"\w[\w.-]*/[\w.-]+", model):
+    if not Path(model).is_dir() and not re.fullmatch(r"\w[\w.-]*/[\w.-]+(@\S+)?", model):
         allowed = "".join(f"{other}, " for other in others)
         yield key, f"'{model}' is not {allowed}a folder, or a name like openai/whisper-tiny."

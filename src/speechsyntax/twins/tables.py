@@ -14,7 +14,15 @@ from speechsyntax.evaluation.tables import adjusted
 from speechsyntax.io.tables import read_table
 from speechsyntax.stimuli.words.word_files import LeftOut
 from speechsyntax.twins import grammar, marked
-from speechsyntax.twins.about import TWIN, CellAbout, LanguagePair, PairAbout, TwinStudy, learners_in, title_of
+from speechsyntax.twins.about import (
+    TWIN,
+    CellAbout,
+    LanguagePair,
+    PairAbout,
+    TwinStudy,
+    learners_in,
+    title_of,
+)
 from speechsyntax.twins.grammar import Cell, Versions
 from speechsyntax.twins.lexicon import Lexicon, Words
 from speechsyntax.twins.takes import BOTH, FATE_COLUMNS

@@ -21,7 +21,7 @@ NEEDED = "Name a Whisper model, such as openai/whisper-tiny, in gan.recogniser o
 def load_whisper(folder: Path, hardware: Hardware) -> Any:
     if loaded(transformers.AutoConfig, folder, NEEDED).model_type != "whisper":
         raise UserError(f"{folder}: is not a Whisper model. {NEEDED}")
-    model = loaded(transformers.AutoModelForSpeechSeq2Seq, folder, NEEDED, use_safetensors=True)
+    model = loaded(transformers.AutoModelForSpeechSeq2Seq, folder, NEEDED)
     return model.to(hardware.device, hardware.dtype)
 
 

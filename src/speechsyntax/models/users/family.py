@@ -1,16 +1,19 @@
 """The learners under `scorers` and `benchmark.outside_scores`."""
 
 import glob
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from speechsyntax.config.errors import Faults, missing
+from speechsyntax.config.fields import each_of
 from speechsyntax.config.schema import Scoring, UserScorer
 from speechsyntax.evaluation.scorers import PLAIN, Role, Scorer
 from speechsyntax.io.files import digest, file_digest
 from speechsyntax.models.controls.family import NEEDING_NO_CORPUS, corpus_free_control
 from speechsyntax.models.family import Scored, Study
+from speechsyntax.models.users.arguments import Arguments, argument_faults, paths_in, points_of
 from speechsyntax.store.input_files import InputFiles, one_file
 from speechsyntax.store.layout import SEEN_INPUTS
 from speechsyntax.store.listing import find_files
@@ -18,10 +21,11 @@ from speechsyntax.store.steps import Step
 
 
 def users_scorers(study: Study) -> Iterator[Scored]:
-    learners = [*_score_files(study), *_functions(study)]
-    yield from learners
+    scored = [*_score_files(study), *_functions(study)]
+    yield from scored
+    learners = dict.fromkeys(scorer.name for scorer, _ in scored if scorer.role == Role.LEARNER)
     if learners and study.config.scoring != Scoring():
-        yield from _plain_controls(study, tuple(scorer.name for scorer, _ in learners))
+        yield from _plain_controls(study, tuple(learners))
 
 
 def _score_files(study: Study) -> Iterator[Scored]:
@@ -32,29 +36,40 @@ def _score_files(study: Study) -> Iterator[Scored]:
 
 
 def _functions(study: Study) -> Iterator[Scored]:
+    for name, scorer in sorted(study.config.scorers.items()):
+        role = Role.RIVAL if scorer.control_for else Role.LEARNER
+        who = Scorer(name, role, control_for=each_of(scorer.control_for))
+        for point, arguments in points_of(who, scorer):
+            yield Scored(point, _scoring_step(study, who, scorer, arguments))
+
+
+def _scoring_step(study: Study, who: Scorer, scorer: UserScorer, arguments: Arguments) -> Step:
     config, stimuli = study.config, study.stimuli
-    for name, scorer in sorted(config.scorers.items()):
-        file, _, function = scorer.function.rpartition(":")
-        reads = {"reads": sorted(scorer.files)} if scorer.files else {}
-        who, step = study.scored(
-            Scorer(name, Role.LEARNER),
-            "score_function",
-            needs={"stimuli": stimuli, "source": stimuli.need("source")},
-            files=stimuli.files,
-            afresh=scorer.files is None,  # nothing tells whether what it reads has changed
-            task=stimuli.settings["task"],
-            split=stimuli.settings["split"],
-            file=file,
-            function=function,
-            code=code_of(file, scorer.files or ()),
-            trim_silence_db=config.scoring.trim_silence_db,
-            features=config.features,
-            **reads,
-        )
-        # An earlier release guessed what these scores were made from. They stay, and are not used.
-        while (SEEN_INPUTS / "scorers" / f"{step.name}.json").exists():
-            step = step.corrected()
-        yield Scored(who, step)
+    file, _, function = scorer.function.rpartition(":")
+    reads = sorted([*(scorer.files or ()), *paths_in(arguments)])
+    # Left out where they are not given, so that earlier scores keep their keys.
+    given: dict[str, Any] = {"reads": reads} if reads else {}
+    given |= {} if scorer.arguments is None else {"arguments": arguments}
+    step = Step(
+        "score_function",
+        study.label_of(who),
+        needs={"stimuli": stimuli, "source": stimuli.need("source")},
+        files=stimuli.files,
+        afresh=scorer.files is None,  # nothing tells whether what it reads has changed
+        task=stimuli.settings["task"],
+        split=stimuli.settings["split"],
+        file=file,
+        function=function,
+        code=code_of(file, reads),
+        trim_silence_db=config.scoring.trim_silence_db,
+        features=config.features,
+        **given,
+    )
+    # An earlier release guessed what these scores were made from. They stay, and are not used.
+    while (SEEN_INPUTS / "scorers" / f"{step.name}.json").exists():
+        step = step.corrected()
+    step.unkeyed["batch_size"] = scorer.batch_size  # scores that depend on it are refused
+    return step
 
 
 def code_of(file: str, reads: Iterable[str]) -> str:
@@ -91,7 +106,7 @@ def what_decides(step: Step) -> object:
     return step.key
 
 
-def scorer_faults(key: str, scorer: UserScorer) -> Faults:
+def scorer_faults(key: str, scorer: UserScorer, learners: Collection[str]) -> Faults:
     file, _, function = scorer.function.rpartition(":")
     if file.lower().endswith(".py") and function.isidentifier():
         yield from missing(key, file, folder=False)
@@ -101,3 +116,7 @@ def scorer_faults(key: str, scorer: UserScorer) -> Faults:
     for entry in scorer.files or ():
         if not any(_files_meant_by(entry)):
             yield f"{key}.files", f"'{entry}' matches no file. Fetch it first, or mend its name."
+    yield from argument_faults(f"{key}.arguments", scorer)
+    if not {*each_of(scorer.control_for)} <= {*learners}:
+        named = ", ".join(learners) or "there is none"
+        yield f"{key}.control_for", f"should name a model that is no control itself: {named}."

@@ -56,7 +56,7 @@ def _unscored(study: PairStudy) -> list[Outcomes]:
     ]
 
 
-def losses_table(study: PairStudy, sets: Sequence[Outcomes]) -> pd.DataFrame:
+def losses_table(study: PairStudy) -> pd.DataFrame:
     losses = [
         tables.with_cells(read_result(folder / "losses.csv"), scorer.labels)
         for place, scorer, folder in study.scores
@@ -64,7 +64,8 @@ def losses_table(study: PairStudy, sets: Sequence[Outcomes]) -> pd.DataFrame:
     ]
     found = [name for table in losses for name in table if name.endswith("_loss")]
     columns = dict.fromkeys([*LOSSES, *found])
-    return tables.joined(losses, [*tables.WHO, *columns, *tables.axes_in(sets)])
+    axes = tables.axes_of(scorer for _, scorer, _ in study.scores)
+    return tables.joined(losses, [*tables.WHO, *columns, *axes])
 
 
 def profiles_table(study: PairStudy, sets: Sequence[Outcomes]) -> pd.DataFrame:

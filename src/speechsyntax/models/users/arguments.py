@@ -1,0 +1,82 @@
+"""A scorer's arguments. One that is a list gives a scorer for each of its values."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+
+from speechsyntax.config.errors import Faults, repeated
+from speechsyntax.config.schema import Argument, UserScorer
+from speechsyntax.evaluation.scorers import COLUMNS, Scorer, Value
+
+SEED = "seed"  # a list of these is no axis: the intervals allow for it
+MOST_VALUES = 100
+NUMBER = re.compile(r"(\d+(?:\.\d+)?)")
+Arguments = dict[str, Argument]
+
+
+def lists_in(scorer: UserScorer) -> dict[str, tuple[Argument, ...]]:
+    arguments = scorer.arguments or {}
+    return {name: values for name, values in arguments.items() if isinstance(values, tuple)}
+
+
+def points_of(who: Scorer, scorer: UserScorer) -> Iterator[tuple[Scorer, Arguments]]:
+    lists = lists_in(scorer)
+    fixed = {k: v for k, v in (scorer.arguments or {}).items() if not isinstance(v, tuple)}
+    labelled = [zip(values, _labels(values), strict=True) for values in lists.values()]
+    for chosen in product(*labelled):
+        point, arguments = who, dict(fixed)
+        for name, (value, label) in zip(lists, chosen, strict=True):
+            point = replace(point, seed=int(label)) if name == SEED else point.at(**{name: label})
+            arguments[name] = value
+        yield point, arguments
+
+
+def paths_in(arguments: Mapping[str, Argument]) -> list[str]:
+    return [str(Path(str(value)).expanduser()) for value in arguments.values() if _is_path(value)]
+
+
+def _is_path(value: Argument) -> bool:
+    if not isinstance(value, str) or Path(value).name in ("", ".."):
+        return False
+    return os.path.exists(os.path.expanduser(value))  # noqa: PTH110, PTH111 (these never raise)
+
+
+def _labels(values: Sequence[Argument]) -> Sequence[Value]:
+    """How the tables name them. A path may hold a person's name, so it is never shown."""
+    numbers = [v for v in values if isinstance(v, int | float) and not isinstance(v, bool)]
+    if len(numbers) == len(values):
+        return numbers
+    texts = list(map(str, values))
+    has_path = any(map(_is_path, values)) or any(text.startswith(("/", "~")) for text in texts)
+    return _differing_number(texts) or (range(1, len(texts) + 1) if has_path else texts)
+
+
+def _differing_number(texts: Sequence[str]) -> list[Value]:
+    """1000 and 2000, for step-1000.pt and step-2000.pt. Empty if more than that differs."""
+    parts = [NUMBER.split(text) for text in texts]
+    if len({tuple(split[::2]) for split in parts}) > 1:
+        return []
+    differing = [place for place in zip(*parts, strict=True) if len(set(place)) > 1]
+    numbers = list(map(as_number, differing[0])) if len(differing) == 1 else []
+    return numbers if len(set(numbers)) == len(texts) else []
+
+
+def as_number(digits: str) -> Value:
+    return float(digits) if "." in digits else int(digits)
+
+
+def argument_faults(key: str, scorer: UserScorer) -> Faults:
+    lists = lists_in(scorer)
+    if len(axes := [name for name in lists if name != SEED]) > 1:
+        yield key, f"has lists for {' and '.join(axes)}. Give one, besides seed, or add a scorer."
+    for name, values in lists.items():
+        yield from repeated(f"{key}.{name}", values)
+        if not 1 <= len(values) <= MOST_VALUES:
+            yield f"{key}.{name}", f"should list from 1 to {MOST_VALUES} values."
+        if name == SEED and not all(type(value) is int for value in values):
+            yield f"{key}.{name}", "should list whole numbers."
+        elif name != SEED and name in COLUMNS:
+            yield f"{key}.{name}", "would be a column of the tables, which have one. Rename it."
