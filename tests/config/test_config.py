@@ -55,7 +55,7 @@ def test_the_paper_preset_has_the_papers_values(load, tmp_path):
     assert config.apc == apc.Apc() and apc_departures(config, config.apc) == []
     assert set(config.gan.experiments) == set(EXPERIMENTS)
     assert not any(gan_departures(config.gan, e, "TIMIT") for e in config.gan.experiments.values())
-    assert len(steps_of(config, "train_apc")) == 32 + 2 + 9  # the reversed control; the twins
+    assert len(steps_of(config, "train_apc")) == 32 + 2 + 18  # the reversed control; the twins
     assert len(steps_of(config, "download")) == 3 + 2
 
 

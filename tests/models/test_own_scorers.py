@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -9,11 +10,13 @@ import pytest
 import sounds
 from commands import jobs_in, snakemake, write_yaml
 from jobs import make_ahead
+from pages import places_of
 from plans import plan_in
 
 from speechsyntax.config.errors import UserError
 from speechsyntax.config.schema import Features
-from speechsyntax.models.users.function import UserFunction
+from speechsyntax.evaluation.scorers import COLUMNS
+from speechsyntax.models.users.function import Clips, UserFunction
 from speechsyntax.stimuli.extract import extract_stimuli
 from speechsyntax.stimuli.stored import Stimuli
 
@@ -135,10 +138,10 @@ def scores_by(tmp_path, monkeypatch):
     sounds.write_sound(tmp_path / "dev/The_a0_w0_B.wav", padded)
     extract_stimuli(tmp_path / "dev/gold.csv", tmp_path / "dev", Features(), tmp_path)
 
-    def scores_by(code, trim_db=None):
+    def scores_by(code, trim_db=None, **options):
         (tmp_path / "mine.py").write_text(code)
-        function = UserFunction(tmp_path / "mine.py", "score")
-        return function.scores(Stimuli(tmp_path), tmp_path / "dev", Features(), trim_db)
+        function = UserFunction(tmp_path / "mine.py", "score", **options)
+        return function.scores(Clips(Stimuli(tmp_path), tmp_path / "dev", Features(), trim_db))
 
     return scores_by
 
@@ -166,3 +169,145 @@ def test_it_hears_what_is_left_of_a_trimmed_clip(scores_by):
 def test_a_fault_is_named(scores_by, code, message):
     with pytest.raises(UserError, match=f"(?s){message}"):
         scores_by(code)
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 100])
+def test_batches_give_each_clip_its_own_score(scores_by, size):
+    alone = scores_by("def score(a): return 2 * a.std()")
+    code = f"""def score(times):
+    def each(clips):
+        assert 1 <= len(clips) <= {size}
+        return (times * clip.std() for clip in clips)
+    return each"""
+    assert scores_by(code, arguments={"times": 2}, batch_size=size).tolist() == alone.tolist()
+
+
+@pytest.mark.parametrize("size", [2, 16])
+@pytest.mark.parametrize(
+    ("returned", "message"),
+    [
+        ("[abs(c).sum() / max(map(len, clips)) for c in clips]", "depend on the batch"),  # padding
+        ("[c.std() for c in clips[::-1]]", "depend on the batch"),
+        ("[c.std() / len(clips) for c in clips]", "depend on the batch"),
+        ("[clips[0].std()]", "for a list of .* one number for each"),
+        ("0.5", "one number for each"),
+        ("[float('nan')] * len(clips)", "returned nan for the stimulus"),
+    ],
+)
+def test_a_faulty_batch_is_refused(scores_by, returned, message, size):
+    with pytest.raises(UserError, match=message):
+        scores_by(f"def score(clips): return {returned}", batch_size=size)
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("def score(b): pass", "failed on its arguments.*unexpected keyword argument 'a'"),
+        ("def score(a): return 1", "must return the function that scores"),
+    ],
+)
+def test_a_faulty_loader_is_named(scores_by, code, message):
+    with pytest.raises(UserError, match=f"(?s){message}"):
+        scores_by(code, arguments={"a": 1})
+
+
+@pytest.fixture
+def planned(tmp_path):
+    """The key of each point of a scorer with these settings."""
+    sounds.write_benchmark(tmp_path / "babyslm/dev", words=1)
+    for name in ("mine.py", "a.pt", "b.pt", "step-5.pt", "step-40.pt"):
+        (tmp_path / name).write_text(name)
+
+    def planned(**settings):
+        mine = {"function": "mine.py:score", "files": []} | settings
+        benchmark = {"path": "babyslm", "splits": ["dev"]}
+        write_yaml(tmp_path / "config.yaml", {"scorers": {"mine": mine}, "benchmark": benchmark})
+        scores = plan_in(tmp_path).manifests["pairs"].facts.scores
+        return {scorer: folder for _, scorer, folder in scores if scorer.name == "mine"}
+
+    return planned
+
+
+@pytest.mark.parametrize(
+    ("values", "labels"),
+    [
+        ([3, 0.5], [3, 0.5]),
+        (["step-40.pt", "step-5.pt"], [40, 5]),
+        (["lab/gpt2@step0100", "lab/gpt2@step0200"], [100, 200]),
+        (["lr0.01", "lr0.001"], [0.01, 0.001]),
+        (["lab/m-410m", "lab/m-1b"], ["lab/m-410m", "lab/m-1b"]),
+        (["b.pt", "a.pt"], [1, 2]),  # a path is private
+        ([True, False], ["True", "False"]),
+    ],
+)
+def test_a_list_of_arguments_is_an_axis(planned, values, labels):
+    points = planned(arguments={"model": values, "seed": [7, 8], "words": "None"})
+    assert [(s.axis("model"), s.seed) for s in points] == list(product(labels, [7, 8]))
+    assert len(set(points.values())) == 4
+
+
+def test_a_checkpoint_is_scored_again_only_if_its_own_file_changes(planned, tmp_path):
+    first, second = planned(arguments={"weights": ["a.pt", "b.pt"]}).values()
+    (tmp_path / "b.pt").write_text("retrained")
+    after = planned(arguments={"weights": ["step-5.pt", "a.pt", "b.pt"]}, batch_size=4).values()
+    assert first in after and second not in after
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"arguments": {"a": [1, 2], "b": [1, 2]}}, "arguments: has lists for a and b"),
+        ({"arguments": {"a": []}}, "arguments.a: should list from 1 to 100"),
+        ({"arguments": {"a": [1, 1]}}, "arguments.a: lists a value twice"),
+        ({"arguments": {"seed": ["x"]}}, "arguments.seed: should list whole numbers"),
+        ({"arguments": {"split": [1, 2]}}, "arguments.split: would be a column"),
+        ({"control_for": "mine"}, "control_for: should name a model that is no control"),
+    ],
+)
+def test_faulty_settings_are_named(planned, settings, message):
+    with pytest.raises(UserError, match=message):
+        planned(**settings)
+
+
+CHECKPOINTS = """def load(checkpoint):
+    sign = int(open(checkpoint).read())
+    return lambda clips: [sign * len(clip) for clip in clips]
+
+def length(clip):
+    return len(clip)
+"""
+
+
+@pytest.mark.workflow
+def test_checkpoints_give_a_curve_and_a_declared_control_explains_its_own_model_alone(work):
+    sounds.write_benchmark(work.folder / "babyslm/dev", words=6)
+    (work.folder / "mine.py").write_text(CHECKPOINTS)
+    for step, sign in ((10, 0), (200, 1)):
+        (work.folder / f"Quixby-{step}.pt").write_text(str(sign))
+    loaded = {"arguments": {"checkpoint": ["Quixby-10.pt", "Quixby-200.pt"]}, "batch_size": 5}
+    scorers = {
+        "mine": {"function": "mine.py:load", "files": [], **loaded},
+        "other": {"function": "mine.py:length", "files": []},
+        "rival": {"function": "mine.py:length", "files": [], "control_for": "mine"},
+    }
+    work.change(apc=None, scorers=scorers, controls__scorers=[])
+    make_ahead(work.folder)
+    snakemake(work.folder, "results/claims.csv", "results/curves.pdf")
+    results = work.folder / "results"
+    table = pd.read_csv(results / "accuracy.csv").query("phenomenon == 'adj_noun_order'")
+    mine = table[table.scorer == "mine"]
+    assert dict(zip(mine.checkpoint, mine.accuracy, strict=True)) == {10: 0.5, 200: 1}
+    claims = pd.read_csv(results / "claims.csv").fillna("")
+    assert set(zip(claims.run, claims.explained_by, strict=True)) == {
+        ("mine", "rival"),
+        ("other", ""),
+    }
+    assert places_of("accuracy against checkpoint", results / "curves.pdf")
+    assert not places_of("Quixby", *results.glob("*.pdf"), *results.glob("*.csv"))
+    written = {
+        column
+        for file in results.glob("*.csv")
+        if file.name != "claims.csv" and "check" not in file.name
+        for column in pd.read_csv(file)
+    }
+    assert written - {"checkpoint"} <= set(COLUMNS)

@@ -204,3 +204,20 @@ def test_it_replaces_an_earlier_audit_and_nothing_else(gold, tmp_path):
     with pytest.raises(UserError, match="is not from an audit"):
         audit(gold, ["oracle.txt"], [], None, tmp_path)
     assert (tmp_path / "items.csv").read_text() == "my own"
+
+
+def test_files_that_differ_in_a_number_give_a_curve(gold, tmp_path):
+    files = ["gpt2-step1000=oracle.txt", "gpt2-step200=contrary.txt", "wav2vec2=oracle.txt"]
+    audit(gold, files, ["control=contrary.txt"], None, tmp_path / "out", along="step")
+    accuracy, *_, claims = tables_in(tmp_path / "out")
+    rows = accuracy.query("phenomenon == 'overall'").fillna({"step": 0})
+    assert rows[["scorer", "step", "accuracy"]].to_numpy().tolist() == [
+        ["gpt2-step", 200, 0],
+        ["gpt2-step", 1000, 1],
+        ["wav2vec2", 0, 1],
+        ["control", 0, 0],
+    ]
+    assert claims.groupby("run").widened_for.max().to_dict() == {"gpt2-step": 4, "wav2vec2": 2}
+    assert "<h3>Curves</h3>" in (tmp_path / "out/report.html").read_text()
+    with pytest.raises(UserError, match="--along needs a model with several files"):
+        audit(gold, files[1:], [], None, tmp_path / "out", along="step")

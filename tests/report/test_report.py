@@ -41,6 +41,7 @@ def folder(tmp_path_factory):
     config = {
         "apc": None,
         "gan": None,
+        "ceiling": {"in_report": True},
         "voices": ["en_US-john-medium"],
         "scorers": {"mine": "mine.py:score"},
         "benchmark": {"pairs": {"dev": "lab.csv"}, "clusters": {"dev": ["item"]}},

@@ -113,6 +113,8 @@ def test_the_second_releases_learners_twins_and_gan_are_kept(tmp_path_factory, t
     stopped_at, work = torch.load(state)["done"], every_stored_file(tmp_path)
 
     replace_snakefile(tmp_path)
+    twins = EVERY_LEARNER["twins"] | {"marked": None}  # these languages are new
+    write_yaml(tmp_path / "config.yaml", config | EVERY_LEARNER | {"twins": twins})
     rules = {job.split()[0] for job in costly(snakemake(tmp_path, *TARGETS))}
     assert rules == {"surrogates", "transcriber", "transcribe"}  # only the listeners are new
     assert every_stored_file(tmp_path).items() >= work.items()

@@ -4,7 +4,7 @@ import torch
 import transformers
 
 
-def write_encoder(folder, kind="wav2vec2"):
+def write_encoder(folder, kind="wav2vec2", **settings):
     torch.manual_seed(5)
     if kind == "whisper":
         heads = dict.fromkeys(["encoder_attention_heads", "decoder_attention_heads"], 2)
@@ -12,13 +12,15 @@ def write_encoder(folder, kind="wav2vec2"):
         config = transformers.WhisperConfig(encoder_layers=2, decoder_layers=1, **heads, **sizes)
         extractor = transformers.WhisperFeatureExtractor()
     else:
-        config = transformers.Wav2Vec2Config(
+        config = transformers.AutoConfig.for_model(
+            kind,
             hidden_size=8,
             num_hidden_layers=2,
             num_attention_heads=2,
             intermediate_size=8,
             conv_dim=[4] * 7,
             num_conv_pos_embedding_groups=2,
+            **settings,
         )
         extractor = transformers.Wav2Vec2FeatureExtractor()
     transformers.AutoModel.from_config(config).save_pretrained(folder)

@@ -7,9 +7,11 @@ from math import prod
 import pytest
 
 from speechsyntax.twins import grammar
-from speechsyntax.twins.grammar import ACROSS, ADJACENT, CELLS, NEW_POSITION, ORDER, UNHEARD, Cell
+from speechsyntax.twins.grammar import ACROSS, ADJACENT, NEW_POSITION, ORDER, UNHEARD, Cell
 from speechsyntax.twins.lexicon import english, words_needed
 from speechsyntax.twins.text_learner import TextLearner
+
+CELLS = list(grammar.DESCRIPTIONS)
 
 
 class Languages:

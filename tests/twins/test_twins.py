@@ -3,6 +3,7 @@
 import runpy
 import shutil
 from collections import Counter
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -26,13 +27,11 @@ from speechsyntax.stimuli.words.tokens import Token
 from speechsyntax.store.layout import SCRIPTS
 from speechsyntax.store.records import load_record
 from speechsyntax.store.steps import with_upstream
-from speechsyntax.twins import tables
+from speechsyntax.twins import grammar, marked, tables
 from speechsyntax.twins.about import TwinsAbout
-from speechsyntax.twins.grammar import CELLS
 from speechsyntax.twins.lexicon import english
 from speechsyntax.twins.own_words import NO_WORD, own_words
 from speechsyntax.twins.splicing import write_corpus, write_stimuli
-from speechsyntax.twins.tables import about_twins
 from speechsyntax.twins.takes import BOTH, TESTS, TRAINING, Takes, cut_takes
 from speechsyntax.twins.voicing import voice_words
 
@@ -94,11 +93,32 @@ def test_synthetic_takes_differ_and_hold_no_babble(voice):
 
 @pytest.mark.parametrize("learner", ["apc", "cpc", "units"])
 def test_nine_models_are_trained_and_none_twice(learner):
-    trainings = behind(planned({})["twins"], f"train_{learner}")
+    trainings = behind(planned({"twins": {"marked": None}})["twins"], f"train_{learner}")
     runs = [(step.label.split("-")[1], step.settings["run"].seed) for step in trainings]
     assert sorted(runs) == [*product(["language"], range(6)), *product(["opposite"], range(3))]
     settings = [step.settings["training"] for step in trainings]
     assert {(training.hidden, training.max_steps) for training in settings} == {(128, 1000)}
+
+
+@pytest.mark.parametrize(
+    ("preset", "steps", "counts"),
+    [
+        (None, 500, {("apc", 16): 9}),
+        (
+            "agreement",
+            1500,
+            {("apc", 3): 6, ("apc", 16): 6, ("apc", 32): 6, ("apc", 48): 9}
+            | {("cpc", None): 9, ("units", None): 9},
+        ),
+    ],
+)
+def test_the_marked_languages_only_add_trainings(preset, steps, counts):
+    before = with_upstream(planned({"twins": {"marked": None}})["twins"].steps)
+    after = with_upstream(planned({}, preset)["twins"].steps)
+    added = [s for path, s in after.items() if path not in before and s.rule.startswith("train_")]
+    assert before.keys() < after.keys()
+    assert Counter((s.rule[6:], getattr(s.settings["run"], "n", None)) for s in added) == counts
+    assert {step.settings["training"].max_steps for step in added} == {steps}
 
 
 def test_a_learners_own_settings_reach_the_twins_but_not_its_size():
@@ -135,6 +155,8 @@ def test_the_twins_reach_only_the_report_and_only_if_asked():
         ({"variants": {"a": {"twins": {"steps": 5}}}}, "variants.a.twins: cannot differ"),
         ({"twins": {"seeds": [1, 1]}}, "twins.seeds: lists a value twice"),
         ({"twins": {"seeds": [-1]}}, "twins.seeds: every entry should be from 0"),
+        ({"twins": {"marked": {"n": [0]}}}, "twins.marked.n: every entry should be from 1"),
+        ({"twins": {"marked": {"learners": ["x"]}}}, "twins.marked.learners: should list some"),
         ({"twins": {"class_size": 9}}, "twins.class_size: should be a multiple of 2"),
     ],
 )
@@ -216,8 +238,9 @@ def test_each_row_is_the_contrast_that_it_names(on_twin, verdict):
         lines = [f"{t.good} {accuracy}\n{t.bad} 0.5\n" for t in trials.itertuples()]
         (folder / "scores.txt").write_text("".join(lines))
 
-    outcomes = tables.outcomes_of(Path("pairs"), scores)
-    table = tables.differences(outcomes, spec.contrasts, spec.data)
+    pair = replace(spec.languages[0], stimuli=Path("pairs"))
+    outcomes = tables.outcomes_of(pair, scores)
+    table = tables.differences(outcomes, pair, spec.data)
     columns = ["scorer", "difference", "accuracy", "compared_accuracy", "compared_with", "seeds"]
     assert Counter(table[columns].itertuples(index=False)) == {
         ("apc", 1 - on_twin, 1, on_twin, "the twin", 3): 6,
@@ -228,7 +251,7 @@ def test_each_row_is_the_contrast_that_it_names(on_twin, verdict):
         ("units-untrained", 0, 0.5, 0.5, "the twin", 3): 6,
         ("units-null", 0.5, 1, 0.5, "other seeds", 3): 6,
     }
-    leads = tables.leads(outcomes, spec.contrasts, spec.data)
+    leads = tables.leads(outcomes, pair, spec.data)
     assert Counter(leads[["scorer", "over", "lead"]].itertuples(index=False)) == {
         ("units", "apc", on_twin): 6
     }
@@ -236,8 +259,37 @@ def test_each_row_is_the_contrast_that_it_names(on_twin, verdict):
     assert (table.low < table.difference).all() and (table.difference <= table.high).all()
     assert table.data.str.startswith("synthetic speech").all()
     fates = table.iloc[:2].assign(fate=BOTH)
-    caption = about_twins(table, fates, LEXICON, spec.data, spec.training, spec.learners).caption
-    assert verdict in caption and "except for 2 with only one take" in caption
+    caption = tables.about_pair(pair, spec, table, fates).caption
+    assert verdict in caption and "except for 2 words with only one take" in caption
+
+
+def test_each_n_has_its_own_rows_at_each_distance():
+    """At n = 32 a model carries the agreement across a word, and at n = 16 it learns nothing."""
+    spec = planned({"twins": {"class_size": 8, "marked": {"n": [32, 16]}}})["twins"].facts
+    write_stimuli(LEXICON, numbered_takes([1] * 52).tests, Path("pairs"), is_marked=True)
+    trials = read_gold(Path("pairs/gold.csv")).trials
+    scores = {scorer: Path(f"scores{number}") for number, (scorer, _) in enumerate(spec.scores)}
+    for scorer, folder in scores.items():
+        sign = (scorer.axis("n") == 32) * (-1 if scorer.corpus.endswith("opposite") else 1)
+        lines = [
+            f"{t.good} {sign * (len(t.good_text.split()) == 4)}\n{t.bad} 0\n"
+            for t in trials.itertuples()
+        ]
+        folder.mkdir()
+        (folder / "scores.txt").write_text("".join(lines))
+
+    pair = replace(spec.languages[1], stimuli=Path("pairs"))
+    table = tables.differences(tables.outcomes_of(pair, scores), pair, spec.data)
+    assert set(zip(table.scorer, table.n, strict=True)) == {
+        ("apc", 16),
+        ("apc", 32),
+        ("apc-null", 32),
+    }
+    is_carried = (table.scorer == "apc") & (table.n == 32) & (table.words_between <= 1)
+    assert table.difference.tolist() == (table.low > 0).tolist() == is_carried.tolist()
+    about = tables.about_pair(pair, spec, table, table.assign(fate=""))
+    assert "touching markers, FAILED for APC at n = 16:" in about.positive_control
+    assert about.cells[0].in_twin.split()[1:3] == ["RUNS", "PLEASE"]
 
 
 @pytest.mark.workflow
@@ -245,6 +297,7 @@ def test_own_recordings_give_the_table_and_the_figure(tmp_path, browser):
     speechsyntax("init", tmp_path)
     record_words(52, 2, "Cafe\N{COMBINING ACUTE ACCENT}")  # as macOS stores it
     tiny = {"path": "words", "class_size": 8, "seeds": [100], "hidden": 4, "steps": 2}
+    tiny["marked"] = {"n": [3], "steps": 2}
     write_yaml(Path("tiny.yaml"), {"twins": tiny})
     by_default = jobs_in(snakemake(tmp_path, "--dry-run", "--configfile", "tiny.yaml"))
     assert "report" in by_default and not any("twin" in job for job in by_default)
@@ -257,6 +310,8 @@ def test_own_recordings_give_the_table_and_the_figure(tmp_path, browser):
     made = {path.name for path in Path("results").glob("*.*")} - {"README.md"}
     assert made == {"twins.pdf", "twins.csv", "twins_learners.csv", "twins_words.csv"}
     table = read_result(Path("results/twins.csv"))
+    assert Counter(table.scorer[table.words_between.notna()]) == {"apc": 8, "apc-null": 8}
+    table = table[table.words_between.isna()]
     others = [name + end for name in ("cpc", "units") for end in ("", "-untrained", "-null")]
     names = ["apc", "untrained", "apc-null", *others, "text"]
     assert Counter(table.scorer) == dict.fromkeys(names, 6)
@@ -266,19 +321,25 @@ def test_own_recordings_give_the_table_and_the_figure(tmp_path, browser):
     has_enough = (by_text.rule != "agreement across a word") | (by_text.test == "new position")
     assert (by_text.difference == 1).all() and (by_text.low > 0).equals(has_enough)
     record = Path("results/details/twins_about.json")
-    assert [(own.rule, own.test) for own in load_record(record, TwinsAbout).cells] == CELLS
+    cells = [cell for pair in load_record(record, TwinsAbout).languages for cell in pair.cells]
+    assert [(c.rule, c.test) for c in cells] == [*grammar.DESCRIPTIONS, *marked.DESCRIPTIONS]
 
     # A corpus that surrounds the workspace gets the user's words, and none of the twins' sentences.
     corpora = planned({"corpora": {"all": {"kind": "folder", "path": "."}}})["corpora"]
     assert corpora.facts.files["all"][""] == 52 * 2
 
     sounds.write_benchmark(tmp_path / "dev")
+    gold = Path("dev/gold.csv")
+    gold.write_text(gold.read_text().replace("noun_verb_order", "noun_verb_agreement"))
     Path("flat.py").write_text("def score(audio):\n    return 0\n")
     others = dict.fromkeys(["apc", "gan", "ceiling"]) | {"controls": {"scorers": []}}
     others |= {"scorers": {"flat": "flat.py:score"}, "benchmark": {"pairs": {"own": "dev"}}}
     write_yaml(Path("shown.yaml"), others | {"twins": tiny | {"in_report": True}})
     assert "train_apc" not in " ".join(jobs_in(snakemake(tmp_path, "--configfile", "shown.yaml")))
     page = checked(browser, tmp_path / "results/report.html")
-    assert page.get_by_role("img", name="For each planted rule").count() == 1
-    for said in ("planted rule in 0 of 6 tests", "positive control FAILED", "the same 52 words"):
+    assert page.get_by_role("img", name="For each planted rule").count() == 2
+    for said in ("the rule in 0 of 6 tests", "0 of 8 tests", "order, FAILED", "the same 52 words"):
         assert said in page.inner_text("main")
+    claims = read_result(Path("results/claims.csv"))
+    points_to_it = claims.reason.str.contains("positive control, touching markers, FAILED")
+    assert claims.phenomenon[points_to_it].tolist() == ["noun_verb_agreement"]
