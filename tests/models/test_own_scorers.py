@@ -190,6 +190,7 @@ def test_batches_give_each_clip_its_own_score(scores_by, size):
         ("[c.std() for c in clips[::-1]]", "depend on the batch"),
         ("[c.std() / len(clips) for c in clips]", "depend on the batch"),
         ("[clips[0].std()]", "for a list of .* one number for each"),
+        ("(int('x') for c in clips)", "failed on the stimulus"),
         ("0.5", "one number for each"),
         ("[float('nan')] * len(clips)", "returned nan for the stimulus"),
     ],
@@ -234,9 +235,12 @@ def planned(tmp_path):
         ([3, 0.5], [3, 0.5]),
         (["step-40.pt", "step-5.pt"], [40, 5]),
         (["lab/gpt2@step0100", "lab/gpt2@step0200"], [100, 200]),
-        (["lr0.01", "lr0.001"], [0.01, 0.001]),
-        (["lab/m-410m", "lab/m-1b"], ["lab/m-410m", "lab/m-1b"]),
-        (["b.pt", "a.pt"], [1, 2]),  # a path is private
+        (["1e-3", "1e-4"], [0.001, 0.0001]),  # YAML reads these as text
+        (["lr1e-3", "lr1e-4"], ["lr1e-3", "lr1e-4"]),
+        (["v1.9", "v1.10"], ["v1.9", "v1.10"]),
+        (["a/m-410m@v1", "a/m-1b@v1"], ["a/m-410m@v1", "a/m-1b@v1"]),
+        (["b.pt", "a.pt"], ["#1", "#2"]),  # a path is private
+        (["anna/best", "anna/last"], ["#1", "#2"]),
         ([True, False], ["True", "False"]),
     ],
 )
@@ -257,6 +261,7 @@ def test_a_checkpoint_is_scored_again_only_if_its_own_file_changes(planned, tmp_
     ("settings", "message"),
     [
         ({"arguments": {"a": [1, 2], "b": [1, 2]}}, "arguments: has lists for a and b"),
+        ({"arguments": {"a": {"b": 1}}}, "arguments.a: should be a text, a number"),
         ({"arguments": {"a": []}}, "arguments.a: should list from 1 to 100"),
         ({"arguments": {"a": [1, 1]}}, "arguments.a: lists a value twice"),
         ({"arguments": {"seed": ["x"]}}, "arguments.seed: should list whole numbers"),
@@ -267,6 +272,21 @@ def test_a_checkpoint_is_scored_again_only_if_its_own_file_changes(planned, tmp_
 def test_faulty_settings_are_named(planned, settings, message):
     with pytest.raises(UserError, match=message):
         planned(**settings)
+
+
+def test_a_declared_control_fits_its_model_and_a_variant_of_it_reaches_that(planned, tmp_path):
+    def scorers(control, **config):
+        mine = {"function": "mine.py:score", "files": [], "arguments": {"step": [1, 2]}}
+        config = {"scorers": {"mine": mine, "rival": mine | control}} | config
+        config |= {"benchmark": {"path": "babyslm", "splits": ["dev"]}}
+        write_yaml(tmp_path / "config.yaml", config)
+        return [scorer for _, scorer, _ in plan_in(tmp_path).manifests["pairs"].facts.scores]
+
+    with pytest.raises(UserError, match="step: should be one value, or match the list of mine"):
+        scorers({"control_for": "mine", "arguments": {"step": [0]}})
+    other = {"other": {"scorers": {"rival": {"arguments": {"step": 0}}}}}
+    found = scorers({"control_for": "mine"}, variants=other)
+    assert {"mine", "rival"} < {s.name for s in found if s.axis("variant") == "other"}
 
 
 CHECKPOINTS = """def load(checkpoint):

@@ -208,15 +208,18 @@ def test_it_replaces_an_earlier_audit_and_nothing_else(gold, tmp_path):
 
 def test_files_that_differ_in_a_number_give_a_curve(gold, tmp_path):
     files = ["gpt2-step1000=oracle.txt", "gpt2-step200=contrary.txt", "wav2vec2=oracle.txt"]
-    audit(gold, files, ["control=contrary.txt"], None, tmp_path / "out", along="step")
-    accuracy, *_, claims = tables_in(tmp_path / "out")
+    controls = ["untrained-1=contrary.txt", "untrained-2=contrary.txt"]
+    audit(gold, files, controls, None, tmp_path / "out", along="step")
+    accuracy, differences, _, claims = tables_in(tmp_path / "out")
     rows = accuracy.query("phenomenon == 'overall'").fillna({"step": 0})
     assert rows[["scorer", "step", "accuracy"]].to_numpy().tolist() == [
         ["gpt2-step", 200, 0],
         ["gpt2-step", 1000, 1],
         ["wav2vec2", 0, 1],
-        ["control", 0, 0],
+        ["untrained-1", 0, 0],
+        ["untrained-2", 0, 0],
     ]
+    assert set(differences.query("second == 'untrained-2'").step.dropna()) == {200, 1000}
     assert claims.groupby("run").widened_for.max().to_dict() == {"gpt2-step": 4, "wav2vec2": 2}
     assert "<h3>Curves</h3>" in (tmp_path / "out/report.html").read_text()
     with pytest.raises(UserError, match="--along needs a model with several files"):

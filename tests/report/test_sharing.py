@@ -181,7 +181,7 @@ def test_local_models_variants_and_unused_word_folders(tmp_path, monkeypatch):
         "ceiling": {"text_model": NAME},
         "probes": {"encoders": {"a": NAME}},
         "twins": {"path": NAME},
-        "scorers": {"mine": {"arguments": {"weights": [NAME]}}},
+        "scorers": {"mine": {"arguments": {"weights": [NAME], "pattern": f"{NAME}/*.pt"}}},
         "variants": {"b": {"units": {"source": NAME}, "new": {"weights": str(tmp_path / NAME)}}},
     }
     assert shared_settings(public, Pseudonyms()) == public

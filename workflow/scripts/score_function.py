@@ -37,7 +37,10 @@ def main(
 ) -> None:
     def check_files() -> None:
         if code_of(file, reads) != code:
-            raise UserError(f"{file}, or a file that it reads, changed during this run. Run again.")
+            raise UserError(
+                f"{file}, or a file that it reads, changed during this run. Run again. "
+                "A folder that it writes to must be in neither its files nor its arguments."
+            )
 
     check_files()
     if afresh:

@@ -5,7 +5,7 @@ torch and NumPy.
 """
 
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from speechsyntax.config.fields import limited, optional
 
@@ -88,7 +88,7 @@ class Benchmark:
 class UserScorer:
     function: str  # as file.py:name
     files: tuple[str, ...] | None = None  # that it reads. None: not known
-    arguments: dict[str, Argument | tuple[Argument, ...]] | None = None
+    arguments: dict[str, Any] | None = None  # each an Argument, or a list of them
     batch_size: int | None = limited(None, ge=1, le=10_000)
     control_for: str | tuple[str, ...] | None = None
 

@@ -60,7 +60,9 @@ def _lines(table: pd.DataFrame) -> list[Line]:
     for null, rows in table[table.compared_with == OTHER_SEEDS].groupby("scorer", sort=False):
         name = str(null).removesuffix(NULL)
         look = {"color": "0.55", "marker": marker_of[name], "markersize": 3, "linestyle": ""}
-        lines.append((rows, look | {"label": f"{title_of(name)}: null", "markerfacecolor": "w"}))
+        ahead = f" at n = {rows.n.max():g}" if rows.n.notna().all() else ""
+        label = f"{title_of(name)}{ahead}: null"
+        lines.append((rows, look | {"label": label, "markerfacecolor": "white"}))
     return lines
 
 

@@ -111,9 +111,10 @@ def _scorer_faults(config: Config) -> Faults:
             yield from _corpus_faults(f"corpora.{name}", corpus, config.source)
         yield from misnamed("corpora", config.corpora)
     yield from repeated("controls.scorers", config.controls.scorers)
-    learners = [family.name for family, _ in trained_in(config)]
-    learners += [name for name, scorer in config.scorers.items() if not scorer.control_for]
-    learners += config.benchmark.outside_scores
+    others = [*(family.name for family, _ in trained_in(config)), *config.benchmark.outside_scores]
+    learners = dict.fromkeys(others) | {
+        n: s for n, s in config.scorers.items() if not s.control_for
+    }
     for name, scorer in config.scorers.items():
         yield from scorer_faults(f"scorers.{name}", scorer, learners)
     # The newer controls and families take a name only while they are on, as users may have it.

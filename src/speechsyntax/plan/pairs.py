@@ -167,7 +167,8 @@ def _papers_figures(config: Config, speech: Speech) -> Iterator[Manifest]:
     """They wait for no other family, no variant, no smaller subset, and no set that they omit."""
     off: dict[str, Any] = dict.fromkeys(beyond_the_paper(config))
     config = replace(config, variants={}, **off)
-    if not (trained_in(config) or config.scorers or config.benchmark.outside_scores):
+    has_function = any(not scorer.control_for for scorer in config.scorers.values())
+    if not (trained_in(config) or has_function or config.benchmark.outside_scores):
         return
     corpora = speech.corpora(config)
     largest = {name: list(corpus.sizes)[-1] for name, corpus in corpora.items() if corpus.sizes}

@@ -18,6 +18,7 @@ from speechsyntax.store.input_files import InputFiles
 from speechsyntax.store.manifests import Manifest
 from speechsyntax.store.steps import Step
 from speechsyntax.twins.about import (
+    MARKED,
     NULL,
     OTHER_SEEDS,
     TEXT,
@@ -29,7 +30,7 @@ from speechsyntax.twins.about import (
 from speechsyntax.twins.lexicon import english
 from speechsyntax.twins.own_words import own_words
 
-LABEL, MARKED = "twins", "marked-twins"
+LABEL = "twins"
 FOLDER = Corpus("folder")
 
 

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from speechsyntax.config.schema import Config
-from speechsyntax.evaluation.scorers import Role
+from speechsyntax.evaluation.scorers import PLAIN, Role
 from speechsyntax.models.family import Scored
 from speechsyntax.models.users.family import what_decides
 from speechsyntax.store.records import plain
@@ -20,6 +20,7 @@ def reached_by_variant(scored: list[Scored], base: list[Scored]) -> list[Scored]
         learner.name
         for learner in learners
         if learner in changed
+        or any(learner.name in s.control_for and not s.name.startswith(PLAIN) for s in changed)
         or (learner.corpus and any(other.is_control_of(learner) for other in changed))
     }
     # A variant that only takes something away leaves every trained model as it was.
@@ -58,4 +59,4 @@ def _changes(before: Any, after: Any, key: str = "") -> Iterator[str]:
         elif plain(after) != shared_settings(after, Pseudonyms(), key):  # it is private
             yield f"another {key}"
         else:
-            yield f"{key} {'/'.join(map(str, after)) if isinstance(after, tuple) else after}"
+            yield f"{key} {'/'.join(map(str, after)) if isinstance(after, tuple | list) else after}"

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 
 from speechsyntax.config.errors import UserError
-from speechsyntax.evaluation.scorers import COLUMNS, Role, Scorer, Value
-from speechsyntax.models.users.arguments import NUMBER, as_number
+from speechsyntax.evaluation.scorers import COLUMNS, Role, Scorer
+from speechsyntax.models.users.arguments import WHOLE_NUMBER
 from speechsyntax.papers.kando_miyao.setup import PairStudy
 from speechsyntax.store.layout import RESULTS, is_store
 from speechsyntax.store.listing import printable
@@ -54,19 +54,21 @@ def as_points(files: Sequence[ScoreFile], axis: str) -> list[ScoreFile]:
     """Files whose names differ only in their last number become one scorer's points."""
     if axis in COLUMNS:
         raise UserError(f"--along: the tables have a column '{axis}' already. Use another word.")
-    numbered: dict[tuple[str, Role], dict[Value, ScoreFile]] = defaultdict(dict)
+    numbered: dict[tuple[str, Role], dict[int, ScoreFile]] = defaultdict(dict)
     for file in files:
-        if not file.run and len(parts := NUMBER.split(file.name)) > 1:
+        if not file.run and len(parts := WHOLE_NUMBER.split(file.name)) > 1:
             *before, number, after = parts
             name = ("".join(before).rstrip("-_. ") + after).strip("-_. ") or "model"
             points = numbered[name, file.scorers[0].role]
-            if (other := points.setdefault(as_number(number), file)) is not file:
+            if (other := points.setdefault(int(number), file)) is not file:
                 raise UserError(f"{file.path}: has the same {axis} as {other.path}. Remove one.")
-    curves = {who: points for who, points in numbered.items() if len(points) > 1}
-    if not any(role == Role.LEARNER for _, role in curves):
+    # Controls at other points than a model's stay as they are, so that each faces all of those.
+    wanted = [p.keys() for (_, role), p in numbered.items() if role == Role.LEARNER and len(p) > 1]
+    curves = {who: points for who, points in numbered.items() if points.keys() in wanted}
+    if not curves:
         raise UserError(
             "--along needs a model with several files, whose names differ only in their last "
-            "number, as mine-1000.txt and mine-2000.txt do. NAME=FILE gives a file another name."
+            "whole number, as mine-1000.txt and mine-2000.txt do. NAME=FILE renames a file."
         )
     on_curves = [file for points in curves.values() for file in points.values()]
     others = [file for file in files if file not in on_curves]
@@ -76,7 +78,7 @@ def as_points(files: Sequence[ScoreFile], axis: str) -> list[ScoreFile]:
     return [
         replace(points[number], scorers=[Scorer(*who).at(**{axis: number})])
         for who, points in curves.items()
-        for number in sorted(points, key=float)
+        for number in sorted(points)
     ] + others
 
 

@@ -1,6 +1,6 @@
 """A methods paragraph from the run's own settings, and what it should cite."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from speechsyntax.config.schema import WHOLE, Ceiling, Gan, Twins
@@ -119,18 +119,19 @@ def _pairs(text: Paragraph, used: Used, about: About) -> Iterator[str]:
     )
     if about.rivals:
         reversed_n = listed(used.reversed_n or [""])
-        controls = [_control(name, reversed_n) for name in about.rivals]
+        controls = [_control(name, reversed_n, used.learners) for name in about.rivals]
         yield f"The controls were {listed(controls)}, each in either direction."
     yield from _statistics(used)
     for name, changes in about.variants.items():
         yield f"The variant {name} differed in this: {changes}."
 
 
-def _control(name: str, reversed_n: str) -> str:
-    if name.endswith(UNTRAINED):
-        return f"the network of {name.removesuffix(UNTRAINED)} before training"
-    if name.endswith(REVERSED):
-        return f"the network of {name.removesuffix(REVERSED)} trained on utterances in reverse"
+def _control(name: str, reversed_n: str, learners: Collection[str]) -> str:
+    """Only ours are described: a user's control goes by its name, whatever that is."""
+    if (learner := name.removesuffix(UNTRAINED)) in learners:
+        return f"the network of {learner} before training"
+    if (learner := name.removesuffix(REVERSED)) in learners:
+        return f"the network of {learner} trained on utterances in reverse"
     return CONTROLS.get(name, name).format(n=reversed_n)
 
 
@@ -151,9 +152,10 @@ def _probes(text: Paragraph, encoders: list[str], probes: Path) -> Iterator[str]
 
 
 def _statistics(used: Used) -> Iterator[str]:
-    has_seeds = (used.apc and used.apc.seeds[1:]) or used.learners
-    seeds = ", and for a learner's seeds if it has several" if has_seeds else ""
-    yield f"Intervals are at 95%, and allow for pairs that share words or an item{seeds}."
+    yield (
+        "Intervals are at 95%, and allow for pairs that share words or an item, and for a "
+        "learner's seeds if it has several."
+    )
     for name, columns in used.clusters.items():
         if columns:
             yield f"In {name}, pairs were clustered by {listed(columns)} in place of their words."

@@ -20,6 +20,7 @@ from speechsyntax.corpora.roles import ROLES
 from speechsyntax.gan.listening.agreement import PERSON
 from speechsyntax.io.files import FORMAT_VERSION, atomic
 from speechsyntax.io.tables import read_result, read_table, refuse_rows, write_table
+from speechsyntax.models.users.arguments import is_public
 from speechsyntax.stimuli.gold import ITEM, UNTRANSCRIBED, Gold
 from speechsyntax.store.job import alone_in
 from speechsyntax.store.layout import RESULTS, STORE
@@ -32,8 +33,7 @@ PATHS = (
     "path", "media", "exclude", "file", "stored", "transcripts", "scorers.*.function", "files",
     "reads", "benchmark.pairs.*", "outside_scores.*",
 )  # fmt: skip
-# These may be names, or paths.
-MODELS = ("encoder", "encoders.*", "recogniser", "text_model", "units.source", "arguments.*")
+MODELS = ("encoder", "encoders.*", "recogniser", "text_model", "units.source")  # may be folders
 ENDING = re.compile(r"(\.(?:csv|tsv|txt|xlsx|jsonl|onnx|py))(:\w+)?$", re.I)
 ADDRESSEE_CODES = re.compile(r"[A-Z](,[A-Z])*")
 PUBLIC_SUBCORPUS = re.compile(r"\.?|(train|dev|test)-(clean|other)(-\d+)?")  # LibriSpeech's
@@ -111,6 +111,8 @@ def _path(path: str, pseudonym: Pseudonyms) -> str:
 def _is_private_path(key: str, text: str) -> bool:
     if text.startswith(f"{STORE}/"):
         return False
+    if _ends_in(key, ["arguments.*"]):  # any of them may be part of a path, or a password
+        return not is_public(text)
     is_there = os.path.exists(text)  # noqa: PTH110 (Path's raises an error for a long text)
     if _ends_in(key, PATHS) or (is_there and _ends_in(key, MODELS)):
         return True

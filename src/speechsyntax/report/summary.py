@@ -142,10 +142,11 @@ def caveats_on_pairs(about: About, over_seeds: pd.DataFrame) -> Iterator[str]:
         yield "The data or scale is not Kando & Miyao's, so this neither confirms nor refutes them."
     if any("synthetic" in stimuli for stimuli in about.stimuli):
         yield "The sentences are in synthetic voices, and a result holds for those voices alone."
-    if (seeds := over_seeds[over_seeds.corpus.notna()].seeds.max()) == 1:
+    trained = over_seeds[over_seeds.corpus.notna() | (over_seeds.seeds > 1)]
+    if (seeds := trained.seeds.max()) == 1:
         yield "Each model was trained once. Another seed may give another result."
     elif seeds > 1:
-        yield f"The intervals allow for the choice of words, and for {seeds} seeds."
+        yield f"The intervals allow for the choice of words, and for up to {seeds} seeds."
         if seeds <= TOO_FEW:
             yield (
                 "A few seeds may agree by luck, so the verdicts are about these trained models. "

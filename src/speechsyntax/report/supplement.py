@@ -24,6 +24,8 @@ from speechsyntax.store.manifests import manifest_path
 from speechsyntax.store.provenance import Steps
 from speechsyntax.store.recipes import needs_in, stored_record
 from speechsyntax.store.records import load_record
+from speechsyntax.twins.about import MARKED
+from speechsyntax.twins.marked import SAMPLED
 
 PACKED = (".csv", ".pdf", ".txt", ".bib")  # so neither a folder of audio nor a page that embeds any
 CONTENTS = """\
@@ -37,6 +39,7 @@ No audio, corpus transcript or model is here. Names such as speaker-1 and path-1
 whose key the authors keep. To check a number:
     speechsyntax evaluate pairs/SET.csv scores/SCORER.txt
 If benchmark.clusters in config.yaml names columns for that set, add them after --clusters.
+For the set marked-twins, if it is here, add its columns word1 to word6.
 """
 
 
@@ -84,7 +87,7 @@ def _sets(config: Mapping[str, Any], steps: Steps, pseudonym: Pseudonyms) -> dic
     for step in sorted(map(Path, steps)):
         if step.parent.name == "stimuli":
             name, gold = stored_record(step)["settings"]["split"], read_gold(step / "gold.csv")
-            clusters = benchmark["clusters"].get(name, ())
+            clusters = SAMPLED if name == MARKED else benchmark["clusters"].get(name, ())
             shared = sharing.shared_gold(gold, clusters, public_voices, pseudonym)
             sets[step] = _Set(name, gold, shared)
     return sets

@@ -10,6 +10,7 @@ from speechsyntax.stimuli.words.word_files import LeftOut
 from speechsyntax.twins.lexicon import Lexicon
 
 TWIN, OTHER_SEEDS = "the twin", "other seeds"
+MARKED = "marked-twins"  # the name of their set of pairs
 TEXT = "text"  # the name of the text learner
 NULL = "-null"  # after a learner's name
 

@@ -1,7 +1,7 @@
 """The learners under `scorers` and `benchmark.outside_scores`."""
 
 import glob
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,13 @@ from speechsyntax.evaluation.scorers import PLAIN, Role, Scorer
 from speechsyntax.io.files import digest, file_digest
 from speechsyntax.models.controls.family import NEEDING_NO_CORPUS, corpus_free_control
 from speechsyntax.models.family import Scored, Study
-from speechsyntax.models.users.arguments import Arguments, argument_faults, paths_in, points_of
+from speechsyntax.models.users.arguments import (
+    Arguments,
+    argument_faults,
+    clashing_axes,
+    paths_in,
+    points_of,
+)
 from speechsyntax.store.input_files import InputFiles, one_file
 from speechsyntax.store.layout import SEEN_INPUTS
 from speechsyntax.store.listing import find_files
@@ -106,7 +112,9 @@ def what_decides(step: Step) -> object:
     return step.key
 
 
-def scorer_faults(key: str, scorer: UserScorer, learners: Collection[str]) -> Faults:
+def scorer_faults(
+    key: str, scorer: UserScorer, learners: Mapping[str, UserScorer | None]
+) -> Faults:
     file, _, function = scorer.function.rpartition(":")
     if file.lower().endswith(".py") and function.isidentifier():
         yield from missing(key, file, folder=False)
@@ -120,3 +128,6 @@ def scorer_faults(key: str, scorer: UserScorer, learners: Collection[str]) -> Fa
     if not {*each_of(scorer.control_for)} <= {*learners}:
         named = ", ".join(learners) or "there is none"
         yield f"{key}.control_for", f"should name a model that is no control itself: {named}."
+    for name in each_of(scorer.control_for):
+        for axis in clashing_axes(scorer, learners.get(name) or scorer):
+            yield f"{key}.arguments.{axis}", f"should be one value, or match the list of {name}."

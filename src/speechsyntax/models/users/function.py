@@ -110,6 +110,7 @@ class UserFunction:
         audio, names = [clips.audio(row) for row in rows], [clips.names[row] for row in rows]
         with _users_code(f"{self.address} failed on the stimulus {some_of(names, 3)}"):
             returned = self.function(audio) if self.batch_size else [self.function(audio[0])]
+            returned = list(returned) if isinstance(returned, Iterator) else returned
         try:
             by_row = dict(zip(rows, returned, strict=True))
         except (TypeError, ValueError) as error:
