@@ -17,7 +17,7 @@ from speechsyntax.sources.pretrained import REVISIONS
 
 EXAMPLE = Path(__file__).resolve().parents[1] / "docs/examples/unit_lm.py"
 MODELS = {"encoder": "facebook/wav2vec2-base-960h", "language_model": "distilbert/distilgpt2"}
-CLIPS, BATCH, ROUNDS = 96, 16, 3
+BATCHES, BATCH, ROUNDS = 5, 16, 3
 
 
 def seconds(score, clips, size):
@@ -29,8 +29,10 @@ def seconds(score, clips, size):
 
 def main():
     files = sorted(Path(sys.argv[1]).rglob("*.wav"))
-    chosen = np.random.default_rng(0).permutation(files)[:CLIPS]
-    clips = sorted((read_audio(file, 120) for file in chosen), key=len)
+    files.sort(key=lambda file: file.stat().st_size)
+    # Whole batches of like lengths, as the pipeline makes them, from short clips to long.
+    starts = ((np.arange(BATCHES) + 0.5) / BATCHES * (len(files) - BATCH)).astype(int)
+    clips = [read_audio(file, 120) for start in starts for file in files[start : start + BATCH]]
     with tempfile.NamedTemporaryFile(suffix=".npy") as centres:
         np.save(centres.name, np.random.default_rng(0).normal(size=(100, 768)))
         pinned = {part: f"{name}@{REVISIONS[name]}" for part, name in MODELS.items()}

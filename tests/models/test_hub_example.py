@@ -54,7 +54,8 @@ def plain_score(clip, encoder, layer, centres, language_model, first_token):
 @pytest.mark.parametrize("is_large", [False, True])
 def test_a_batch_scores_as_the_plain_recipe_does(example, parts, kind, is_large):
     norms = {"do_stable_layer_norm": True, "feat_extract_norm": "layer"} if is_large else {}
-    write_encoder(parts["encoder"], kind, **norms)
+    folder = write_encoder(Path(parts["encoder"]), kind, **norms)
+    np.save(parts["centres"], SpeechEncoder(folder, torch.device("cpu")).states(CLIPS[1])[1][:7])
     expected = [plain_score(clip, layer=1, **parts) for clip in CLIPS]
     assert example["load"](layer=1, **parts)(CLIPS) == pytest.approx(expected, abs=1e-5)
     assert example["load"](layer=1, trained=False, **parts)(CLIPS) != pytest.approx(expected)
