@@ -45,7 +45,7 @@ def plain_score(clip, encoder, layer, centres, language_model, first_token):
     states = SpeechEncoder(Path(encoder), torch.device("cpu")).states(clip)[layer]
     nearest = ((states[:, None] - np.load(centres)) ** 2).sum(2).argmin(1)
     tokens = torch.tensor([[1, *(unit + first_token for unit, _ in groupby(nearest))]])
-    assert tokens.shape[1] > 3
+    assert tokens.shape[1] > 2  # or the centres would not matter
     model = transformers.AutoModelForCausalLM.from_pretrained(language_model)
     return -model(tokens, labels=tokens).loss.item()
 

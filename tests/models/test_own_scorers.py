@@ -317,7 +317,7 @@ def test_checkpoints_give_a_curve_and_a_declared_control_explains_its_own_model_
     table = pd.read_csv(results / "accuracy.csv").query("phenomenon == 'adj_noun_order'")
     mine = table[table.scorer == "mine"]
     assert dict(zip(mine.checkpoint, mine.accuracy, strict=True)) == {10: 0.5, 200: 1}
-    claims = pd.read_csv(results / "claims.csv").fillna("")
+    claims = pd.read_csv(results / "claims.csv").fillna({"explained_by": ""})
     assert set(zip(claims.run, claims.explained_by, strict=True)) == {
         ("mine", "rival"),
         ("other", ""),
