@@ -108,7 +108,7 @@ def test_the_curve_has_every_size_and_the_papers_table_the_largest(tmp_path, spl
 
     by_n = table2(main_rows(over_seeds_table(sets)), about)
     assert by_n[["cds_dev", "cds_dev_paper"]].to_numpy().tolist() == [[1, 0.528]]
-    curves = Curves(sets, losses_table(study, sets), about, {"cds": 7}, max_steps=[80])
+    curves = Curves(sets, losses_table(study), about, {"cds": 7}, max_steps=[80])
     overall = curves.table.query("phenomenon == 'overall'")
     assert (overall.steps.tolist(), overall.undertrained.tolist()) == ([*steps], [True, False])
     (page,) = curves.pages(3, Figures())

@@ -72,7 +72,7 @@ def test_a_users_rule_follows_its_params_and_their_hooks_run(work):
     work.change(controls__scorers=[])
     snakemake(work.folder, "results/corpora.csv")
     work.change(controls__scorers=["duration"])
-    assert jobs_in(snakemake(work.folder, mine, "-n")) == ["accuracy", "mine"]
+    assert jobs_in(snakemake(work.folder, mine, "-n")) == ["losses_table", "mine"]
 
 
 def test_a_dotted_setting_gets_the_command_that_works(work):
