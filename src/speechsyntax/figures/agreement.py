@@ -2,8 +2,9 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
-import seaborn
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 
@@ -20,7 +21,7 @@ DIFFERENCE = "Follows the rule that it heard\n(0: no; 1: always)"
 
 
 def agreement_figure(table: pd.DataFrame, about: PairAbout, style: Figures) -> SubFigure:
-    heights = [0.2, 0.75, 3.0]
+    heights = [0.2, 0.7, 3.7]
     page = new_page(style, sum(heights), f"{about.caption} {NULL_NOTE}")
     title, examples, plots = stacked(page, heights)
     title.suptitle("How far does a model carry an agreement?", weight="bold", size="large")
@@ -52,7 +53,7 @@ def _lines(table: pd.DataFrame) -> list[Line]:
     """APC gets darker with n. A null has its learner's marker."""
     marker_of = dict(zip(learners_in(table.scorer), MARKERS, strict=False))
     learners = learners_rows(table)
-    blues = seaborn.color_palette("Blues", learners.n.nunique() + 1)[1:]
+    blues = colormaps["Blues"](np.linspace(1, 0.35, learners.n.nunique()))[::-1].tolist()
     colours, lines = iter([*blues, *COLOURS[1:]]), []
     for title, rows in learners.groupby("title", sort=False):
         look = {"color": next(colours), "marker": marker_of[rows.scorer.iloc[0]], "markersize": 4}

@@ -131,8 +131,8 @@ def about_pair(
 
 
 def _positive_control(pair: LanguagePair, table: pd.DataFrame) -> str:
-    cell, bar, steps = (
-        (marked.POSITIVE_CONTROL, marked.POSITIVE_CONTROL_BAR, "twins.marked.steps")
+    cell, bar, sizes = (
+        (marked.POSITIVE_CONTROL, marked.POSITIVE_CONTROL_BAR, "twins.marked.steps or n")
         if pair.is_marked
         else (grammar.POSITIVE_CONTROL, grammar.POSITIVE_CONTROL_BAR, "twins.steps")
     )
@@ -143,7 +143,7 @@ def _positive_control(pair: LanguagePair, table: pd.DataFrame) -> str:
     if failed := rows.title[rows.difference < bar].tolist():
         return (
             f"The positive control, {cell.rule}, FAILED for {' and '.join(failed)}: {numbers} So "
-            f"there, a difference near 0 in another test says nothing of that rule. Raise {steps}, "
+            f"there, a difference near 0 in another test says nothing of that rule. Raise {sizes}, "
             "or use recordings that vary less."
         )
     return f"The positive control, {cell.rule}, is met: {numbers}"
