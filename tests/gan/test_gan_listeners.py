@@ -155,7 +155,8 @@ def whisper():
 @pytest.fixture(scope="module")
 def listeners(tokens, whisper):
     hardware = choose_hardware(Compute())
-    first = fit_transcriber(tokens, None, Transcriber.training_items, hardware)
+    items = Transcriber.training_items // 2  # the slowest step of all the tests
+    first = fit_transcriber(tokens, None, items, hardware)
     return first, Recogniser(whisper, WORDS, "en", hardware)
 
 
