@@ -10,7 +10,14 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from plain_loops import PlainGan, add_fair_gradient, batch_loss, sorted_sub_batches
+from plain_loops import (
+    PlainGan,
+    add_fair_gradient,
+    add_packed_gradient,
+    batch_loss,
+    packed_sub_batches,
+    sorted_sub_batches,
+)
 from stores import write_split, write_unit_split
 
 from speechsyntax.config.schema import Code, Compute, GanTraining
@@ -172,49 +179,63 @@ class LstmRival(Rival):
 
 
 class FairLoop(LstmRival):
+    """The best simple loop on a CPU: eight padded parts of like lengths."""
+
     def prepared(self, step: int) -> Callable[[], object]:
         parts = sorted_sub_batches(self.batch(step), self.n)
-        if ON_GPU:
-            parts = [(frames.pin_memory(), weights.pin_memory()) for frames, weights in parts]
         return lambda: self.update(
             lambda: add_fair_gradient(self.model, parts, self.n, self.autocast)
         )
 
 
+class PackedLoop(LstmRival):
+    """The best simple loop on a GPU: packed sequences, in as few parts as fit on the card."""
+
+    parts = 1
+
+    def prepared(self, step: int) -> Callable[[], object]:
+        parts = packed_sub_batches(self.batch(step), self.n, self.parts)
+        if ON_GPU:
+            parts = [(frames.pin_memory(), rows.pin_memory()) for frames, rows in parts]
+        return lambda: self.update(
+            lambda: add_packed_gradient(self.model, parts, self.n, self.autocast)
+        )
+
+    def rate(self, steps: range) -> float:
+        while True:
+            try:
+                return super().rate(steps)
+            except torch.OutOfMemoryError:
+                if self.parts >= self.trainer.settings.batch_size:
+                    raise
+                self.parts *= 2
+                print(f"  out of memory: taking each batch in {self.parts} parts", flush=True)
+
+
 class WholeBatchLoop(LstmRival):
-    """Where a whole batch does not fit, every so many of its utterances, the longest among them."""
+    """The plain loop on a CPU, timed on every so many utterances, the longest among them."""
 
     def __init__(self, workload: Workload, packed: bool) -> None:
         super().__init__(workload)
-        self.packed, self.every = packed, 1 if ON_GPU else SAMPLE_EVERY
+        self.packed = packed
         self.shares: list[float] = []
 
     def prepared(self, step: int) -> Callable[[], object]:
         batch = self.batch(step)
-        sample = batch[:: self.every]
+        sample = batch[::SAMPLE_EVERY]
         size = (lambda some: sum(map(len, some))) if self.packed else len
         self.shares.append(size(sample) / size(batch))
-
-        def add_gradient() -> None:
-            sent = [x.to(self.trainer.hardware.device) for x in sample]
-            batch_loss(self.model, sent, self.n, self.packed).backward()
-
-        return lambda: self.update(add_gradient)
+        return lambda: self.update(
+            lambda: batch_loss(self.model, sample, self.n, self.packed).backward()
+        )
 
     def rate(self, steps: range) -> float:
-        while True:
-            self.shares = []
-            try:
-                return super().rate(steps) * float(np.mean(self.shares))
-            except torch.OutOfMemoryError:
-                if self.every >= self.trainer.settings.batch_size:
-                    raise
-                self.every *= 2
-                print(f"  out of memory: timing one utterance in {self.every}", flush=True)
+        self.shares = []
+        return super().rate(steps) * float(np.mean(self.shares))
 
     def rate_if_above(self, steps: range, floor: float) -> float:
-        """On a CPU the packed loop can take many minutes, so end the process once it has lost."""
-        signal.alarm(int(work_in(self.trainer, steps) / self.every / floor) + 1)
+        """The packed loop can take many minutes, so end the process once it has lost."""
+        signal.alarm(int(work_in(self.trainer, steps) / SAMPLE_EVERY / floor) + 1)
         rate = self.rate(steps)
         signal.alarm(0)
         return rate

@@ -2,6 +2,7 @@
 
 Writes results/speed.csv, whose columns docs/speed.md explains. Run it on an idle machine.
 Each contender has a process of its own, and in every round they take turns on the same batches.
+On a GPU, an LSTM's rival is PyTorch's packed sequences, with autocast if that is faster.
 """
 
 import argparse
@@ -25,7 +26,15 @@ import torch
 ROOT = Path(__file__).resolve().parents[1]
 sys.path[:0] = [str(ROOT / "src"), str(ROOT / "tests/support")]
 
-from contenders import ON_GPU, FairLoop, Ours, PlainGanLoop, WholeBatchLoop, Workload  # noqa: E402
+from contenders import (  # noqa: E402
+    ON_GPU,
+    FairLoop,
+    Ours,
+    PackedLoop,
+    PlainGanLoop,
+    WholeBatchLoop,
+    Workload,
+)
 
 from speechsyntax.config.schema import Compute  # noqa: E402
 from speechsyntax.io.machine import usable_cores  # noqa: E402
@@ -65,11 +74,11 @@ def _call(method: str, *arguments: object) -> Any:
 
 
 def contenders_for(workload: Workload) -> dict[str, Callable[[], Any]]:
-    loop = PlainGanLoop if workload.name == "gan" else FairLoop
+    loop = PlainGanLoop if workload.name == "gan" else PackedLoop if ON_GPU else FairLoop
     found = {"ours": partial(Ours, workload), "fair": partial(loop, workload)}
     if workload.compute.precision != "float32" and has_bfloat16(ON_GPU):
         found["fair_autocast"] = partial(loop, workload, autocast=True)
-    if workload.name != "gan":
+    if workload.name != "gan" and not ON_GPU:
         found["padded"] = partial(WholeBatchLoop, workload, packed=False)
         found["packed"] = partial(WholeBatchLoop, workload, packed=True)
     return found
@@ -90,7 +99,7 @@ def race(workload: Workload, rounds: int, steps: int) -> tuple[Rates, dict[str, 
             batches = range(turn * steps, (turn + 1) * steps)
             for name in list(rates):
                 asked: tuple[Any, ...] = ("rate", batches)
-                if name == "packed" and not ON_GPU:
+                if name == "packed":
                     asked = ("rate_if_above", batches, rates["padded"][-1] / 2)
                 try:
                     rates[name].append(pools[name].submit(_call, *asked).result())
@@ -107,7 +116,7 @@ def race(workload: Workload, rounds: int, steps: int) -> tuple[Rates, dict[str, 
 def summary(rates: Rates) -> dict[str, Any]:
     """Medians over the rounds. Each ratio compares the same batches."""
     row: dict[str, Any] = {"ours": median(rates["ours"])}
-    # A GAN's batches have no padding, so its plain loop is already the fair one in float32.
+    # With no padding, as for a GAN or packed sequences, the plain loop is the fair one in float32.
     plain = ("padded", "packed") if "padded" in rates else ("fair",)
     for prefix, names in (("", plain), ("fair_", ("fair", "fair_autocast"))):
         best = max((name for name in names if name in rates), key=lambda n: median(rates[n]))

@@ -4,7 +4,13 @@ from pathlib import Path
 
 import pytest
 import torch
-from plain_loops import add_fair_gradient, batch_loss, sorted_sub_batches
+from plain_loops import (
+    add_fair_gradient,
+    add_packed_gradient,
+    batch_loss,
+    packed_sub_batches,
+    sorted_sub_batches,
+)
 from stores import random_walks
 
 from speechsyntax.config.schema import Compute, GanTraining
@@ -21,10 +27,18 @@ def speed(monkeypatch):
 
 
 @pytest.mark.parametrize("n", [1, 20])
-def test_the_fair_loop_has_the_plain_loops_gradient(n):
+@pytest.mark.parametrize(
+    ("cut", "add_gradient", "parts"),
+    [
+        (sorted_sub_batches, add_fair_gradient, 8),
+        (packed_sub_batches, add_packed_gradient, 1),
+        (packed_sub_batches, add_packed_gradient, 4),
+    ],
+)
+def test_the_fair_loops_have_the_plain_loops_gradient(n, cut, add_gradient, parts):
     model, utterances = untrained_model(8, 16, 2, 0), [torch.tensor(x) for x in random_walks(0)]
     expected = torch.autograd.grad(batch_loss(model, utterances, n), list(model.parameters()))
-    add_fair_gradient(model, sorted_sub_batches(utterances, n), n)
+    add_gradient(model, cut(utterances, n, parts), n)
     torch.testing.assert_close([weight.grad for weight in model.parameters()], list(expected))
 
 
@@ -52,16 +66,15 @@ def test_every_contender_trains(speed, name, tmp_path):
         assert name == "gan" or trained.network.training  # or cuDNN has no backward pass
 
 
-def test_a_baseline_that_runs_out_of_memory_times_fewer_utterances(speed, tmp_path, monkeypatch):
-    def on_a_small_card(model, utterances, *more):
-        if len(utterances) > 2:
+def test_the_gpus_rival_takes_a_batch_in_as_few_parts_as_fit(speed, tmp_path, monkeypatch):
+    def on_a_small_card(model, parts, *more):
+        if len(parts) < 3:
             raise torch.OutOfMemoryError
-        return batch_loss(model, utterances, *more)
+        add_packed_gradient(model, parts, *more)
 
-    monkeypatch.setattr(sys.modules["contenders"], "batch_loss", on_a_small_card)
-    small = ApcTraining(layers=1, hidden=8, batch_size=64)
-    workload = speed["Workload"]("apc-child-directed", Compute(), tmp_path, small)
+    monkeypatch.setattr(sys.modules["contenders"], "add_packed_gradient", on_a_small_card)
+    small = ApcTraining(layers=1, hidden=8, batch_size=8)
+    workload = speed["Workload"]("units-child-directed", Compute(), tmp_path, small)
     workload.write_data(1)
-    padded = speed["WholeBatchLoop"](workload, packed=False)
-    padded.rate(range(1))
-    assert padded.shares == [2 / 64]
+    packed = speed["PackedLoop"](workload)
+    assert packed.rate(range(1)) > 0 and packed.parts == 4

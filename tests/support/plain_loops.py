@@ -72,6 +72,31 @@ def add_fair_gradient(model, sub_batches, n, autocast=False):
         (errors * weights).sum().backward()
 
 
+def packed_sub_batches(utterances, n, count=1):
+    """For the fair loop on a GPU: frames end to end, and the packed rows to predict from."""
+    ordered = sorted((x for x in utterances if len(x) > n), key=len, reverse=True)
+    sub_batches = []
+    for first in range(min(count, len(ordered))):
+        frames = torch.cat(ordered[first::count])
+        rows = torch.arange(len(frames)).split([len(x) for x in ordered[first::count]])
+        sub_batches.append((frames, rnn.pack_sequence([of_one[:-n] for of_one in rows])))
+    return sub_batches
+
+
+def add_packed_gradient(model, sub_batches, n, autocast=False):
+    device, predictions = model.device, sum(len(rows.data) for _, rows in sub_batches)
+    for frames, rows in sub_batches:
+        frames, now = (tensor.to(device, non_blocking=True) for tensor in (frames, rows.data))
+        pack = partial(rnn.PackedSequence, batch_sizes=rows.batch_sizes)
+        with (
+            model.lstm.register_forward_pre_hook(lambda _, x, pack=pack: (pack(x[0]),)),
+            model.lstm.register_forward_hook(lambda _, x, y: (y[0].data, y[1])),
+            torch.autocast(device.type, torch.bfloat16, enabled=autocast),
+        ):
+            errors = model.errors_at(frames, now, n)
+        (errors.sum() / predictions).backward()
+
+
 def phase_shuffle(x, shift):
     padded = functional.pad(x, (2, 2), mode="reflect")
     return padded[:, :, 2 - shift : 2 - shift + x.shape[2]]
