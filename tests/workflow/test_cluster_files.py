@@ -4,6 +4,7 @@ import errno
 import fcntl
 import os
 import platform
+import re
 import runpy
 import shutil
 import subprocess
@@ -39,6 +40,49 @@ def test_the_install_goes_on_without_file_locks(envs_run, monkeypatch, capsys):
     monkeypatch.setattr(fcntl, "flock", refuse)
     assert envs_run() == ["snakemake"]
     assert "no file locks" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("installed", "from_earlier_pins", "left_out"),
+    [
+        ([], None, None),
+        (["torch-PINNED", "torchaudio-2.11.1"], None, None),
+        (["torch-2.12.0"], "2.12.0", None),
+        (["torch-PINNED+cpu", "torchaudio-2.11.0+cpu"], None, {"torch", "torchaudio"}),
+        (["torch-2.11.0"], "2.12.0", {"torch"}),
+    ],
+)
+def test_only_a_torch_that_the_user_chose_is_kept(
+    envs_run, tmp_path, monkeypatch, installed, from_earlier_pins, left_out
+):
+    def pins_in(path):
+        return dict(re.findall(r"^([\w-]+)==(\S+)", Path(path).read_text(), re.M))
+
+    def run(command, **_):
+        words.extend(command)
+        if "--requirement" in command:
+            asked.update(pins_in(command[-1]))
+        return SimpleNamespace(returncode=0)
+
+    pins, words, asked = pins_in(ROOT / "envs/requirements.txt"), [], {}
+    for name in installed:
+        install(tmp_path, name.replace("PINNED", pins["torch"]))
+    if from_earlier_pins:
+        (tmp_path / ".venv/pinned_torch").write_text(from_earlier_pins)
+    monkeypatch.setattr(subprocess, "run", run)
+    assert envs_run() == ["snakemake"]
+    assert ("--clear" in words) == (left_out is None)
+    assert pins.keys() - asked.keys() == (left_out or set())
+
+
+def install(root, name):
+    (root / f".venv/lib/python3.11/site-packages/{name}.dist-info").mkdir(parents=True)
+
+
+def test_a_chosen_torch_that_is_too_old_is_named(envs_run, tmp_path):
+    install(tmp_path, "torch-2.9.1+cpu")
+    with pytest.raises(SystemExit, match=r"torch 2\.9\.1\+cpu\. Install 2\.11 or later"):
+        envs_run()
 
 
 def test_python_may_keep_what_it_compiles(envs_run):
