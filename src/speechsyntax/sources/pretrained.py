@@ -6,8 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from huggingface_hub import hf_hub_download, snapshot_download
+from huggingface_hub.utils import disable_progress_bars
 
 from speechsyntax.config.errors import UserError
+from speechsyntax.io.progress import routine
 
 VOICES = "rhasspy/piper-voices"
 VOICES_REVISION = "787e2bde51f316fdd6727dbe37b765f37c766413"
@@ -55,7 +57,7 @@ def _pinned(model: str) -> tuple[str, str | None]:
 def _fetch_whole(model: str) -> Path:
     repository, revision = _pinned(model)
     for weights in WEIGHTS:
-        with _naming_failure(model):
+        with _fetching(model):
             fetched = snapshot_download(
                 repository,
                 revision=revision,
@@ -87,12 +89,15 @@ def copy_model(files: Mapping[str, Path], folder: Path) -> None:
 
 
 def _fetch(repository: str, revision: str | None, file: str) -> Path:
-    with _naming_failure(f"{repository}/{file}"):
+    with _fetching(f"{repository}/{file}"):
         return Path(hf_hub_download(repository, file, revision=revision))
 
 
 @contextmanager
-def _naming_failure(what: str) -> Iterator[None]:
+def _fetching(what: str) -> Iterator[None]:
+    """Say what is fetched in one line, since the hub's bars would cut into other jobs' lines."""
+    routine.info("taking %s from Hugging Face, or from its cache", what)
+    disable_progress_bars()
     try:
         yield
     except Exception as error:  # the hub's client has many errors, and one way out serves for all

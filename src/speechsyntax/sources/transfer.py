@@ -7,11 +7,12 @@ from pathlib import Path
 
 import requests
 from requests.adapters import HTTPAdapter
-from tqdm import tqdm
 from urllib3 import Retry
 
+from speechsyntax.io.progress import Progress
+
 log = logging.getLogger(__name__)
-CHUNK_BYTES = 2**20
+CHUNK_BYTES = MB = 10**6
 # It waits 0, 4, 8, 16 and 32 s, or as long as the server asks.
 RETRY = Retry(
     total=5,
@@ -72,12 +73,14 @@ def _fetch_rest(session: requests.Session, url: str, part: Path, is_checked: boo
             raise requests.RequestException("the server sent a web page")
         have = have if continues else 0
         left = int(reply.headers.get("Content-Length", 0))
-        progress = tqdm(initial=have, total=left and have + left, unit="B", unit_scale=True)
-        with progress, part.open("ab" if continues else "wb") as file:
+        progress = Progress((have + left) // MB, "MB", have // MB)
+        with part.open("ab" if continues else "wb") as file:
             if not continues:
                 noted.write_text(_version_of(reply))
             for chunk in reply.iter_content(CHUNK_BYTES):
-                progress.update(file.write(chunk))
+                have += file.write(chunk)
+                if left and progress.is_due() and have // MB > progress.first:
+                    progress.report(have // MB)
     return continues
 
 
