@@ -102,8 +102,8 @@ def voice(arguments: argparse.Namespace) -> None:
     models = [
         Path(v) if v.endswith(".onnx") else fetch_voice(v) for v in dict.fromkeys(arguments.voices)
     ]
-    voices = [Voice(model.stem, model, usable_cores()) for model in models]
-    voice_pairs(pairs, voices, arguments.folder)
+    voices = [Voice(model.stem, model, threads=1) for model in models]
+    voice_pairs(pairs, voices, arguments.folder, usable_cores())
 
 
 def transcribe(arguments: argparse.Namespace) -> None:

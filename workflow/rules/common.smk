@@ -12,6 +12,7 @@ unless_finished = stored.unless_finished
 need = stored.need
 recipe = stored.recipe
 compute_threads = stored.compute_threads
+half_the_cores = stored.half_the_cores
 
 plain = PlainRules(this_run)
 manifest = plain.manifest

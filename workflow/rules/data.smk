@@ -38,6 +38,7 @@ rule demo_corpus:
         voices=need("voices"),
     output:
         "results/store/demo_corpus/{name}/provenance.json",
+    priority: 2  # or the cores would wait for the second corpus at the end
     threads: compute_threads
     params:
         recipe=recipe,
@@ -116,7 +117,7 @@ rule voice_pairs:
     output:
         "results/store/voice_pairs/{name}/provenance.json",
     priority: 2
-    threads: compute_threads
+    threads: half_the_cores
     resources:
         **like("voice_pairs", runtime=240),
     params:

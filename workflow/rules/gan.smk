@@ -151,7 +151,7 @@ rule calibrate_recogniser:
         model=need("model"),
     output:
         "results/store/calibrate_recogniser/{name}/provenance.json",
-    threads: compute_threads
+    threads: half_the_cores
     resources:
         **like("transcribe", gpu=1, mem_mb=16000, runtime=120),
     params:
@@ -171,7 +171,7 @@ rule recognise:
         model=need("model"),
     output:
         "results/store/recognise/{name}/provenance.json",
-    threads: compute_threads
+    threads: half_the_cores
     resources:
         **like("transcribe", gpu=1, mem_mb=16000, runtime=120),
     params:

@@ -239,7 +239,7 @@ rule score_ceiling:
         text_model=need("text_model"),
     output:
         "results/store/score_ceiling/{name}/provenance.json",
-    threads: compute_threads
+    threads: half_the_cores
     resources:
         **like("score_apc", gpu=1, mem_mb=16000, runtime=120),
     params:

@@ -21,4 +21,4 @@ def main(
     """With `is_folder`, the files are those of a published set."""
     file = table / "pairs.csv" if table else first_of(files)
     pairs = read_pairs(file.parent if is_folder else file)
-    voice_pairs(pairs, load_voices(voices, threads), out / "data")
+    voice_pairs(pairs, load_voices(voices, threads=1), out / "data", threads)

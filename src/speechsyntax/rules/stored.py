@@ -13,6 +13,8 @@ from speechsyntax.rules.invocation import NO_JOB, Invocation, clock
 from speechsyntax.store.layout import DONE, RECIPES, SCRIPTS, STORE, note_on
 from speechsyntax.store.recipes import stored_record, write_recipe
 
+MOST_SHARED_THREADS = 8
+
 
 def python(command: str, *options: str) -> str:
     """`command` is a file of workflow/scripts/ and its arguments. Snakemake's Python runs it."""
@@ -68,6 +70,14 @@ class StoredRules:
             return read_json(Path(self.recipe(wildcards)))["compute"]["threads"]
         wanted = self.run.plan.config.compute.threads
         return min(wanted, machine.usable_cores()) if self.run.is_local else wanted
+
+    def half_the_cores(self, wildcards: Any) -> int:
+        """For a long job that trains nothing. With all cores, it would wait for any other job."""
+        threads = self.compute_threads(wildcards)
+        if not (self.run.is_planned and self.run.is_local):
+            return threads
+        cores = min(self.run.workflow.resource_settings.cores or 1, machine.usable_cores())
+        return max(threads, min(cores // 2, MOST_SHARED_THREADS))
 
     def _folder(self, wildcards: Any) -> Path:
         if self.run.is_planned:

@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
 import pandas as pd
@@ -98,7 +99,8 @@ def _sound(voice: Voice, text: str) -> str:
     return voice.phonemes(as_sentence(text)).replace(" ", "").rstrip(".!")
 
 
-def voice_pairs(read: Pairs, voices: Sequence[Voice], folder: Path) -> None:
+def voice_pairs(read: Pairs, voices: Sequence[Voice], folder: Path, threads: int = 1) -> None:
+    """Each thread says sentences of its own, so the sound does not depend on their number."""
     reasons = reasons_to_drop(read, voices)
     pairs, dropped = read.table[reasons == ""], read.table[list(READ)].assign(reason=reasons)
     dropped = dropped[reasons != ""]
@@ -107,8 +109,10 @@ def voice_pairs(read: Pairs, voices: Sequence[Voice], folder: Path) -> None:
     stems = distinct_stems(pd.Series(like_babyslms))
     rows, own_columns = [], pairs.drop(columns=list(READ))
     names = {(voice, text): f"{stems[text]}_{voice.name}" for voice in voices for text in sentences}
-    for (voice, text), name in with_progress(names.items(), "sentences"):
-        write_wav(folder / f"{name}.wav", voice.say(as_sentence(text)))
+    with ThreadPool(threads) as pool:
+        sounds = pool.imap(lambda said: said[0].say(as_sentence(said[1])), names)
+        for name, sound in zip(with_progress(names.values(), "sentences"), sounds, strict=True):
+            write_wav(folder / f"{name}.wav", sound)
     for voice in voices:
         phonemes = {text: voice.phonemes(as_sentence(text)) for text in sentences}
         for pair, own in zip(pairs[list(READ)].itertuples(), own_columns.to_numpy(), strict=True):

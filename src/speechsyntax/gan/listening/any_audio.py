@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from speechsyntax.config.errors import UserError
-from speechsyntax.config.schema import Compute, Transcriber
+from speechsyntax.config.schema import SAMPLE_RATE, Compute, Transcriber
 from speechsyntax.corpora.inventory import AUDIO_SUFFIXES, Inventory
 from speechsyntax.gan.listening.recogniser import Recogniser
 from speechsyntax.gan.listening.transcriber import fit_transcriber
@@ -14,12 +14,14 @@ from speechsyntax.gan.listening.transcripts import MODEL_LABELLED, transcribe
 from speechsyntax.io.audio import read_audio
 from speechsyntax.io.machine import usable_cores
 from speechsyntax.io.progress import with_progress
+from speechsyntax.io.same_length import same_length_batches
 from speechsyntax.sources.pretrained import model_files
 from speechsyntax.stimuli.words.tokens import MAX_FILE_SECONDS, Token, read_tokens
 from speechsyntax.stimuli.words.word_files import find_word_files, is_timit, word_of
 from speechsyntax.training.device import choose_hardware
 
 COLUMNS = ["file", "transcript", "recogniser_transcript", "word_times", "labelled_by"]
+BATCH_SAMPLES = 128 * SAMPLE_RATE
 WAY_OUT = "Give TIMIT or a folder for each word, or change --words."
 
 
@@ -38,10 +40,11 @@ def transcribe_files(
     first = fit_transcriber(tokens, None, Transcriber.training_items, hardware)
 
     rows = []
-    for file in with_progress(files, "files"):
-        sound = read_audio(file, MAX_FILE_SECONDS)[None]
-        ((transcript, times),), ((other, _),) = transcribe(first, sound), transcribe(second, sound)
-        rows.append((str(file), transcript, other, times, MODEL_LABELLED))
+    sounds = ((file, read_audio(file, MAX_FILE_SECONDS)) for file in with_progress(files, "files"))
+    for names, batch in same_length_batches(sounds, BATCH_SAMPLES):
+        heard = zip(names, transcribe(first, batch), transcribe(second, batch), strict=True)
+        for file, (transcript, times), (other, _) in heard:
+            rows.append((str(file), transcript, other, times, MODEL_LABELLED))
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
