@@ -244,8 +244,11 @@ def test_any_files_are_transcribed(listeners, tokens, reference_data, tmp_path, 
     soundfile.write(tmp_path / "Two.WAV", 0.5 * np.c_[audio, audio], 48_000)
     soundfile.write(tmp_path / "short.flac", np.zeros(600), 48_000)
     soundfile.write(tmp_path / "tick.flac", np.ones(20) / 2, 16_000)
+    for name, word in (("u1", zero), ("u2", 0 * zero), ("u3", happy)):  # these share a batch
+        soundfile.write(tmp_path / f"{name}.wav", np.pad(word, (0, 20_000 - len(word))), 16_000)
     table = any_audio.transcribe_files(reference_data / "words", WORDS, [tmp_path], WHISPER, "en")
-    assert table.transcript.tolist() == ["happy zero", "silence", "unintelligible"]
+    alone, together = ["happy zero", "silence", "unintelligible"], ["zero", "silence", "happy"]
+    assert table.transcript.tolist() == alone + together
     assert table.recogniser_transcript.tolist() == table.transcript.tolist()
 
 

@@ -12,9 +12,11 @@ import pytest
 import soundfile
 import sounds
 from commands import jobs_in, snakemake, speechsyntax, write_yaml
+from huggingface_hub.utils import are_progress_bars_disabled, enable_progress_bars
 
 from speechsyntax.config.errors import UserError
 from speechsyntax.config.schema import Config
+from speechsyntax.io import progress
 from speechsyntax.sources import addresses, pretrained, transfer
 from speechsyntax.sources.downloads import download
 
@@ -167,6 +169,23 @@ def test_parts_that_do_not_fit_together_are_fetched_once_more(serve, tmp_path, m
     body = zipped("new.wav")
     download(serve("a.zip", body), sha256(body), tmp_path)
     assert serve.starts[-2:] == [50, 0] and (tmp_path / "data/new.wav").exists()
+
+
+def test_a_download_reports_in_the_jobs_log_and_draws_no_bar(
+    serve, tmp_path, monkeypatch, caplog, capsys
+):
+    monkeypatch.setattr(progress, "PROGRESS_SECONDS", -1)
+    with caplog.at_level("INFO", progress.routine.name):
+        transfer.transfer([serve("a.zip", bytes(2_500_000))], tmp_path / "a.zip", is_checked=True)
+    assert caplog.messages[0].startswith("1 of 2 MB after") and not capsys.readouterr().err
+
+
+def test_the_hub_draws_no_bars(monkeypatch):
+    enable_progress_bars()
+    monkeypatch.setattr(
+        pretrained, "hf_hub_download", lambda *_, revision: str(are_progress_bars_disabled())
+    )
+    assert pretrained.fetch_voice("en_US-john-medium").name == "True"
 
 
 def test_only_the_default_models_are_pinned(monkeypatch):

@@ -22,6 +22,18 @@ def test_piper_repeats_itself(voice):
     assert np.array_equal(voice.say("The tiny goat."), voice.say("The tiny goat."))
 
 
+def test_the_sound_does_not_depend_on_the_threads(tmp_path, voice):
+    write_rows(
+        tmp_path / "pairs.csv",
+        [("phenomenon", "grammatical", "ungrammatical"), *minimal_pairs("dev", 1)[:3]],
+    )
+    made = []
+    for threads in (1, 3):
+        voice_pairs(read_pairs(tmp_path / "pairs.csv"), [voice], tmp_path / str(threads), threads)
+        made.append({file.name: file.read_bytes() for file in (tmp_path / str(threads)).iterdir()})
+    assert made[0] == made[1] and len(set(made[0].values())) == 7
+
+
 def test_a_table_becomes_a_benchmark_folder_whose_gold_file_can_be_voiced_again(tmp_path, voice):
     table = "Our items\r\nGrammatical;Ungrammatical\r\n"
     table += "The dog's bowl;The dog s bowl\r\n;\r\n../Cats nap;=Cats naps\r\n"

@@ -7,6 +7,7 @@ from functools import cache
 from inspect import signature
 from itertools import pairwise
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from commands import ROOT, replace_snakefile, snakemake, speechsyntax, write_yaml
@@ -14,6 +15,9 @@ from plans import plan_in
 from release import STAGES
 from sounds import tone, write_sound
 
+from speechsyntax.config.schema import Compute, Config
+from speechsyntax.io import machine
+from speechsyntax.rules.stored import StoredRules
 from speechsyntax.store.job import arguments_for
 from speechsyntax.store.records import plain
 
@@ -139,3 +143,28 @@ def test_units_of_log_mels_are_found_without_a_gpu(work):
     jobs = map(json.loads, (work.folder / "jobs").read_text().splitlines())
     gpus = {job["rule"]: job["resources"].get("gpu", 0) for job in jobs}
     assert (gpus["corpus_units"], gpus["stimulus_units"], gpus["train_units"]) == (0, 0, 1)
+
+
+@pytest.mark.parametrize(
+    ("cores", "machine_has", "threads", "is_local", "expected"),
+    [
+        (8, 8, 1, True, 4),
+        (8, 2, 1, True, 1),
+        (1, 8, 1, True, 1),
+        (8, 8, 6, True, 6),
+        (64, 64, 1, True, 8),
+        (None, 8, 1, True, 1),
+        (64, 64, 2, False, 2),
+    ],
+)
+def test_a_long_job_takes_half_the_cores_but_not_on_a_cluster(
+    monkeypatch, cores, machine_has, threads, is_local, expected
+):
+    monkeypatch.setattr(machine, "usable_cores", lambda: machine_has)
+    run = SimpleNamespace(
+        is_planned=True,
+        is_local=is_local,
+        plan=SimpleNamespace(steps={}, config=Config(compute=Compute(threads=threads))),
+        workflow=SimpleNamespace(resource_settings=SimpleNamespace(cores=cores)),
+    )
+    assert StoredRules(run).half_the_cores(None) == expected

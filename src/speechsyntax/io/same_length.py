@@ -14,6 +14,6 @@ def same_length_batches(
 ) -> Iterator[tuple[tuple[Name, ...], np.ndarray]]:
     """Stack neighbours of one length, keeping their order. A row over `most_values` goes alone."""
     for length, alike in groupby(named, key=lambda item: len(item[1])):
-        while batch := list(islice(alike, max(1, most_values // max(length, 1)))):  # noqa: B031
+        while batch := list(islice(alike, max(1, most_values // max(length, 1)))):
             names, rows = zip(*batch, strict=True)
             yield names, np.stack(rows)
