@@ -45,7 +45,8 @@ def run(workspace: Workspace, size: str, words: list, baseline: list) -> Case:
 def job(workspace: Workspace, rule: str, size: str, baseline: list) -> Case:
     """One job through Snakemake, once all that it needs is made."""
     step = workspace.step(rule)
-    workspace.make(*(need.done for need in step.all_needs))
+    for need in step.all_needs:
+        workspace.finished(need)
     return run(workspace, size, [step.done, "--force"], baseline)
 
 

@@ -18,7 +18,7 @@ from plans import plan_in
 
 from speechsyntax.config.schema import Compute
 from speechsyntax.evaluation.outcomes import Outcomes
-from speechsyntax.gan.listening.listening_items import ItemMaker
+from speechsyntax.gan.listening.listening_items import CALIBRATION_KINDS, ItemMaker
 from speechsyntax.gan.listening.recogniser import Recogniser
 from speechsyntax.gan.listening.transcripts import transcribe
 from speechsyntax.io.machine import usable_cores
@@ -62,8 +62,11 @@ class Workspace:
         snakemake(self.folder, *targets, "--configfile", "mine.yaml")
 
     def made(self, rule: str) -> Path:
-        step = self.step(rule)
-        self.make(step.done)
+        return self.finished(self.step(rule))
+
+    def finished(self, step: Step) -> Path:
+        if not (self.folder / step.done).exists():
+            self.make(step.done)
         return self.folder / step.folder
 
 
@@ -220,7 +223,7 @@ class Inputs:
 
     @cached_property
     def listening(self) -> Workspace:
-        """An untrained generator says no words, so spliced words replace its sweep's outputs."""
+        """An untrained generator says no words, so spliced words and noises replace its outputs."""
         workspace = self.gan("listening", 2)
 
         def write(folder):
@@ -231,7 +234,8 @@ class Inputs:
                     write_wav(folder / f"words/{word}/{take}.wav", audio)
             outputs = []
             for file in sorted(workspace.made("sweep").glob("*/*.wav")):
-                said = [maker.training_item()[0].clip(-1, 1) for _ in range(2 * self.scale)]
+                kinds = maker.random.choice(CALIBRATION_KINDS, 2 * self.scale)
+                said = [maker.calibration_item(kind)[0] for kind in kinds]
                 write_wav(file, np.concatenate(said))
                 outputs += said
             for number, audio in enumerate(outputs):
@@ -256,11 +260,8 @@ def clips_asked(workspace: Workspace, outputs: Path) -> np.ndarray:
             asked.append(clips)
             return super().chances(clips)
 
-    model = workspace.step("recognise").need("model")
-    workspace.make(model.done)
+    model = workspace.finished(workspace.step("recognise").need("model")) / "model"
     hardware = choose_hardware(Compute("cpu", "float32", usable_cores()))
     audio = [soundfile.read(file, dtype="float32")[0] for file in sorted(outputs.iterdir())]
-    transcribe(
-        Noting(workspace.folder / model.folder / "model", WORDS, "en", hardware), np.stack(audio)
-    )
+    transcribe(Noting(model, WORDS, "en", hardware), np.stack(audio))
     return np.concatenate(asked)

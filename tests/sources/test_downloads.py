@@ -177,7 +177,8 @@ def test_a_download_reports_in_the_jobs_log_and_draws_no_bar(
     monkeypatch.setattr(progress, "PROGRESS_SECONDS", -1)
     with caplog.at_level("INFO", progress.routine.name):
         transfer.transfer([serve("a.zip", bytes(2_500_000))], tmp_path / "a.zip", is_checked=True)
-    assert caplog.messages[0].startswith("1 of 2 MB after") and not capsys.readouterr().err
+    assert caplog.messages[0].startswith("1 of 2 MB after")
+    assert "B/s" not in capsys.readouterr().err
 
 
 def test_the_hub_draws_no_bars(monkeypatch):

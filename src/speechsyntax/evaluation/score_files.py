@@ -119,11 +119,9 @@ def is_undertrained(losses: Path) -> bool:
 
 def read_trials(path: Path, gold: Gold) -> TrialScores:
     scores, trials = read_scores(path), gold.trials
-    good, bad = (
-        np.array([scores.get(name, np.nan) for name in names.tolist()])
-        for names in (trials.good, trials.bad)
-    )
-    scored = set(trials.voice[~np.isnan(good) | ~np.isnan(bad)])
+    names = trials.good.tolist(), trials.bad.tolist()
+    good, bad = (np.array([scores.get(name, np.nan) for name in side]) for side in names)
+    scored = set(trials.voice[~np.isnan(good) | ~np.isnan(bad)].unique())
     if not scored:
         if cause := _further_columns(path, set(gold.filenames)):
             raise UserError(f"{path}: {cause}")
@@ -140,13 +138,13 @@ def read_trials(path: Path, gold: Gold) -> TrialScores:
             f"{path}: has no score for {len(missing):,} stimuli: {some_of(missing)}. "
             + (_further_columns(path, set(missing)) or SCORE_ALL)
         )
-    if absent := sorted(set(trials.voice) - scored):
+    if absent := sorted(set(trials.voice.unique()) - scored):
         if cause := _further_columns(
             path, {*trials.good[~covered], *trials.bad[~covered]} - {*scores}
         ):
             raise UserError(f"{path}: {cause}")
         log.warning("%s: leaves out the voice(s) %s", path, ", ".join(absent))
-    if unused := len(scores.keys() - {*trials.good.tolist(), *trials.bad.tolist()}):
+    if unused := len(set(scores).difference(*names)):
         log.warning("%s: %d name(s) are in none of the pairs, and are ignored", path, unused)
     return TrialScores(good, bad)
 

@@ -29,8 +29,9 @@ MISFIT = (
 )
 SPREADSHEET_ERROR = r"#[¡¿]?[A-ZÀ-ÞА-Я][A-ZÀ-ÞА-Я/0_.]+[!?]?|Err:\d+"
 Rows = dict[int, list[str]]  # by line
-FORMULA = re.compile(r"^(?='*[=+\-@\t\r])")
-ESCAPE = re.compile(r"^'(?='*[=+\-@\t\r])")
+LIKE_A_FORMULA = r"'*[=+\-@\t\r]"
+FORMULA = re.compile(f"^(?={LIKE_A_FORMULA})")
+ESCAPE = re.compile(f"^'(?={LIKE_A_FORMULA})")
 
 
 def read_text(path: Path) -> str:
@@ -212,5 +213,7 @@ def read_result(path: Path) -> pd.DataFrame:
 
 
 def _with_texts_replaced(table: pd.DataFrame, pattern: re.Pattern[str], text: str) -> pd.DataFrame:
-    names = table.select_dtypes(["str", "object"]).columns
+    texts = table.select_dtypes(["str", "object"])
+    # Few columns have such a cell, and looking takes a tenth of the time of replacing.
+    names = [name for name in texts if texts[name].astype(str).str.match(LIKE_A_FORMULA).any()]
     return table.assign(**{name: table[name].replace(pattern, text, regex=True) for name in names})
