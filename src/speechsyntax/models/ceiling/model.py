@@ -89,17 +89,18 @@ def log_probabilities(model: Any, tokenizer: Any, texts: Iterable[str]) -> dict[
 
 
 @torch.no_grad()
-@parametrize.cached()  # or wav2vec 2.0 normalises five million weights again for each batch
 def _transcripts(gold: Gold, audio: Path, recogniser: Path, device: torch.device) -> dict[str, str]:
     processor = loaded(transformers.AutoProcessor, recogniser, NEEDED)
     model = loaded(transformers.AutoModelForCTC, recogniser, NEEDED).to(device)
-    files, heard = audio_in(audio), {}
+    files, heard = audio_in(audio), dict[str, str]()
     by_size = sorted(gold.filenames, key=lambda name: files[name].stat().st_size)
     clips = ((name, _clip(files[name])) for name in with_progress(by_size, "stimuli"))
-    for names, batch in same_length_batches(clips, BATCH_SAMPLES):
-        inputs = processor(list(batch), sampling_rate=SAMPLE_RATE, return_tensors="pt")
-        letters = model(**inputs.to(device)).logits.argmax(-1)
-        heard |= dict(zip(names, processor.batch_decode(letters), strict=True))
+    # Or wav2vec 2.0 normalises five million weights again for each batch. It must be loaded first.
+    with parametrize.cached():
+        for names, batch in same_length_batches(clips, BATCH_SAMPLES):
+            inputs = processor(list(batch), sampling_rate=SAMPLE_RATE, return_tensors="pt")
+            letters = model(**inputs.to(device)).logits.argmax(-1)
+            heard.update(zip(names, processor.batch_decode(letters), strict=True))
     return {name: heard[name].lower() for name in gold.filenames}
 
 
