@@ -4,6 +4,7 @@ Writes results/waits.csv, which docs/speed.md explains. Run it on an idle machin
 """
 
 import argparse
+import os
 import shutil
 import subprocess
 import sys
@@ -48,10 +49,11 @@ def main() -> None:
     parser = argparse.ArgumentParser("benchmarks/waits", description=__doc__)
     parser.add_argument("--only", nargs="+", default=list(cases), choices=list(cases))
     parser.add_argument("--scales", nargs="+", type=int, default=[1, 10])
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--seed", type=int, default=1, help="tune on 0, and report on another")
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the inputs")
     given, rows = parser.parse_args(), []
+    os.environ["CUDA_VISIBLE_DEVICES"] = ""  # the baselines use the CPU
     TABLE.parent.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         for scale in given.scales:

@@ -12,6 +12,7 @@ import zipfile
 from pathlib import Path
 
 OUTPUT_SAMPLES = 32_768
+FRAME_BYTES = 320  # 10 ms of a WAV
 
 
 def _read(file):
@@ -102,7 +103,7 @@ def lstm(folder):
     """On ready frames, in padded batches of like lengths."""
     import torch
 
-    lengths, apc = sorted(file.stat().st_size // 320 - 2 for file in _files(folder)), _apc()
+    lengths, apc = sorted(file.stat().st_size // FRAME_BYTES for file in _files(folder)), _apc()
     for start in range(0, len(lengths), 64):
         batch = lengths[start : start + 64]
         apc(torch.randn(batch[-1], len(batch), 80))
@@ -222,9 +223,13 @@ def listen(outputs):
 
 
 def both_listeners(items, outputs, asked, folder):
-    fit(items)
-    listen(outputs)
-    whisper(asked, folder)
+    import torch
+
+    # As the command does, where the processor has bfloat16.
+    with torch.autocast("cpu", enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16"))):
+        fit(items)
+        listen(outputs)
+        whisper(asked, folder)
 
 
 def ridge(folds, store):

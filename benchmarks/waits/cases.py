@@ -117,7 +117,7 @@ def scoring(given: Inputs) -> Case:
 
 
 def ceiling(given: Inputs) -> Case:
-    voiced, audio = given.voiced, given.folder / "voiced"
+    voiced, audio = given.on_speech, given.speech
     models = [model_of(voiced, "score_ceiling", need) for need in ("recogniser", "text_model")]
     return job(voiced, "score_ceiling", count(audio, "clips"), bare("ceiling", audio, *models))
 
@@ -154,7 +154,7 @@ def apc_states(given: Inputs) -> Case:
 
 
 def encoder_states(given: Inputs) -> Case:
-    voiced, audio = given.voiced, given.folder / "voiced"
+    voiced, audio = given.on_speech, given.speech
     baseline = bare("whisper_states", audio, model_of(voiced, "encoder_states", "encoder"))
     return job(voiced, "encoder_states", count(audio, "clips"), baseline)
 
@@ -173,7 +173,7 @@ def report(given: Inputs) -> Case:
 
 
 def api(given: Inputs) -> Case:
-    model, audio = given.paper_apc.made("train_apc"), given.voiced.folder.with_name("voiced")
+    model, audio = given.paper_apc.made("train_apc"), given.speech
     ours = [sys.executable, "-c", USES_THE_API, model, audio]
     return Case(count(audio, "clips"), given.paper_apc.folder, ours, bare("lstm_on_files", audio))
 

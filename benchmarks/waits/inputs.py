@@ -164,12 +164,15 @@ class Inputs:
         return self.once("sentences", write) / "pairs.csv"
 
     @cached_property
-    def voiced(self) -> Workspace:
+    def speech(self) -> Path:
         def write(folder):
             speechsyntax("voice", self.sentences, folder / "dev").check_returncode()
 
-        voiced = self.once("voiced", write)
-        return self.apc("on_voiced", {"n": [3]}, voiced, ceiling={"in_report": True}, probes={})
+        return self.once("speech", write)
+
+    @cached_property
+    def on_speech(self) -> Workspace:
+        return self.apc("on_speech", {"n": [3]}, self.speech, ceiling={}, probes={})
 
     def apc(self, name: str, apc: dict, benchmark: Path, **sections) -> Workspace:
         """Models that train for one step, since their weights do not change what they cost."""

@@ -9,7 +9,7 @@ import runpy
 import shutil
 import subprocess
 import sys
-from ast import literal_eval
+from ast import literal_eval, parse
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -42,18 +42,24 @@ def test_the_install_goes_on_without_file_locks(envs_run, monkeypatch, capsys):
     assert "no file locks" in capsys.readouterr().err
 
 
+def install_torch(root, version):
+    (root / f".venv/lib/python3.11/site-packages/torch-{version}.dist-info").mkdir(parents=True)
+    (root / ".venv/bin").mkdir()
+    (root / ".venv/bin/python").touch()
+
+
 @pytest.mark.parametrize(
-    ("installed", "from_earlier_pins", "left_out"),
+    ("installed", "from_earlier_pins", "is_kept"),
     [
-        ([], None, None),
-        (["torch-PINNED", "torchaudio-2.11.1"], None, None),
-        (["torch-2.12.0"], "2.12.0", None),
-        (["torch-PINNED+cpu", "torchaudio-2.11.0+cpu"], None, {"torch", "torchaudio"}),
-        (["torch-2.11.0"], "2.12.0", {"torch"}),
+        (None, None, False),
+        ("PINNED", None, False),
+        ("2.12.0", "2.12.0", False),
+        ("PINNED+cpu", None, True),
+        ("2.11.0", "2.12.0", True),
     ],
 )
 def test_only_a_torch_that_the_user_chose_is_kept(
-    envs_run, tmp_path, monkeypatch, installed, from_earlier_pins, left_out
+    envs_run, tmp_path, monkeypatch, installed, from_earlier_pins, is_kept
 ):
     def pins_in(path):
         return dict(re.findall(r"^([\w-]+)==(\S+)", Path(path).read_text(), re.M))
@@ -65,24 +71,26 @@ def test_only_a_torch_that_the_user_chose_is_kept(
         return SimpleNamespace(returncode=0)
 
     pins, words, asked = pins_in(ROOT / "envs/requirements.txt"), [], {}
-    for name in installed:
-        install(tmp_path, name.replace("PINNED", pins["torch"]))
+    if installed:
+        install_torch(tmp_path, installed.replace("PINNED", pins["torch"]))
     if from_earlier_pins:
         (tmp_path / ".venv/pinned_torch").write_text(from_earlier_pins)
     monkeypatch.setattr(subprocess, "run", run)
     assert envs_run() == ["snakemake"]
-    assert ("--clear" in words) == (left_out is None)
-    assert pins.keys() - asked.keys() == (left_out or set())
+    assert ("--clear" in words) != is_kept
+    assert pins.keys() - asked.keys() == ({"torch", "torchaudio"} if is_kept else set())
 
 
-def install(root, name):
-    (root / f".venv/lib/python3.11/site-packages/{name}.dist-info").mkdir(parents=True)
-
-
-def test_a_chosen_torch_that_is_too_old_is_named(envs_run, tmp_path):
-    install(tmp_path, "torch-2.9.1+cpu")
-    with pytest.raises(SystemExit, match=r"torch 2\.9\.1\+cpu\. Install 2\.11 or later"):
+def test_a_chosen_torch_that_does_not_work_is_named(envs_run, tmp_path, monkeypatch):
+    install_torch(tmp_path, "2.13.0+cpu")
+    monkeypatch.setattr(subprocess, "run", lambda *_, **__: SimpleNamespace(returncode=1))
+    with pytest.raises(SystemExit, match=r"torch 2\.13\.0\+cpu.*torchaudio from the same source"):
         envs_run()
+    assert not (tmp_path / ".venv/installed").exists()
+
+
+def test_a_clusters_old_python_can_start_it():
+    assert parse((ROOT / "envs/run").read_text(), feature_version=(3, 6)).body
 
 
 def test_python_may_keep_what_it_compiles(envs_run):

@@ -7,6 +7,7 @@ from functools import cache, partial
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import py3langid
 
@@ -110,7 +111,7 @@ def voice_pairs(read: Pairs, voices: Sequence[Voice], folder: Path, threads: int
     rows, own_columns = [], pairs.drop(columns=list(READ))
     names = {(voice, text): f"{stems[text]}_{voice.name}" for voice in voices for text in sentences}
     with ThreadPool(threads) as pool:
-        sounds = pool.imap(lambda said: said[0].say(as_sentence(said[1])), names)
+        sounds = pool.imap(_said, names)
         for name, sound in zip(with_progress(names.values(), "sentences"), sounds, strict=True):
             write_wav(folder / f"{name}.wav", sound)
     for voice in voices:
@@ -126,3 +127,8 @@ def voice_pairs(read: Pairs, voices: Sequence[Voice], folder: Path, threads: int
         for reason, count in dropped.reason.value_counts().items():
             log.info("%d pair(s) that %s are dropped: see %s", count, reason, folder / DROPPED)
     log.info("A voice can misread a word: check the phonemes in %s", folder / "gold.csv")
+
+
+def _said(voice_and_text: tuple[Voice, str]) -> np.ndarray:
+    voice, text = voice_and_text
+    return voice.say(as_sentence(text))
