@@ -130,7 +130,7 @@ controls:
   linear_context: 4 # frames that the linear predictor sees
 
 # Checks that the right answer can be heard: a recogniser writes down each clip, and a text model
-# scores the words. For English only. It takes 36 minutes on BabySLM's dev set on one core, and
+# scores the words. For English only. It is slow on a CPU (see docs/speed.md), so
 # figure1.pdf does not wait for it. Set ceiling to null to do without.
 ceiling:
   recogniser: facebook/wav2vec2-base-960h # the name or folder of a CTC speech recogniser
