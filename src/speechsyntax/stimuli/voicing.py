@@ -3,11 +3,10 @@
 import logging
 import re
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
-from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import py3langid
 
@@ -110,10 +109,13 @@ def voice_pairs(read: Pairs, voices: Sequence[Voice], folder: Path, threads: int
     stems = distinct_stems(pd.Series(like_babyslms))
     rows, own_columns = [], pairs.drop(columns=list(READ))
     names = {(voice, text): f"{stems[text]}_{voice.name}" for voice in voices for text in sentences}
-    with ThreadPool(threads) as pool:
-        sounds = pool.imap(_said, names)
-        for name, sound in zip(with_progress(names.values(), "sentences"), sounds, strict=True):
-            write_wav(folder / f"{name}.wav", sound)
+    pool = ThreadPoolExecutor(threads)
+    try:
+        jobs = [pool.submit(_write, *said, folder / f"{name}.wav") for said, name in names.items()]
+        for job in with_progress(jobs, "sentences"):
+            job.result()
+    finally:
+        pool.shutdown(cancel_futures=True)  # or Ctrl-C would wait for every sentence
     for voice in voices:
         phonemes = {text: voice.phonemes(as_sentence(text)) for text in sentences}
         for pair, own in zip(pairs[list(READ)].itertuples(), own_columns.to_numpy(), strict=True):
@@ -129,6 +131,5 @@ def voice_pairs(read: Pairs, voices: Sequence[Voice], folder: Path, threads: int
     log.info("A voice can misread a word: check the phonemes in %s", folder / "gold.csv")
 
 
-def _said(voice_and_text: tuple[Voice, str]) -> np.ndarray:
-    voice, text = voice_and_text
-    return voice.say(as_sentence(text))
+def _write(voice: Voice, text: str, file: Path) -> None:
+    write_wav(file, voice.say(as_sentence(text)))
