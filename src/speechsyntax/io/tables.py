@@ -214,6 +214,6 @@ def read_result(path: Path) -> pd.DataFrame:
 
 def _with_texts_replaced(table: pd.DataFrame, pattern: re.Pattern[str], text: str) -> pd.DataFrame:
     texts = table.select_dtypes(["str", "object"])
-    # Few columns have such a cell, and looking takes a tenth of the time of replacing.
+    # Few columns have such a cell, and looking is much quicker than replacing.
     names = [name for name in texts if texts[name].astype(str).str.match(LIKE_A_FORMULA).any()]
     return table.assign(**{name: table[name].replace(pattern, text, regex=True) for name in names})
